@@ -1,0 +1,38 @@
+package io.topn.sql.tree;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A statement about settings, files, plans or upkeep. */
+public sealed interface Command extends Statement {
+    /** An option written without a value, such as {@code HEADER}, has the value {@code true}. */
+    record CopyFrom(ObjectName table, List<String> columns, String path, Map<String, String> options) implements Command {}
+
+    record CopyTo(Query query, String path, Map<String, String> options) implements Command {}
+
+    record Optimize(ObjectName table) implements Command {}
+
+    record Checkpoint() implements Command {}
+
+    record CheckDatabase() implements Command {}
+
+    record Backup(String path) implements Command {}
+
+    record Shutdown() implements Command {}
+
+    /**
+     * SET, or RESET when there is no value. {@code SET TIME ZONE} sets {@code timezone}, and {@code SET SCHEMA} sets
+     * {@code search_path}.
+     */
+    record SetSetting(String name, @Nullable String value, boolean global) implements Command {}
+
+    record ResetAll() implements Command {}
+
+    /** The subject is a setting's name, or words joined by single spaces: {@code all}, {@code query profile}. */
+    record Show(String subject) implements Command {}
+
+    record Explain(Statement statement, Mode mode) implements Command {
+        public enum Mode { PLAN, PIPELINE, ANALYZE }
+    }
+}

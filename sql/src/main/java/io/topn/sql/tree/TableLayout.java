@@ -1,0 +1,23 @@
+package io.topn.sql.tree;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The clauses that follow a table's columns.
+ *
+ * @param sortKey from ORDER BY, DUPLICATE KEY or UNIQUE KEY; empty if none was written
+ * @param uniqueKey whether it was UNIQUE KEY, under which an insert replaces the row with the same key
+ * @param options from {@code PROPERTIES (...)} and {@code WITH (...)}
+ */
+public record TableLayout(List<KeyColumn> sortKey, boolean uniqueKey, @Nullable Partitioning partitioning, @Nullable Distribution distribution, Map<String, String> options) {
+    /** PARTITION BY RANGE. */
+    public record Partitioning(List<String> columns, List<Partition> partitions) {}
+
+    /** {@code PARTITION name VALUES LESS THAN (...)}. The bound stops at the first MAXVALUE, so it may be empty. */
+    public record Partition(String name, List<Sourced<Expr>> lessThan) {}
+
+    /** DISTRIBUTED BY HASH. {@code buckets} is null when left out or AUTO. */
+    public record Distribution(List<String> columns, @Nullable Integer buckets) {}
+}
