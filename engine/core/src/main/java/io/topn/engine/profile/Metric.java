@@ -1,0 +1,32 @@
+package io.topn.engine.profile;
+
+/** The things that are counted, with the names that EXPLAIN ANALYZE prints. */
+public enum Metric {
+    ROWS_RETURNED("RowsReturned"),
+    SEGMENTS("NumSegmentTotal"),
+    SEGMENTS_SKIPPED("NumSegmentFiltered"),
+    GRANULES_READ("NumGranuleRead"),
+    ROWS_READ("RawRowsRead"),
+    BYTES_READ("BytesRead"),
+    ROWS_SKIPPED_BY_KEY_RANGE("RowsKeyRangeFiltered"),
+    ROWS_SKIPPED_BY_BOUNDS("RowsStatsFiltered"),
+    ROWS_SKIPPED_BY_BLOOM_FILTER("RowsBloomFilterFiltered"),
+    ROWS_SKIPPED_BY_CUTOFF("RowsZonemapRuntimePredicateFiltered"),
+    ROWS_REJECTED_BY_CUTOFF("RowsRuntimePredicateFiltered"),
+    ROWS_SKIPPED_BY_EARLY_STOP("RowsEarlyStopFiltered"),
+    WORKERS("NumWorkerThreads"),
+    SECOND_PHASE_ROWS("TopNLazyMaterializationSecondPhaseRowsRead"),
+    SECOND_PHASE_SEGMENTS("TopNLazyMaterializationSecondPhaseSegmentsRead"),
+    SECOND_PHASE_BYTES("TopNLazyMaterializationSecondPhaseBytesRead"),
+    SPILLED_BYTES("SpilledBytes");
+
+    private final String label;
+
+    Metric(String label) {
+        this.label = label;
+    }
+
+    public String label() {
+        return label;
+    }
+}

@@ -1,0 +1,59 @@
+package io.topn.engine.setting;
+
+import java.time.ZoneId;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** Reads the text of a setting's value. Each failure says what was expected. */
+final class Parsers {
+    private Parsers() {}
+
+    static Boolean flag(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "on", "yes", "1" -> true;
+            case "false", "off", "no", "0" -> false;
+            default -> throw new IllegalArgumentException("true or false");
+        };
+    }
+
+    static Function<String, Long> whole(long least, long most) {
+        String expected = "a whole number " + (most == Long.MAX_VALUE ? "of at least " + least : "from " + least + " to " + most);
+        return text -> within(text, Long::valueOf, least, most, expected);
+    }
+
+    static Double share(String text) {
+        return within(text, Double::valueOf, 0.0, 1.0, "a number from 0 to 1");
+    }
+
+    static Long bytes(String text) {
+        return within(text, Parsers::scaledBytes, 1L << 20, Long.MAX_VALUE, "a size of at least 1MB, such as 512MB or 4GB");
+    }
+
+    static ZoneId zone(String text) {
+        try {
+            return ZoneId.of(text);
+        } catch (java.time.DateTimeException e) {
+            throw new IllegalArgumentException("a time zone such as UTC, Europe/Paris or +02:00", e);
+        }
+    }
+
+    private static long scaledBytes(String text) {
+        String size = text.toUpperCase(Locale.ROOT).replaceFirst("I?B$", "");
+        int power = size.isEmpty() ? 0 : "KMGT".indexOf(size.charAt(size.length() - 1)) + 1;
+        String number = power == 0 ? size : size.substring(0, size.length() - 1);
+        return (long) (Double.parseDouble(number) * (1L << (10 * power)));
+    }
+
+    private static <T extends Comparable<T>> T within(String text, Function<String, T> parser, T least, T most, String expected) {
+        T value;
+        try {
+            value = parser.apply(text);
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException(expected, e);
+        }
+        if (value.compareTo(least) < 0 || value.compareTo(most) > 0) {
+            throw new IllegalArgumentException(expected);
+        }
+        return value;
+    }
+}

@@ -1,0 +1,75 @@
+package io.topn.engine.setting;
+
+import io.topn.engine.error.SqlState;
+import io.topn.engine.setting.Setting.Scope;
+import java.time.ZoneId;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** The registry of settings, and an immutable choice of values for them. */
+public record Settings(Map<String, Object> chosen) {
+    private static final Map<String, Setting<?>> REGISTRY = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    public static final Settings DEFAULTS = new Settings(Map.of());
+
+    public static final Setting<Long> TOPN_OPT_LIMIT_THRESHOLD = count("topn_opt_limit_threshold", Long.MAX_VALUE,
+            "Optimize only when LIMIT is at most this; 0 turns every TopN optimization off.");
+    public static final Setting<Long> LATE_MATERIALIZATION_MAX_ROWS = count("late_materialization_max_rows", Long.MAX_VALUE,
+            "Fetch columns late only when LIMIT is at most this.");
+    public static final Setting<Double> TOPN_FILTER_RATIO = define("topn_filter_ratio", Double.class, 0.5, Scope.SESSION, Parsers::share,
+            "No runtime cutoff when limit + offset exceeds this share of the table; 0 turns the cutoff off.");
+    public static final Setting<Boolean> TWO_PHASE_READ = flag("enable_two_phase_read_opt", true,
+            "Rank on the sort terms alone, then fetch the other columns for the winners.");
+    public static final Setting<Boolean> READ_IN_ORDER = flag("optimize_read_in_order", true,
+            "Read in the order of the sort key or an index when ORDER BY follows it.");
+    public static final Setting<Boolean> READ_IN_ORDER_THROUGH_JOIN = flag("query_plan_read_in_order_through_join", true,
+            "Keep a table's order through the joins above it, and stop early.");
+    public static final Setting<Long> MAX_THREADS = define("max_threads", Long.class, (long) Runtime.getRuntime().availableProcessors(),
+            Scope.SESSION, Parsers.whole(1, 1024), "The most threads that one statement uses, the caller's included.");
+    public static final Setting<ZoneId> TIME_ZONE = define("timezone", ZoneId.class, ZoneId.systemDefault(), Scope.SESSION, Parsers::zone,
+            "The zone in which timestamps with time zone are read, shown and truncated.");
+    public static final Setting<Long> MEMORY_LIMIT = define("memory_limit", Long.class, Runtime.getRuntime().maxMemory() / 2,
+            Scope.DATABASE, Parsers::bytes, "The bytes that queries, write buffers and in-memory tables may hold together.");
+
+    public static Collection<Setting<?>> all() {
+        return Collections.unmodifiableCollection(REGISTRY.values());
+    }
+
+    public static Setting<?> named(String name) {
+        Setting<?> setting = REGISTRY.get(name);
+        if (setting == null) {
+            throw SqlState.UNDEFINED_OBJECT.error("there is no setting named \"" + name + "\"; SHOW ALL lists them");
+        }
+        return setting;
+    }
+
+    public <T> T get(Setting<T> setting) {
+        Object value = chosen.get(setting.name());
+        return value == null ? setting.defaultValue() : setting.type().cast(value);
+    }
+
+    public Settings with(String name, String text) {
+        Setting<?> setting = named(name);
+        Map<String, Object> changed = new HashMap<>(chosen);
+        changed.put(setting.name(), setting.parse(text));
+        return new Settings(Map.copyOf(changed));
+    }
+
+    private static Setting<Boolean> flag(String name, boolean defaultValue, String meaning) {
+        return define(name, Boolean.class, defaultValue, Scope.SESSION, Parsers::flag, meaning);
+    }
+
+    private static Setting<Long> count(String name, long defaultValue, String meaning) {
+        return define(name, Long.class, defaultValue, Scope.SESSION, Parsers.whole(0, Long.MAX_VALUE), meaning);
+    }
+
+    private static <T> Setting<T> define(String name, Class<T> type, T defaultValue, Scope scope, Function<String, T> parser, String meaning) {
+        Setting<T> setting = new Setting<>(name, type, defaultValue, scope, parser, meaning);
+        REGISTRY.put(name, setting);
+        return setting;
+    }
+}

@@ -1,0 +1,166 @@
+package io.topn.memory.vector;
+
+import io.topn.memory.MemoryLimitException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Values that are byte strings: row {@code i} is {@code data[start(i), end(i))}. Rows may share bytes. */
+public final class BytesVector extends Vector {
+    private final byte[] data;
+    private final int[] starts;
+    private final int[] ends;
+
+    public BytesVector(byte[] data, int[] starts, int[] ends, boolean @Nullable [] nulls, int size) {
+        super(size, nulls);
+        this.data = data;
+        this.starts = starts;
+        this.ends = ends;
+    }
+
+    public static BytesVector of(byte[] value) {
+        return new BytesVector(value, new int[1], new int[] {value.length}, null, 1);
+    }
+
+    public static BytesVector of(String text) {
+        return of(text.getBytes(StandardCharsets.UTF_8));
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.BYTES;
+    }
+
+    public byte[] data() {
+        return data;
+    }
+
+    public int start(int row) {
+        return starts[row];
+    }
+
+    public int end(int row) {
+        return ends[row];
+    }
+
+    public int length(int row) {
+        return ends[row] - starts[row];
+    }
+
+    /** A copy of one value. */
+    public byte[] get(int row) {
+        return Arrays.copyOfRange(data, starts[row], ends[row]);
+    }
+
+    public String getString(int row) {
+        return new String(data, starts[row], length(row), StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public BytesVector gather(int[] rows, int count) {
+        int[] gatheredStarts = new int[count];
+        int[] gatheredEnds = new int[count];
+        for (int i = 0; i < count; i++) {
+            gatheredStarts[i] = starts[rows[i]];
+            gatheredEnds[i] = ends[rows[i]];
+        }
+        return new BytesVector(data, gatheredStarts, gatheredEnds, gatherNulls(rows, count), count);
+    }
+
+    @Override
+    public BytesVector slice(int from, int to) {
+        int[] slicedStarts = Arrays.copyOfRange(starts, from, to);
+        return new BytesVector(data, slicedStarts, Arrays.copyOfRange(ends, from, to), sliceNulls(from, to), to - from);
+    }
+
+    @Override
+    public long retainedBytes() {
+        return data.length + 8L * starts.length + nullBytes();
+    }
+
+    public static final class Builder extends VectorBuilder {
+        private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
+
+        private byte[] data;
+        private int used;
+        private int[] starts;
+        private int[] ends;
+
+        public Builder(int expectedSize) {
+            data = new byte[8 * Math.min(expectedSize, 1 << 16) + 8];
+            starts = new int[expectedSize];
+            ends = new int[expectedSize];
+        }
+
+        public void add(String text) {
+            add(text.getBytes(StandardCharsets.UTF_8));
+        }
+
+        public void add(byte[] value) {
+            add(value, 0, value.length);
+        }
+
+        public void add(byte[] source, int from, int to) {
+            System.arraycopy(source, from, room(to - from), used, to - from);
+            finishValue(used + to - from);
+        }
+
+        /** Where the next value starts in the array that {@link #room} returns. */
+        public int offset() {
+            return used;
+        }
+
+        /** The array to write the next value into, with at least this many bytes free from {@link #offset}. */
+        public byte[] room(long bytes) {
+            if (used + bytes > data.length) {
+                if (used + bytes > MAX_BYTES) {
+                    throw new MemoryLimitException("the values of one column in one batch exceed 2 GiB");
+                }
+                data = Arrays.copyOf(data, (int) Math.min(MAX_BYTES, Math.max(used + bytes, 2L * data.length)));
+            }
+            return data;
+        }
+
+        /** Adds the bytes written from {@link #offset} up to {@code end} as a row. */
+        public void finishValue(int end) {
+            reserve(1);
+            starts[size] = used;
+            ends[size++] = end;
+            used = end;
+        }
+
+        /** Adds the value of an earlier row again, without copying its bytes. */
+        public void repeat(int row) {
+            reserve(1);
+            starts[size] = starts[row];
+            ends[size++] = ends[row];
+        }
+
+        @Override
+        public BytesVector build() {
+            return new BytesVector(data, starts, ends, nulls, size);
+        }
+
+        @Override
+        public long retainedBytes() {
+            return data.length + 9L * starts.length;
+        }
+
+        @Override
+        void addValue(Vector from, int row) {
+            BytesVector bytes = (BytesVector) from;
+            add(bytes.data, bytes.starts[row], bytes.ends[row]);
+        }
+
+        @Override
+        int capacity() {
+            return starts.length;
+        }
+
+        @Override
+        void grow(int capacity) {
+            starts = Arrays.copyOf(starts, capacity);
+            ends = Arrays.copyOf(ends, capacity);
+        }
+    }
+}

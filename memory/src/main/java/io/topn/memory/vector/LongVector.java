@@ -1,0 +1,95 @@
+package io.topn.memory.vector;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Values that are 64-bit integers. */
+public final class LongVector extends Vector {
+    private final long[] values;
+
+    public LongVector(long[] values, boolean @Nullable [] nulls, int size) {
+        super(size, nulls);
+        this.values = values;
+    }
+
+    public static LongVector of(long... values) {
+        return new LongVector(values, null, values.length);
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.LONG;
+    }
+
+    public long[] values() {
+        return values;
+    }
+
+    public long get(int row) {
+        return values[row];
+    }
+
+    @Override
+    public LongVector gather(int[] rows, int count) {
+        long[] gathered = new long[count];
+        for (int i = 0; i < count; i++) {
+            gathered[i] = values[rows[i]];
+        }
+        return new LongVector(gathered, gatherNulls(rows, count), count);
+    }
+
+    @Override
+    public LongVector slice(int from, int to) {
+        return new LongVector(Arrays.copyOfRange(values, from, to), sliceNulls(from, to), to - from);
+    }
+
+    @Override
+    public long retainedBytes() {
+        return 8L * values.length + nullBytes();
+    }
+
+    public static final class Builder extends VectorBuilder {
+        private long[] values;
+
+        public Builder(int expectedSize) {
+            values = new long[expectedSize];
+        }
+
+        public void add(long value) {
+            reserve(1);
+            values[size++] = value;
+        }
+
+        /** Adds {@code count} rows at once, and returns the array whose last {@code count} used slots the caller fills. */
+        public long[] extend(int count) {
+            reserve(count);
+            size += count;
+            return values;
+        }
+
+        @Override
+        public LongVector build() {
+            return new LongVector(values, nulls, size);
+        }
+
+        @Override
+        public long retainedBytes() {
+            return 9L * values.length;
+        }
+
+        @Override
+        void addValue(Vector from, int row) {
+            add(((LongVector) from).get(row));
+        }
+
+        @Override
+        int capacity() {
+            return values.length;
+        }
+
+        @Override
+        void grow(int capacity) {
+            values = Arrays.copyOf(values, capacity);
+        }
+    }
+}
