@@ -1,0 +1,58 @@
+package io.topn.engine.storage;
+
+import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.SortOrder;
+import io.topn.memory.vector.Vector;
+import io.topn.memory.vector.VectorBuilder;
+import org.jspecify.annotations.Nullable;
+
+/** One column of one part. Thread-safe. */
+public interface ColumnReader {
+    Kind kind();
+
+    /** Adds the values of {@code rows[from, to)}, which may be in any order, to the builder. */
+    void read(int[] rows, int from, int to, VectorBuilder into, Reads reads);
+
+    default Vector read(int[] rows, int count, Reads reads) {
+        VectorBuilder values = kind().builder(count);
+        read(rows, 0, count, values, reads);
+        return values.build();
+    }
+
+    /**
+     * Keeps those of the first {@code count} of {@code rows} whose value is in the domain, in their order, and counts
+     * them.
+     *
+     * @param ascending whether the rows are in ascending order, which allows faster loops
+     */
+    default int select(Domain domain, int[] rows, int count, boolean ascending, Reads reads) {
+        return domain.select(read(rows, count, reads), rows);
+    }
+
+    /** Compares a row's value with {@code key[index]}. Either may be NULL. */
+    default int compare(int row, SortOrder order, Vector key, int index, Reads reads) {
+        return order.compare(read(new int[] {row}, 1, reads), 0, key, index);
+    }
+
+    /** Null if nothing is known of the values without reading them. */
+    default @Nullable Statistics statistics() {
+        return null;
+    }
+
+    /** A column whose rows all hold the one value of {@code fill}. */
+    static ColumnReader constant(Vector fill) {
+        return new ColumnReader() {
+            @Override
+            public Kind kind() {
+                return fill.kind();
+            }
+
+            @Override
+            public void read(int[] rows, int from, int to, VectorBuilder into, Reads reads) {
+                for (int i = from; i < to; i++) {
+                    into.add(fill, 0);
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,20 @@
+package io.topn.engine.storage;
+
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one column of a segment without reading its values. It covers deleted rows too. */
+public interface Statistics {
+    /** One bound, for the whole segment. */
+    Bounds segment();
+
+    /** A bound for each granule. */
+    Bounds granules(Reads reads);
+
+    /** A bound for each zone of a granule, or null where they would tell no more than the granule's. */
+    @Nullable Bounds zones(int granule, Reads reads);
+
+    int nullCount(int granule, Reads reads);
+
+    /** False if the granule's Bloom filter rules out the value with this {@link Order#hash}. */
+    boolean mayContain(int granule, long hash, Reads reads);
+}

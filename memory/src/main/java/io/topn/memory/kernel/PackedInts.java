@@ -1,0 +1,140 @@
+package io.topn.memory.kernel;
+
+import java.nio.ByteBuffer;
+
+/**
+ * Unsigned codes of one width, packed from the lowest bit of a little-endian buffer. Any one is a single load, because
+ * widths between {@link #MAX_UNALIGNED_WIDTH} and 64 are not used and {@link #PADDING} follows the last code.
+ */
+public final class PackedInts {
+    private static final int MAX_UNALIGNED_WIDTH = 56;
+    private static final int PADDING = Long.BYTES;
+
+    /** Fewer consecutive rows than this are tested one by one. */
+    private static final int MIN_STRETCH = 32;
+
+    private final ByteBuffer bytes;
+    private final int offset;
+    private final int width;
+    private final long mask;
+
+    public PackedInts(ByteBuffer bytes, int offset, int width) {
+        this.bytes = bytes;
+        this.offset = offset;
+        this.width = width;
+        this.mask = width == Long.SIZE ? -1 : (1L << width) - 1;
+    }
+
+    /** The width that holds every code up to this unsigned one. */
+    public static int widthFor(long maxCode) {
+        int bits = Long.SIZE - Long.numberOfLeadingZeros(maxCode);
+        return bits > MAX_UNALIGNED_WIDTH ? Long.SIZE : bits;
+    }
+
+    public static int byteSize(int count, int width) {
+        return (int) (((long) count * width + 7) / 8) + PADDING;
+    }
+
+    /** Writes {@link #byteSize} bytes at the position of a little-endian buffer. */
+    public static void pack(long[] codes, int count, int width, ByteBuffer into) {
+        int end = into.position() + byteSize(count, width);
+        long pending = 0;
+        int pendingBits = 0;
+        for (int i = 0; i < count && width > 0; i++) {
+            pending |= codes[i] << pendingBits;
+            pendingBits += width;
+            if (pendingBits >= Long.SIZE) {
+                into.putLong(pending);
+                pendingBits -= Long.SIZE;
+                pending = pendingBits == 0 ? 0 : codes[i] >>> (width - pendingBits);
+            }
+        }
+        into.putLong(pending);
+        while (into.position() < end) {
+            into.put((byte) 0);
+        }
+    }
+
+    public int width() {
+        return width;
+    }
+
+    public long get(int index) {
+        return window(index) & mask;
+    }
+
+    /**
+     * Of {@code rows[from, to)}, moves those whose code is in the unsigned range {@code [low, high]} to {@code
+     * rows[kept...]}, and returns the new {@code kept}. The code of a row is at index {@code row - firstRow}.
+     *
+     * @param high at most the greatest code of this width
+     */
+    public int select(int[] rows, int from, int to, int firstRow, boolean ascending, long low, long high, int alreadyKept) {
+        int kept = alreadyKept;
+        boolean wide = !ascending || width == 0 || 2 * width > MAX_UNALIGNED_WIDTH;
+        for (int at = from; at < to; ) {
+            int stretch = wide ? 0 : consecutive(rows, at, to);
+            if (stretch > 0) {
+                kept = selectStretch(rows[at] - firstRow, stretch, firstRow, low, high, rows, kept);
+                at += stretch;
+                continue;
+            }
+            long span = high - low + Long.MIN_VALUE;
+            for (int end = wide ? to : Math.min(to, at + MIN_STRETCH); at < end; at++) {
+                int row = rows[at];
+                rows[kept] = row;
+                kept += get(row - firstRow) - low + Long.MIN_VALUE <= span ? 1 : 0;
+            }
+        }
+        return kept;
+    }
+
+    /** How many ascending rows from {@code at} are known to be consecutive: none, or at least the least stretch. */
+    private static int consecutive(int[] rows, int at, int to) {
+        if (to - at >= MIN_STRETCH && rows[to - 1] - rows[at] == to - 1 - at) {
+            return to - at;
+        }
+        int length = 0;
+        for (int next = MIN_STRETCH; at + next <= to && rows[at + next - 1] - rows[at] == next - 1; next *= 2) {
+            length = next;
+        }
+        return length;
+    }
+
+    /**
+     * Tests all the codes of one load together. Taking every other code leaves a spare bit above each, where an
+     * addition's carry answers "at least low" and a subtraction's borrow answers "at most high".
+     */
+    private int selectStretch(int first, int count, int firstRow, long low, long high, int[] rows, int alreadyKept) {
+        int perLoad = MAX_UNALIGNED_WIDTH / (2 * width) * 2;
+        long ones = 0;
+        for (int lane = 0; lane < perLoad; lane += 2) {
+            ones |= 1L << (lane * width);
+        }
+        long lanes = ones * mask;
+        long carries = ones << width;
+        long raise = carries - ones * low;
+        long ceiling = carries + ones * high;
+        int laneOfBit = (1 << 16) / width + 1;
+        int kept = alreadyKept;
+        int end = first + count;
+        for (int index = first; index < end; index += perLoad) {
+            long window = window(index);
+            long even = window & lanes;
+            long odd = (window >>> width) & lanes;
+            long hits = (((even + raise) & (ceiling - even) & carries) >>> width) | ((odd + raise) & (ceiling - odd) & carries);
+            for (; hits != 0; hits &= hits - 1) {
+                int hit = index + ((Long.numberOfTrailingZeros(hits) * laneOfBit) >>> 16);
+                if (hit < end) {
+                    rows[kept++] = firstRow + hit;
+                }
+            }
+        }
+        return kept;
+    }
+
+    private long window(int index) {
+        long bit = (long) index * width;
+        return bytes.getLong(offset + (int) (bit >>> 3)) >>> (bit & 7);
+    }
+}
