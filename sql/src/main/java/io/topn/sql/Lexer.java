@@ -16,12 +16,21 @@ final class Lexer {
     private final String sql;
     private int position;
 
-    Lexer(String sql, int start) {
+    Lexer(String sql) {
         this.sql = sql;
-        this.position = start;
     }
 
+    /** Never throws, so that a script can be split past a faulty statement: a fault is an INVALID token. */
     Token next() {
+        try {
+            return scan();
+        } catch (Fault fault) {
+            position = Math.max(position, fault.offset + 1);
+            return token(Kind.INVALID, fault.detail, fault.offset);
+        }
+    }
+
+    private Token scan() {
         while (true) {
             skipWhile(c -> Character.isWhitespace(c) || Character.isSpaceChar(c) || c == '\uFEFF');
             int start = position;
@@ -47,7 +56,7 @@ final class Lexer {
         if (first == '"' || first == '`') {
             String name = quoted();
             if (name.isEmpty()) {
-                throw error(start, "a quoted name cannot be empty");
+                throw new Fault(start, "a quoted name cannot be empty");
             }
             return token(Kind.QUOTED_NAME, name, start);
         }
@@ -77,7 +86,7 @@ final class Lexer {
                 return new Token(Kind.SYMBOL, symbol, symbol, start, position);
             }
         }
-        throw error(start, "unexpected character \"" + sql.charAt(start) + "\"");
+        throw new Fault(start, "unexpected character \"" + sql.charAt(start) + "\"");
     }
 
     private Token number(int start) {
@@ -95,7 +104,7 @@ final class Lexer {
             }
         }
         if (startsWord(charAt(position))) {
-            throw error(position, "expected a space or an operator after the number");
+            throw new Fault(position, "expected a space or an operator after the number");
         }
         return token(position == integerEnd ? Kind.INTEGER : Kind.DECIMAL, sql.substring(start, position), start);
     }
@@ -114,7 +123,7 @@ final class Lexer {
         String tag = sql.substring(start, position + 1);
         int close = sql.indexOf(tag, position + 1);
         if (close < 0) {
-            throw error(start, "the string that starts here has no closing " + tag);
+            throw unclosed(start, tag + " quote");
         }
         position = close + tag.length();
         return token(Kind.STRING, sql.substring(start + tag.length(), close), start);
@@ -129,7 +138,7 @@ final class Lexer {
             return token(Kind.STRING, text, start);
         }
         if (text.length() % 2 != 0 || !text.chars().allMatch(c -> c < 128 && Character.digit(c, 16) >= 0)) {
-            throw error(start, "expected pairs of hexadecimal digits");
+            throw new Fault(start, "expected pairs of hexadecimal digits");
         }
         return token(Kind.HEX_STRING, text, start);
     }
@@ -141,7 +150,7 @@ final class Lexer {
         do {
             position = sql.indexOf(quote, position + 1) + 1;
             if (position == 0) {
-                throw error(start, "the quote that opens here is never closed");
+                throw unclosed(start, "quote");
             }
         } while (charAt(position) == quote);
         String mark = String.valueOf(quote);
@@ -163,7 +172,7 @@ final class Lexer {
                 return text.toString();
             }
         }
-        throw error(start, "the quote that opens here is never closed");
+        throw unclosed(start, "quote");
     }
 
     private int escape() {
@@ -191,7 +200,7 @@ final class Lexer {
             value = value * radix + Character.digit(sql.charAt(position++), radix);
         }
         if (position < start + minDigits || value > Character.MAX_CODE_POINT) {
-            throw error(start, "invalid escape sequence");
+            throw new Fault(start - 1, "invalid escape sequence");
         }
         return (int) value;
     }
@@ -201,7 +210,7 @@ final class Lexer {
         int open = 0;
         do {
             if (position >= sql.length()) {
-                throw error(start, "the comment that opens here is never closed");
+                throw unclosed(start, "comment");
             }
             int change = sql.startsWith("/*", position) ? 1 : sql.startsWith("*/", position) ? -1 : 0;
             open += change;
@@ -223,8 +232,9 @@ final class Lexer {
         return new Token(kind, text, "", start, position);
     }
 
-    private SyntaxException error(int offset, String detail) {
-        return SyntaxException.at(SyntaxException.Kind.MALFORMED, sql, offset, detail);
+    private Fault unclosed(int start, String what) {
+        position = sql.length();
+        return new Fault(start, "the " + what + " that opens here is never closed");
     }
 
     private static boolean isDigit(int c) {
@@ -237,5 +247,16 @@ final class Lexer {
 
     private static boolean continuesWord(int c) {
         return startsWord(c) || isDigit(c);
+    }
+
+    private static final class Fault extends RuntimeException {
+        final int offset;
+        final String detail;
+
+        Fault(int offset, String detail) {
+            super(detail, null, false, false);
+            this.offset = offset;
+            this.detail = detail;
+        }
     }
 }

@@ -21,6 +21,8 @@ record Token(Kind kind, String text, String key, int start, int end) {
         SYMBOL,
         /** A comment that starts with a plus sign. */
         HINT,
+        /** Text that is no token; {@code text} says why. */
+        INVALID,
         END
     }
 

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One change of an ALTER TABLE. */
 public sealed interface AlterAction {
-    record AddColumn(ColumnDefinition column, List<Constraint> constraints, boolean ifNotExists) implements AlterAction {}
+    record AddColumn(ColumnDefinition column, List<Constraint> constraints, boolean ifNotExists)
+            implements AlterAction {}
 
     record DropColumn(String column, boolean ifExists, boolean cascade) implements AlterAction {}
 

@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
 /** A statement about settings, files, plans or upkeep. */
 public sealed interface Command extends Statement {
     /** An option written without a value, such as {@code HEADER}, has the value {@code true}. */
-    record CopyFrom(ObjectName table, List<String> columns, String path, Map<String, String> options) implements Command {}
+    record CopyFrom(ObjectName table, List<String> columns, String path, Map<String, String> options)
+            implements Command {}
 
     record CopyTo(Query query, String path, Map<String, String> options) implements Command {}
 
@@ -33,6 +34,10 @@ public sealed interface Command extends Statement {
     record Show(String subject) implements Command {}
 
     record Explain(Statement statement, Mode mode) implements Command {
-        public enum Mode { PLAN, PIPELINE, ANALYZE }
+        public enum Mode {
+            PLAN,
+            PIPELINE,
+            ANALYZE
+        }
     }
 }

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A constraint, whether written on a column or on the table. */
 public sealed interface Constraint {
-    @Nullable String name();
+    @Nullable
+    String name();
 
     record PrimaryKey(@Nullable String name, List<String> columns) implements Constraint {}
 
@@ -14,7 +15,20 @@ public sealed interface Constraint {
     record Check(@Nullable String name, Sourced<Expr> condition) implements Constraint {}
 
     /** With no {@code referencedColumns}, it refers to the primary key. */
-    record ForeignKey(@Nullable String name, List<String> columns, ObjectName referencedTable, List<String> referencedColumns, Action onDelete, Action onUpdate) implements Constraint {}
+    record ForeignKey(
+            @Nullable String name,
+            List<String> columns,
+            ObjectName referencedTable,
+            List<String> referencedColumns,
+            Action onDelete,
+            Action onUpdate)
+            implements Constraint {}
 
-    enum Action { NO_ACTION, RESTRICT, CASCADE, SET_NULL, SET_DEFAULT }
+    enum Action {
+        NO_ACTION,
+        RESTRICT,
+        CASCADE,
+        SET_NULL,
+        SET_DEFAULT
+    }
 }

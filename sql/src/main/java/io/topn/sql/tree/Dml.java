@@ -14,11 +14,28 @@ public sealed interface Dml extends Statement {
     record Target(ObjectName table, @Nullable String alias) {}
 
     /** {@code DEFAULT VALUES} is a VALUES source of one empty row. */
-    record Insert(Query.With with, Target target, List<String> columns, boolean overridingSystemValue, Query source, @Nullable OnConflict onConflict, List<SelectItem> returning) implements Dml {}
+    record Insert(
+            Query.With with,
+            Target target,
+            List<String> columns,
+            boolean overridingSystemValue,
+            Query source,
+            @Nullable OnConflict onConflict,
+            List<SelectItem> returning)
+            implements Dml {}
 
-    record Update(Query.With with, Target target, List<Assignment> assignments, @Nullable Relation from, Selection selection, List<SelectItem> returning) implements Dml {}
+    record Update(
+            Query.With with,
+            Target target,
+            List<Assignment> assignments,
+            @Nullable Relation from,
+            Selection selection,
+            List<SelectItem> returning)
+            implements Dml {}
 
-    record Delete(Query.With with, Target target, @Nullable Relation using, Selection selection, List<SelectItem> returning) implements Dml {}
+    record Delete(
+            Query.With with, Target target, @Nullable Relation using, Selection selection, List<SelectItem> returning)
+            implements Dml {}
 
     /** The rows that an UPDATE or DELETE touches. */
     record Selection(@Nullable Expr where, List<OrderItem> orderBy, Query.Page page) {}
@@ -27,5 +44,9 @@ public sealed interface Dml extends Statement {
     record Assignment(List<String> columns, Expr value) {}
 
     /** DO NOTHING has no assignments. With neither columns nor a constraint, any unique key can conflict. */
-    record OnConflict(List<String> columns, @Nullable String constraint, List<Assignment> assignments, @Nullable Expr where) {}
+    record OnConflict(
+            List<String> columns,
+            @Nullable String constraint,
+            List<Assignment> assignments,
+            @Nullable Expr where) {}
 }

@@ -11,7 +11,14 @@ public sealed interface Expr {
         public static final Literal TRUE = new Literal(Kind.BOOLEAN, "true");
         public static final Literal FALSE = new Literal(Kind.BOOLEAN, "false");
 
-        public enum Kind { NULL, BOOLEAN, INTEGER, DECIMAL, STRING, BINARY }
+        public enum Kind {
+            NULL,
+            BOOLEAN,
+            INTEGER,
+            DECIMAL,
+            STRING,
+            BINARY
+        }
 
         public static Literal string(String text) {
             return new Literal(Kind.STRING, text);
@@ -38,7 +45,16 @@ public sealed interface Expr {
     /** An infix operator other than a comparison, by its symbol. */
     record Binary(String operator, Expr left, Expr right) implements Expr {}
 
-    enum Comparator { EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL, DISTINCT, NOT_DISTINCT }
+    enum Comparator {
+        EQUAL,
+        NOT_EQUAL,
+        LESS,
+        LESS_OR_EQUAL,
+        GREATER,
+        GREATER_OR_EQUAL,
+        DISTINCT,
+        NOT_DISTINCT
+    }
 
     record Comparison(Comparator comparator, Expr left, Expr right) implements Expr {}
 
@@ -65,7 +81,10 @@ public sealed interface Expr {
     /** {@code ARRAY(SELECT ...)}. */
     record ArraySubquery(Query query) implements Expr {}
 
-    record Case(@Nullable Expr operand, List<When> branches, @Nullable Expr otherwise) implements Expr {}
+    record Case(
+            @Nullable Expr operand,
+            List<When> branches,
+            @Nullable Expr otherwise) implements Expr {}
 
     record When(Expr condition, Expr result) {}
 
@@ -83,7 +102,14 @@ public sealed interface Expr {
      * that PostgreSQL makes of them: {@code TRIM(LEADING a FROM b)} is {@code ltrim(b, a)}, and {@code a LIKE b} is
      * {@code like(a, b)}.
      */
-    record Call(String name, List<Expr> arguments, boolean distinct, List<OrderItem> orderBy, @Nullable Expr filter, @Nullable WindowSpec window) implements Expr {
+    record Call(
+            String name,
+            List<Expr> arguments,
+            boolean distinct,
+            List<OrderItem> orderBy,
+            @Nullable Expr filter,
+            @Nullable WindowSpec window)
+            implements Expr {
         public static Call of(String name, List<Expr> arguments) {
             return new Call(name, List.copyOf(arguments), false, List.of(), null, null);
         }

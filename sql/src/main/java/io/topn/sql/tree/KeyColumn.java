@@ -1,5 +1,4 @@
 package io.topn.sql.tree;
 
-
 /** A column of a sort key or an index. */
 public record KeyColumn(String name, boolean descending, boolean nullsFirst) {}

@@ -4,7 +4,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A query body with the clauses that apply to the whole of it. */
-public record Query(With with, QueryBody body, List<OrderItem> orderBy, Page page, List<Locking> locking) implements Statement, QueryBody {
+public record Query(With with, QueryBody body, List<OrderItem> orderBy, Page page, List<Locking> locking)
+        implements Statement, QueryBody {
     public static Query of(QueryBody body) {
         return new Query(With.NONE, body, List.of(), Page.ALL, List.of());
     }
@@ -23,5 +24,9 @@ public record Query(With with, QueryBody body, List<OrderItem> orderBy, Page pag
     /** FOR UPDATE or one of its weaker forms, on the named tables or, if there are none, on all. */
     public record Locking(List<String> tables, LockWait waiting) {}
 
-    public enum LockWait { WAIT, NOWAIT, SKIP_LOCKED }
+    public enum LockWait {
+        WAIT,
+        NOWAIT,
+        SKIP_LOCKED
+    }
 }

@@ -22,11 +22,22 @@ public sealed interface Relation {
     record Aliased(Relation relation, String alias, List<String> columns) implements Relation {}
 
     /** At most one of {@code on}, {@code using} and {@code natural} is given; with none, this is a cross join. */
-    record Join(JoinKind kind, Relation left, Relation right, @Nullable Expr on, List<String> using, boolean natural) implements Relation {
+    record Join(
+            JoinKind kind,
+            Relation left,
+            Relation right,
+            @Nullable Expr on,
+            List<String> using,
+            boolean natural) implements Relation {
         public static Join cross(Relation left, Relation right) {
             return new Join(JoinKind.INNER, left, right, null, List.of(), false);
         }
     }
 
-    enum JoinKind { INNER, LEFT, RIGHT, FULL }
+    enum JoinKind {
+        INNER,
+        LEFT,
+        RIGHT,
+        FULL
+    }
 }

@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
  * @param uniqueKey whether it was UNIQUE KEY, under which an insert replaces the row with the same key
  * @param options from {@code PROPERTIES (...)} and {@code WITH (...)}
  */
-public record TableLayout(List<KeyColumn> sortKey, boolean uniqueKey, @Nullable Partitioning partitioning, @Nullable Distribution distribution, Map<String, String> options) {
+public record TableLayout(
+        List<KeyColumn> sortKey,
+        boolean uniqueKey,
+        @Nullable Partitioning partitioning,
+        @Nullable Distribution distribution,
+        Map<String, String> options) {
     /** PARTITION BY RANGE. */
     public record Partitioning(List<String> columns, List<Partition> partitions) {}
 
@@ -19,5 +24,6 @@ public record TableLayout(List<KeyColumn> sortKey, boolean uniqueKey, @Nullable 
     public record Partition(String name, List<Sourced<Expr>> lessThan) {}
 
     /** DISTRIBUTED BY HASH. {@code buckets} is null when left out or AUTO. */
-    public record Distribution(List<String> columns, @Nullable Integer buckets) {}
+    public record Distribution(
+            List<String> columns, @Nullable Integer buckets) {}
 }

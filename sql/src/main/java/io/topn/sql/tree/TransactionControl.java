@@ -23,5 +23,9 @@ public sealed interface TransactionControl extends Statement {
     record Modes(@Nullable Level isolation, @Nullable Boolean readOnly) {}
 
     /** READ UNCOMMITTED is read as READ COMMITTED. */
-    enum Level { READ_COMMITTED, REPEATABLE_READ, SERIALIZABLE }
+    enum Level {
+        READ_COMMITTED,
+        REPEATABLE_READ,
+        SERIALIZABLE
+    }
 }

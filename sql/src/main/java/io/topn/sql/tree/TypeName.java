@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param modifiers the numbers in parentheses: length, or precision and scale
  * @param element the element type of an array
  */
-public record TypeName(String name, List<Integer> modifiers, @Nullable TypeName element) {
+public record TypeName(
+        String name, List<Integer> modifiers, @Nullable TypeName element) {
     public static TypeName of(String name) {
         return new TypeName(name, List.of(), null);
     }

@@ -1,0 +1,173 @@
+package io.topn.sql;
+
+import io.topn.sql.tree.Command;
+import io.topn.sql.tree.Command.Explain;
+import io.topn.sql.tree.ObjectName;
+import io.topn.sql.tree.Query;
+import io.topn.sql.tree.QueryBody;
+import io.topn.sql.tree.Relation;
+import io.topn.sql.tree.Statement;
+import io.topn.sql.tree.TransactionControl;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Statements about settings, files, plans and upkeep. */
+final class CommandParser {
+    private static final Set<String> UNSUPPORTED =
+            Keywords.words("MERGE GRANT REVOKE CALL DO LOCK PREPARE DECLARE LISTEN COMMENT");
+    private static final Map<String, String> SPELLED_OUT_SETTINGS =
+            Map.of("time zone", "timezone", "transaction isolation level", "transaction_isolation");
+
+    /** ClickHouse's switches for details that TopN's plans always show. */
+    private static final Set<String> EXPLAIN_DETAILS = Keywords.words("actions indexes description header");
+
+    private final Parser parser;
+    private final Tokens in;
+    private final OptionParser options;
+
+    CommandParser(Parser parser, Tokens in) {
+        this.parser = parser;
+        this.in = in;
+        this.options = new OptionParser(in);
+    }
+
+    Statement statement() {
+        if (in.at("EXPLAIN")) {
+            return explain();
+        }
+        if (in.accept("SET")) {
+            return set();
+        }
+        if (in.accept("RESET")) {
+            return in.accept("ALL") ? new Command.ResetAll() : new Command.SetSetting(subject(), null, false);
+        }
+        if (in.accept("SHOW")) {
+            return new Command.Show(subject());
+        }
+        if (in.accept("COPY")) {
+            return copy();
+        }
+        return upkeep();
+    }
+
+    private Command upkeep() {
+        if (in.accept("OPTIMIZE")) {
+            in.expect("TABLE");
+            ObjectName table = in.objectName();
+            in.accept("FINAL");
+            return new Command.Optimize(table);
+        }
+        if (in.accept("CHECKPOINT")) {
+            return new Command.Checkpoint();
+        }
+        if (in.accept("CHECK")) {
+            in.expect("DATABASE");
+            return new Command.CheckDatabase();
+        }
+        if (in.accept("BACKUP")) {
+            in.expect("TO");
+            return new Command.Backup(in.string("a folder"));
+        }
+        if (in.accept("SHUTDOWN")) {
+            return new Command.Shutdown();
+        }
+        throw UNSUPPORTED.contains(in.peek().key())
+                ? in.unsupported(in.peek().key())
+                : in.expected("a statement, such as SELECT, INSERT or CREATE");
+    }
+
+    Explain explain() {
+        in.expect("EXPLAIN");
+        Explain.Mode mode = in.acceptWordsOf(Explain.Mode.values());
+        if (in.accept("(", "ANALYZE", ")")) {
+            mode = Explain.Mode.ANALYZE;
+        }
+        if (in.peek(1).is("=")) {
+            for (String detail : options.assignments().keySet()) {
+                if (!EXPLAIN_DETAILS.contains(detail)) {
+                    throw in.unsupported("the EXPLAIN option \"" + detail + "\"");
+                }
+            }
+        }
+        Statement explained = parser.nesting.descend(Nesting.QUERY, parser::statement);
+        return new Explain(explained, mode == null ? Explain.Mode.PLAN : mode);
+    }
+
+    private Statement set() {
+        if (in.at("LOCAL")) {
+            throw in.unsupported("SET LOCAL");
+        }
+        boolean global = in.accept("GLOBAL");
+        boolean session = !global && in.accept("SESSION");
+        if (!global && (in.accept("TRANSACTION") || in.accept("CHARACTERISTICS", "AS", "TRANSACTION"))) {
+            return new TransactionControl.SetModes(new TransactionParser(in).modes(), session);
+        }
+        String name;
+        if (in.accept("TIME", "ZONE")) {
+            name = "timezone";
+        } else if (in.accept("SCHEMA")) {
+            name = "search_path";
+        } else {
+            name = options.key();
+            if (!in.acceptAny("=", "TO")) {
+                throw in.expected("\"=\" or TO");
+            }
+        }
+        return new Command.SetSetting(
+                name, in.accept("DEFAULT") ? null : String.join(", ", in.list(options::value)), global);
+    }
+
+    private String subject() {
+        List<String> words = new ArrayList<>();
+        do {
+            words.add(options.key());
+        } while (in.peek().isLabel());
+        String subject = String.join(" ", words);
+        return SPELLED_OUT_SETTINGS.getOrDefault(subject, subject);
+    }
+
+    private Command copy() {
+        if (in.at("(")) {
+            return copyTo(parser.queries.parenthesizedQuery());
+        }
+        ObjectName table = in.objectName();
+        List<String> columns = in.optionalNames();
+        if (in.accept("FROM")) {
+            return new Command.CopyFrom(table, columns, in.string("a file name"), copyOptions());
+        }
+        if (!in.at("TO")) {
+            throw in.expected("FROM or TO");
+        }
+        return copyTo(Query.of(QueryBody.Select.of(columns, new Relation.Named(table))));
+    }
+
+    private Command copyTo(Query query) {
+        in.expect("TO");
+        return new Command.CopyTo(query, in.string("a file name"), copyOptions());
+    }
+
+    private Map<String, String> copyOptions() {
+        if (!in.atSettings()) {
+            in.accept("WITH");
+        }
+        if (in.at("(")) {
+            return in.parenthesized(options::looseOptions);
+        }
+        // PostgreSQL's older spelling, which is still the one that most people type.
+        Map<String, String> older = new LinkedHashMap<>();
+        while (in.peek().isLabel() && !in.atSettings()) {
+            String word = in.lowerCaseLabel();
+            in.accept("AS");
+            switch (word) {
+                case "csv" -> older.put("format", word);
+                case "header" -> older.put(word, "true");
+                default -> older.put(word, in.string("the option's value"));
+            }
+        }
+        return Collections.unmodifiableMap(older);
+    }
+}

@@ -1,0 +1,134 @@
+package io.topn.sql;
+
+import io.topn.sql.tree.Expr;
+import io.topn.sql.tree.KeyColumn;
+import io.topn.sql.tree.Sourced;
+import io.topn.sql.tree.TableLayout;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The clauses that say how a table is stored, in the spellings of Doris, ClickHouse and PostgreSQL. */
+final class LayoutParser {
+    private final Parser parser;
+    private final Tokens in;
+
+    LayoutParser(Parser parser, Tokens in) {
+        this.parser = parser;
+        this.in = in;
+    }
+
+    TableLayout layout() {
+        List<KeyColumn> sortKey = List.of();
+        boolean uniqueKey = false;
+        TableLayout.Partitioning partitioning = null;
+        TableLayout.Distribution distribution = null;
+        Map<String, String> options = new LinkedHashMap<>();
+        while (true) {
+            if (in.at("ORDER") || in.at("DUPLICATE") || in.at("UNIQUE")) {
+                if (!sortKey.isEmpty()) {
+                    throw in.malformed("a table has only one sort key");
+                }
+                uniqueKey = in.at("UNIQUE");
+                in.expect(in.next().is("ORDER") ? "BY" : "KEY");
+                sortKey = in.at("(") ? keyColumns() : in.list(this::keyColumn);
+            } else if (partitioning == null && in.accept("PARTITION")) {
+                partitioning = partitioning();
+            } else if (distribution == null && in.accept("DISTRIBUTED")) {
+                distribution = distribution();
+            } else if (in.at("PROPERTIES") || in.at("WITH", "(")) {
+                in.next();
+                options.putAll(in.parenthesized(new OptionParser(in)::assignments));
+            } else if (!remark()) {
+                return new TableLayout(
+                        sortKey, uniqueKey, partitioning, distribution, Collections.unmodifiableMap(options));
+            }
+        }
+    }
+
+    /** Takes a clause that changes nothing: a comment, or the name of an engine that stores rows as TopN does. */
+    private boolean remark() {
+        if (in.at("AGGREGATE", "KEY")) {
+            throw in.unsupported("AGGREGATE KEY");
+        }
+        if (in.accept("COMMENT")) {
+            in.string("a comment");
+            return true;
+        }
+        if (!in.accept("ENGINE")) {
+            return false;
+        }
+        in.accept("=");
+        if (!in.acceptAny("OLAP", "MERGETREE")) {
+            throw in.unsupported("an engine other than OLAP or MergeTree");
+        }
+        in.accept("(", ")");
+        return true;
+    }
+
+    List<KeyColumn> keyColumns() {
+        return in.parenthesizedList(this::keyColumn);
+    }
+
+    private KeyColumn keyColumn() {
+        if (in.at("(") || in.peek(1).is("(")) {
+            throw in.unsupported("a key on an expression");
+        }
+        String name = in.name();
+        boolean descending = parser.queries.descending();
+        return new KeyColumn(name, descending, parser.queries.nullsFirst(descending));
+    }
+
+    private TableLayout.Partitioning partitioning() {
+        in.expect("BY");
+        if (!in.accept("RANGE")) {
+            throw in.unsupported("partitioning other than by RANGE");
+        }
+        List<String> columns = in.names();
+        if (in.accept("(", ")") || !in.at("(")) {
+            return new TableLayout.Partitioning(columns, List.of());
+        }
+        return new TableLayout.Partitioning(columns, in.parenthesizedList(() -> {
+            in.expect("PARTITION");
+            return partition();
+        }));
+    }
+
+    TableLayout.Partition partition() {
+        String name = in.name();
+        in.expect("VALUES", "LESS", "THAN");
+        if (in.accept("MAXVALUE")) {
+            return new TableLayout.Partition(name, List.of());
+        }
+        List<Optional<Sourced<Expr>>> values =
+                in.parenthesizedList(() -> in.accept("MAXVALUE") ? Optional.empty() : Optional.of(boundValue()));
+        return new TableLayout.Partition(
+                name,
+                values.stream()
+                        .takeWhile(Optional::isPresent)
+                        .map(Optional::get)
+                        .toList());
+    }
+
+    /** Doris writes these values in double quotes. No name could be meant here, so they are read as text. */
+    private Sourced<Expr> boundValue() {
+        if (in.peek().kind() != Token.Kind.QUOTED_NAME) {
+            return parser.placeholders.forbiddenIn(parser.expressions::expression);
+        }
+        String text = in.next().text();
+        return new Sourced<>(Expr.Literal.string(text), "'" + text.replace("'", "''") + "'");
+    }
+
+    private TableLayout.Distribution distribution() {
+        in.expect("BY");
+        if (in.at("RANDOM")) {
+            throw in.unsupported("DISTRIBUTED BY RANDOM");
+        }
+        in.expect("HASH");
+        List<String> columns = in.names();
+        return new TableLayout.Distribution(
+                columns, in.accept("BUCKETS") && !in.accept("AUTO") ? in.smallInteger() : null);
+    }
+}

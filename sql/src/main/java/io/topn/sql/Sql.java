@@ -1,0 +1,57 @@
+package io.topn.sql;
+
+import io.topn.sql.tree.Expr;
+import io.topn.sql.tree.Query;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The parser's entry points. Those that parse throw {@link SyntaxException} and nothing else. */
+public final class Sql {
+    private Sql() {}
+
+    /** Parses one statement, which may end in a semicolon. */
+    public static ParsedStatement parse(String text) {
+        return new Parser(text).wholeStatement();
+    }
+
+    public static Expr parseExpression(String text) {
+        Parser parser = new Parser(text);
+        return parser.whole(parser.expressions::expression);
+    }
+
+    public static Query parseQuery(String text) {
+        Parser parser = new Parser(text);
+        return parser.whole(parser.queries::query);
+    }
+
+    /** The statements of a script, each from its first token to its last. Empty ones are left out. */
+    public static List<String> split(String script) {
+        List<String> statements = new ArrayList<>();
+        Lexer lexer = new Lexer(script);
+        Token token = lexer.next();
+        while (token.kind() != Token.Kind.END) {
+            int start = token.start();
+            int end = start;
+            boolean hasStatement = false;
+            for (; token.kind() != Token.Kind.END && !token.is(";"); token = lexer.next()) {
+                hasStatement |= token.kind() != Token.Kind.HINT;
+                end = token.end();
+            }
+            if (hasStatement) {
+                statements.add(script.substring(start, end));
+            }
+            token = lexer.next();
+        }
+        return statements;
+    }
+
+    /** Whether the text holds no unfinished statement: it ends in a semicolon, or has only blanks and comments. */
+    public static boolean isComplete(String text) {
+        Lexer lexer = new Lexer(text);
+        boolean complete = true;
+        for (Token token = lexer.next(); token.kind() != Token.Kind.END; token = lexer.next()) {
+            complete = token.is(";");
+        }
+        return complete;
+    }
+}

@@ -1,0 +1,187 @@
+package io.topn.sql;
+
+import io.topn.sql.tree.ColumnDefinition;
+import io.topn.sql.tree.ColumnDefinition.Identity;
+import io.topn.sql.tree.Constraint;
+import io.topn.sql.tree.Expr;
+import io.topn.sql.tree.ObjectName;
+import io.topn.sql.tree.SequenceOptions;
+import io.topn.sql.tree.Sourced;
+import io.topn.sql.tree.TypeName;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Columns and constraints, and the sequence options that identity columns share with sequences. */
+final class TableElementParser {
+    private static final Set<String> CONSTRAINT_STARTS = Keywords.words("CONSTRAINT PRIMARY UNIQUE CHECK FOREIGN");
+    private static final Map<String, String> SERIAL_TYPES = Map.of(
+            "smallserial",
+            "smallint",
+            "serial2",
+            "smallint",
+            "serial",
+            "integer",
+            "serial4",
+            "integer",
+            "bigserial",
+            "bigint",
+            "serial8",
+            "bigint");
+    private static final Identity BY_DEFAULT = new Identity(false, SequenceOptions.NONE);
+
+    private final Parser parser;
+    private final Tokens in;
+
+    TableElementParser(Parser parser, Tokens in) {
+        this.parser = parser;
+        this.in = in;
+    }
+
+    /** Parses a column, and adds the constraints written on it to the table's. */
+    ColumnDefinition column(List<Constraint> constraints) {
+        String name = in.name();
+        TypeName type = parser.types.type();
+        Identity identity = null;
+        String serialType = SERIAL_TYPES.get(type.name());
+        if (serialType != null) {
+            type = TypeName.of(serialType);
+            identity = BY_DEFAULT;
+        }
+        boolean notNull = false;
+        Sourced<Expr> defaultValue = null;
+        while (true) {
+            String constraintName = constraintName();
+            if (in.accept("NOT")) {
+                in.expect("NULL");
+                notNull = true;
+            } else if (in.accept("DEFAULT")) {
+                defaultValue = storedExpression();
+            } else if (in.accept("GENERATED")) {
+                identity = identity();
+            } else if (in.accept("AUTO_INCREMENT")) {
+                identity = BY_DEFAULT;
+            } else if (in.at("REFERENCES")) {
+                constraints.add(references(constraintName, List.of(name)));
+            } else if (constraintName != null || in.at("PRIMARY") || in.at("UNIQUE") || in.at("CHECK")) {
+                constraints.add(keyOrCheck(constraintName, () -> List.of(name)));
+            } else if (in.accept("COMMENT")) {
+                in.string("a comment");
+            } else if (!in.accept("NULL")) {
+                break;
+            }
+        }
+        if (identity != null && defaultValue != null) {
+            throw in.malformed("column \"" + name + "\" cannot have both a default and an identity");
+        }
+        return new ColumnDefinition(name, type, notNull || identity != null, defaultValue, identity);
+    }
+
+    boolean atTableConstraint() {
+        return CONSTRAINT_STARTS.contains(in.peek().key());
+    }
+
+    Constraint tableConstraint() {
+        String name = constraintName();
+        if (in.accept("FOREIGN")) {
+            in.expect("KEY");
+            return references(name, in.names());
+        }
+        return keyOrCheck(name, in::names);
+    }
+
+    Sourced<Expr> storedExpression() {
+        return parser.placeholders.forbiddenIn(parser.expressions::expression);
+    }
+
+    private @Nullable String constraintName() {
+        return in.accept("CONSTRAINT") ? in.name() : null;
+    }
+
+    private Constraint keyOrCheck(@Nullable String name, Supplier<List<String>> columns) {
+        if (in.accept("PRIMARY")) {
+            in.expect("KEY");
+            return new Constraint.PrimaryKey(name, columns.get());
+        }
+        if (in.accept("UNIQUE")) {
+            in.accept("KEY");
+            return new Constraint.Unique(name, columns.get());
+        }
+        if (!in.accept("CHECK")) {
+            throw in.expected("PRIMARY KEY, UNIQUE, CHECK or a foreign key");
+        }
+        return new Constraint.Check(name, in.parenthesized(this::storedExpression));
+    }
+
+    private Constraint references(@Nullable String name, List<String> columns) {
+        in.expect("REFERENCES");
+        ObjectName table = in.objectName();
+        List<String> referenced = in.optionalNames();
+        in.accept("MATCH", "SIMPLE");
+        Constraint.Action onDelete = Constraint.Action.NO_ACTION;
+        Constraint.Action onUpdate = Constraint.Action.NO_ACTION;
+        while (in.accept("ON")) {
+            if (in.accept("DELETE")) {
+                onDelete = in.expectWordsOf(Constraint.Action.values());
+            } else if (in.accept("UPDATE")) {
+                onUpdate = in.expectWordsOf(Constraint.Action.values());
+            } else {
+                throw in.expected("DELETE or UPDATE");
+            }
+        }
+        if (in.at("DEFERRABLE") || in.at("MATCH")) {
+            throw in.unsupported("a foreign key with " + in.peek().key());
+        }
+        in.accept("NOT", "DEFERRABLE");
+        in.accept("INITIALLY", "IMMEDIATE");
+        return new Constraint.ForeignKey(name, columns, table, referenced, onDelete, onUpdate);
+    }
+
+    private Identity identity() {
+        boolean always = in.accept("ALWAYS");
+        if (!always) {
+            in.expect("BY", "DEFAULT");
+        }
+        in.expect("AS");
+        if (in.at("(")) {
+            throw in.unsupported("a computed column");
+        }
+        in.expect("IDENTITY");
+        return new Identity(
+                always,
+                in.at("(") ? in.parenthesized(() -> sequenceOptions(SequenceOptions.NONE)) : SequenceOptions.NONE);
+    }
+
+    /** The given options, overridden by those that come next. */
+    SequenceOptions sequenceOptions(SequenceOptions given) {
+        TypeName type = given.type();
+        Long start = given.start();
+        Long increment = given.increment();
+        Long min = given.min();
+        Long max = given.max();
+        Boolean cycle = given.cycle();
+        while (true) {
+            if (in.accept("AS")) {
+                type = parser.types.type();
+            } else if (in.accept("START", "WITH") || in.accept("START")) {
+                start = in.signedInteger();
+            } else if (in.accept("INCREMENT", "BY") || in.accept("INCREMENT")) {
+                increment = in.signedInteger();
+            } else if (in.accept("MINVALUE")) {
+                min = in.signedInteger();
+            } else if (in.accept("MAXVALUE")) {
+                max = in.signedInteger();
+            } else if (in.accept("CYCLE")) {
+                cycle = true;
+            } else if (in.accept("NO", "CYCLE")) {
+                cycle = false;
+            } else if (in.accept("CACHE")) {
+                in.signedInteger();
+            } else if (!in.accept("NO", "MINVALUE") && !in.accept("NO", "MAXVALUE")) {
+                return new SequenceOptions(type, start, increment, min, max, cycle);
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package io.topn.sql;
+
+import io.topn.sql.tree.TypeName;
+import java.util.List;
+
+/** Type names. Whether a type exists is for the binder to say. */
+final class TypeParser {
+    private final Tokens in;
+    private final Nesting nesting;
+
+    TypeParser(Tokens in, Nesting nesting) {
+        this.in = in;
+        this.nesting = nesting;
+    }
+
+    TypeName type() {
+        return nesting.descend(Nesting.EXPRESSION, () -> arraysOf(scalarType()));
+    }
+
+    private TypeName arraysOf(TypeName element) {
+        TypeName type = element;
+        while (in.at("ARRAY") || in.at("[")) {
+            nesting.wrap(Nesting.EXPRESSION);
+            in.accept("ARRAY");
+            if (in.accept("[")) {
+                // As in PostgreSQL, a declared length is only documentation.
+                if (!in.at("]")) {
+                    in.smallInteger();
+                }
+                in.expect("]");
+            }
+            type = TypeName.arrayOf(type);
+        }
+        return type;
+    }
+
+    private TypeName scalarType() {
+        if (in.accept("ARRAY")) {
+            return TypeName.arrayOf(in.parenthesized(this::type));
+        }
+        if (in.acceptAny("NULLABLE", "LOWCARDINALITY")) {
+            return in.parenthesized(this::type);
+        }
+        if (!in.peek().isName()) {
+            throw in.expected("a type");
+        }
+        in.accept("PG_CATALOG", ".");
+        String name = in.lowerCaseLabel();
+        if (in.at("PRECISION") || in.at("VARYING")) {
+            name += " " + in.lowerCaseLabel();
+        } else if (in.accept("LARGE", "OBJECT")) {
+            name += " large object";
+        }
+        List<Integer> modifiers = in.at("(") ? in.parenthesizedList(in::smallInteger) : List.of();
+        if (in.accept("WITH", "TIME", "ZONE")) {
+            name += " with time zone";
+        } else {
+            in.accept("WITHOUT", "TIME", "ZONE");
+        }
+        return new TypeName(name, modifiers, null);
+    }
+}
