@@ -1,0 +1,89 @@
+package io.topn.engine.catalog;
+
+import io.topn.engine.error.SqlState;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Every definition of a database at one moment. A new instance is made only when a definition changes, so an instance
+ * is the schema version: a plan bound against it holds for as long as statements see the same one.
+ */
+public final class Catalog {
+    public static final String DEFAULT_SCHEMA = "public";
+    public static final Catalog INITIAL = new Catalog(Map.of()).with(new Schema(DEFAULT_SCHEMA));
+
+    private final Map<Name, Definition> definitions;
+    private final Map<Integer, Table> tablesById = new HashMap<>();
+
+    private Catalog(Map<Name, Definition> definitions) {
+        this.definitions = definitions;
+        for (Definition definition : definitions.values()) {
+            if (definition instanceof Table table) {
+                tablesById.put(table.id(), table);
+            }
+        }
+    }
+
+    public Optional<Definition> find(Name name) {
+        return Optional.ofNullable(definitions.get(name));
+    }
+
+    public Optional<Schema> findSchema(String name) {
+        return find(new Schema(name).name()).map(Schema.class::cast);
+    }
+
+    public Optional<Table> findTable(int id) {
+        return Optional.ofNullable(tablesById.get(id));
+    }
+
+    public Table table(int id) {
+        return findTable(id).orElseThrow(() -> SqlState.UNDEFINED_TABLE.error("the table has been dropped"));
+    }
+
+    public Table table(Name name) {
+        return get(name, Table.class);
+    }
+
+    /** The definition with this name, or an error that says whether it is missing or of another kind. */
+    public <T extends Definition> T get(Name name, Class<T> kind) {
+        Definition found = definitions.get(name);
+        if (kind.isInstance(found)) {
+            return kind.cast(found);
+        }
+        String noun = Name.fold(kind.getSimpleName());
+        throw found == null
+                ? SqlState.UNDEFINED_TABLE.error(noun + " \"" + name + "\" does not exist")
+                : SqlState.WRONG_OBJECT_TYPE.error("\"" + name + "\" is not a " + noun);
+    }
+
+    /** The definitions of one kind, oldest first. */
+    public <T extends Definition> List<T> all(Class<T> kind) {
+        return definitions.values().stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    /** A foreign key with the table that declares it. */
+    public record Reference(Table child, ForeignKey key) {}
+
+    public List<Reference> referencesTo(Table parent) {
+        return all(Table.class).stream()
+                .flatMap(child -> child.foreignKeys().stream().map(key -> new Reference(child, key)))
+                .filter(reference -> reference.key().parentTable() == parent.id())
+                .toList();
+    }
+
+    /** Adds a definition, or replaces the one that has its name. */
+    public Catalog with(Definition definition) {
+        Map<Name, Definition> changed = new LinkedHashMap<>(definitions);
+        changed.put(definition.name(), definition);
+        return new Catalog(changed);
+    }
+
+    public Catalog without(Name name) {
+        Map<Name, Definition> changed = new LinkedHashMap<>(definitions);
+        changed.remove(name);
+        return new Catalog(changed);
+    }
+}

@@ -1,0 +1,37 @@
+package io.topn.engine.catalog;
+
+import io.topn.engine.type.Type;
+import io.topn.memory.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of a table.
+ *
+ * @param id permanent: never changed, and never used again in its table
+ * @param defaultSql the expression for a value that is left out; that of an identity column calls {@code nextval}
+ * @param fill one row: what rows stored before the column was added hold in it
+ */
+public record Column(int id, String name, Type type, boolean notNull, @Nullable String defaultSql, @Nullable Identity identity, Vector fill) {
+    /** A column numbered by a sequence that lives and dies with it. {@code always} refuses explicit values. */
+    public record Identity(Name sequence, boolean always) {}
+
+    public boolean generatedAlways() {
+        return identity != null && identity.always();
+    }
+
+    public Column renamed(String newName) {
+        return new Column(id, newName, type, notNull, defaultSql, identity, fill);
+    }
+
+    public Column withNotNull(boolean required) {
+        return new Column(id, name, type, required, defaultSql, identity, fill);
+    }
+
+    public Column withDefault(@Nullable String sql) {
+        return new Column(id, name, type, notNull, sql, identity, fill);
+    }
+
+    public Column withType(Type newType, Vector newFill) {
+        return new Column(id, name, newType, notNull, defaultSql, identity, newFill);
+    }
+}

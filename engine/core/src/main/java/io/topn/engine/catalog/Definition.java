@@ -1,0 +1,6 @@
+package io.topn.engine.catalog;
+
+/** Something that the catalog holds under a name. All kinds share one name space. */
+public sealed interface Definition permits Schema, Table, View, Sequence {
+    Name name();
+}

@@ -1,0 +1,92 @@
+package io.topn.engine.catalog;
+
+import io.topn.engine.error.SqlState;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The definition of a table.
+ *
+ * @param nextColumnId the id for the next column that is added
+ * @param sortKey empty for arrival order
+ * @param indexes with those behind the primary key and the unique constraints
+ */
+public record Table(int id, Name name, List<Column> columns, int nextColumnId, List<KeyPart> sortKey, Model model,
+        List<Index> indexes, List<Check> checks, List<ForeignKey> foreignKeys, Placement placement, Sizes sizes) implements Definition {
+
+    public Optional<Column> findColumn(String columnName) {
+        return columns.stream().filter(column -> Name.matches(column.name(), columnName)).findFirst();
+    }
+
+    public Column column(String columnName) {
+        return findColumn(columnName).orElseThrow(() ->
+                SqlState.UNDEFINED_COLUMN.error("column \"" + columnName + "\" of table \"" + name + "\" does not exist"));
+    }
+
+    public Column column(int columnId) {
+        return columns.get(ordinal(columnId));
+    }
+
+    /** The place in {@link #columns} of the column with this id. */
+    public int ordinal(int columnId) {
+        for (int i = 0; i < columns.size(); i++) {
+            if (columns.get(i).id() == columnId) {
+                return i;
+            }
+        }
+        throw new IllegalArgumentException("table " + name + " has no column with id " + columnId);
+    }
+
+    public int[] ordinals(List<Integer> columnIds) {
+        int[] ordinals = new int[columnIds.size()];
+        Arrays.setAll(ordinals, i -> ordinal(columnIds.get(i)));
+        return ordinals;
+    }
+
+    public Optional<Index> primaryKey() {
+        return indexes.stream().filter(index -> index.role() == Index.Role.PRIMARY_KEY).findFirst();
+    }
+
+    /** Every key that no two rows share, the sort key of a UNIQUE KEY table first. */
+    public List<Index> uniqueKeys() {
+        Stream<Index> replacing = model.replaces()
+                ? Stream.of(new Index(name.name() + "_key", Index.Role.UNIQUE_INDEX, sortKey)) : Stream.empty();
+        return Stream.concat(replacing, indexes.stream().filter(Index::unique)).toList();
+    }
+
+    public Table renamed(Name newName) {
+        return new Table(id, newName, columns, nextColumnId, sortKey, model, indexes, checks, foreignKeys, placement, sizes);
+    }
+
+    public Table withColumns(List<Column> changed) {
+        int next = Math.max(nextColumnId, changed.stream().mapToInt(column -> column.id() + 1).max().orElse(0));
+        return new Table(id, name, List.copyOf(changed), next, sortKey, model, indexes, checks, foreignKeys, placement, sizes);
+    }
+
+    /** With this column in place of the one that has its id. */
+    public Table withColumn(Column changed) {
+        return withColumns(columns.stream().map(column -> column.id() == changed.id() ? changed : column).toList());
+    }
+
+    public Table withSortKey(List<KeyPart> key, Model newModel) {
+        return new Table(id, name, columns, nextColumnId, List.copyOf(key), newModel, indexes, checks, foreignKeys, placement, sizes);
+    }
+
+    public Table withIndexes(List<Index> changed) {
+        return new Table(id, name, columns, nextColumnId, sortKey, model, List.copyOf(changed), checks, foreignKeys, placement, sizes);
+    }
+
+    public Table withChecks(List<Check> changed) {
+        return new Table(id, name, columns, nextColumnId, sortKey, model, indexes, List.copyOf(changed), foreignKeys, placement, sizes);
+    }
+
+    public Table withForeignKeys(List<ForeignKey> changed) {
+        return new Table(id, name, columns, nextColumnId, sortKey, model, indexes, checks, List.copyOf(changed), placement, sizes);
+    }
+
+    public Table withPlacement(Placement changed) {
+        return new Table(id, name, columns, nextColumnId, sortKey, model, indexes, checks, foreignKeys, changed, sizes);
+    }
+}

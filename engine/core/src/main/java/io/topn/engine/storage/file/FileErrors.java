@@ -1,0 +1,28 @@
+package io.topn.engine.storage.file;
+
+import io.topn.engine.error.SqlState;
+import io.topn.engine.error.TopNException;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+
+/** Turns trouble with a database's files into errors that name them. */
+public final class FileErrors {
+    private FileErrors() {}
+
+    /** The action completes the sentence "cannot ...". */
+    public static TopNException failed(String action, IOException cause) {
+        String reason = cause instanceof AccessDeniedException ? "permission denied"
+                : cause instanceof NoSuchFileException ? "no such file" : String.valueOf(cause.getMessage());
+        SqlState state = reason.contains("No space left") || reason.contains("not enough space") ? SqlState.DISK_FULL : SqlState.IO_ERROR;
+        return new TopNException(state, "cannot " + action + ": " + reason, cause);
+    }
+
+    public static TopNException damaged(Folder folder, String file, String finding) {
+        return SqlState.DATA_CORRUPTED.error("the file " + path(folder, file) + " is damaged: " + finding);
+    }
+
+    public static String path(Folder folder, String file) {
+        return folder.location() + "/" + file;
+    }
+}

@@ -1,0 +1,56 @@
+package io.topn.memory;
+
+import java.util.Objects;
+import net.openhft.chronicle.bytes.BytesStore;
+
+/**
+ * A block of native memory that never moves. This is the only class that touches Chronicle Bytes, which is slow to
+ * start, so nothing loads it until the first write.
+ *
+ * <p>Every access is checked against the bounds. The owner must see to it that none runs at the same time as {@link #close}.
+ */
+public final class OffHeapBuffer implements AutoCloseable {
+    static {
+        System.getProperties().putIfAbsent("chronicle.announcer.disable", "true");
+    }
+
+    private final BytesStore<?, ?> store;
+    private int capacity;
+
+    /** The contents start out undefined. */
+    public OffHeapBuffer(int capacity) {
+        this.store = BytesStore.lazyNativeBytesStoreWithFixedCapacity(capacity);
+        this.capacity = capacity;
+    }
+
+    public int capacity() {
+        return capacity;
+    }
+
+    public byte readByte(int offset) {
+        return store.readByte(Objects.checkIndex(offset, capacity));
+    }
+
+    /** In the processor's byte order. */
+    public long readLong(int offset) {
+        return store.readLong(Objects.checkFromIndexSize(offset, Long.BYTES, capacity));
+    }
+
+    public void read(int offset, byte[] target, int from, int length) {
+        Objects.checkFromIndexSize(from, length, target.length);
+        store.read(Objects.checkFromIndexSize(offset, length, capacity), target, from, length);
+    }
+
+    public void write(int offset, byte[] source, int from, int length) {
+        Objects.checkFromIndexSize(from, length, source.length);
+        store.write(Objects.checkFromIndexSize(offset, length, capacity), source, from, length);
+    }
+
+    @Override
+    public void close() {
+        if (capacity > 0) {
+            capacity = 0;
+            store.releaseLast();
+        }
+    }
+}
