@@ -1,5 +1,6 @@
 package io.topn.engine.catalog;
 
+import io.topn.engine.storage.StoredColumn;
 import io.topn.engine.type.Type;
 import io.topn.memory.vector.Vector;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 public record Column(int id, String name, Type type, boolean notNull, @Nullable String defaultSql, @Nullable Identity identity, Vector fill) {
     /** A column numbered by a sequence that lives and dies with it. {@code always} refuses explicit values. */
     public record Identity(Name sequence, boolean always) {}
+
+    public StoredColumn stored() {
+        return new StoredColumn(id, fill);
+    }
 
     public boolean generatedAlways() {
         return identity != null && identity.always();

@@ -1,6 +1,8 @@
 package io.topn.engine.catalog;
 
 import io.topn.engine.error.SqlState;
+import io.topn.engine.storage.StoredColumn;
+import io.topn.engine.storage.StoredOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -54,6 +56,29 @@ public record Table(int id, Name name, List<Column> columns, int nextColumnId, L
         Stream<Index> replacing = model.replaces()
                 ? Stream.of(new Index(name.name() + "_key", Index.Role.UNIQUE_INDEX, sortKey)) : Stream.empty();
         return Stream.concat(replacing, indexes.stream().filter(Index::unique)).toList();
+    }
+
+    /** What a part stores: the columns in their order, then the row id. */
+    public List<StoredColumn> storedColumns() {
+        return Stream.concat(columns.stream().map(Column::stored), Stream.of(StoredColumn.ROW_ID)).toList();
+    }
+
+    public List<StoredColumn> storedColumns(List<Integer> columnIds) {
+        return columnIds.stream().map(columnId -> column(columnId).stored()).toList();
+    }
+
+    public List<StoredOrder.Term> terms(List<KeyPart> key) {
+        return key.stream().map(part -> new StoredOrder.Term(column(part.column()).stored(), part.order())).toList();
+    }
+
+    /** The stored order of the sort key or of an index's key. */
+    public StoredOrder order(List<KeyPart> key) {
+        return StoredOrder.of(terms(key), terms(sortKey));
+    }
+
+    /** Every order that the parts supply, once: first the one in which segments hold their rows, then the indexes'. */
+    public List<StoredOrder> orders() {
+        return Stream.concat(Stream.of(sortKey), indexes.stream().map(Index::key)).map(this::order).distinct().toList();
     }
 
     public Table renamed(Name newName) {
