@@ -1,0 +1,36 @@
+package io.topn.engine.execute;
+
+import io.topn.engine.catalog.Table;
+import io.topn.engine.expression.EvaluationContext;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.setting.Settings;
+import io.topn.engine.storage.PartView;
+import io.topn.memory.MemoryBudget;
+import io.topn.memory.vector.Vector;
+import java.time.ZoneId;
+import java.util.List;
+
+/** What one run of a statement gets from its session. Worker threads share it. */
+public interface Environment extends EvaluationContext {
+    Settings settings();
+
+    /** The table's rows in this statement's snapshot. Every call for a table gives the same list. */
+    List<PartView> parts(Table table);
+
+    MemoryBudget budget();
+
+    Workers workers();
+
+    /** Throws if the statement was cancelled, timed out or interrupted. Cheap enough to call for each batch. */
+    void checkCancelled();
+
+    @Override
+    default Vector outer(Variable variable) {
+        throw new IllegalStateException("no enclosing query supplies " + variable);
+    }
+
+    @Override
+    default ZoneId zone() {
+        return settings().get(Settings.TIME_ZONE);
+    }
+}

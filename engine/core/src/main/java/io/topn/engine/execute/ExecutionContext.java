@@ -1,0 +1,114 @@
+package io.topn.engine.execute;
+
+import io.topn.engine.expression.EvaluationContext;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.profile.Counters;
+import io.topn.engine.setting.Setting;
+import io.topn.engine.setting.Settings;
+import io.topn.memory.vector.Vector;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** An {@link Environment}, with what enclosing operators supply to the ones that they open. Immutable. */
+public final class ExecutionContext implements EvaluationContext {
+    private final Environment environment;
+    private final @Nullable Binding bindings;
+    private final @Nullable Map<Source, Counters> profile;
+
+    /** A key of an operator's choice, such as a variable, and its value. Later bindings hide earlier ones. */
+    private record Binding(Object key, Object value, @Nullable Binding earlier) {}
+
+    public ExecutionContext(Environment environment) {
+        this(environment, null, null);
+    }
+
+    private ExecutionContext(Environment environment, @Nullable Binding bindings, @Nullable Map<Source, Counters> profile) {
+        this.environment = environment;
+        this.bindings = bindings;
+        this.profile = profile;
+    }
+
+    public Environment environment() {
+        return environment;
+    }
+
+    public <T> T setting(Setting<T> setting) {
+        return environment.settings().get(setting);
+    }
+
+    public int maxThreads() {
+        return setting(Settings.MAX_THREADS).intValue();
+    }
+
+    /** A context in which {@code key} has a value. That of a {@link Variable} is a one-row vector. */
+    public ExecutionContext with(Object key, Object value) {
+        return new ExecutionContext(environment, new Binding(key, value, bindings), profile);
+    }
+
+    public <T> T get(Object key, Class<T> type) {
+        for (Binding binding = bindings; binding != null; binding = binding.earlier()) {
+            if (binding.key().equals(key)) {
+                return type.cast(binding.value());
+            }
+        }
+        throw new IllegalStateException("nothing supplies " + key);
+    }
+
+    /** A context that keeps what is {@link #report}ed. */
+    public ExecutionContext profiled() {
+        return new ExecutionContext(environment, bindings, Collections.synchronizedMap(new IdentityHashMap<>()));
+    }
+
+    public boolean isProfiled() {
+        return profile != null;
+    }
+
+    /** Hands in what an operator of this source counted. */
+    public void report(Source source, Counters counters) {
+        if (profile != null) {
+            reported(source).addAll(counters);
+        }
+    }
+
+    public Counters reported(Source source) {
+        return profile == null ? new Counters() : profile.computeIfAbsent(source, key -> new Counters());
+    }
+
+    @Override
+    public Vector outer(Variable variable) {
+        return get(variable, Vector.class);
+    }
+
+    @Override
+    public Vector parameter(int index) {
+        return environment.parameter(index);
+    }
+
+    @Override
+    public long transactionMicros() {
+        return environment.transactionMicros();
+    }
+
+    @Override
+    public ZoneId zone() {
+        return environment.zone();
+    }
+
+    @Override
+    public long nextValue(String sequence) {
+        return environment.nextValue(sequence);
+    }
+
+    @Override
+    public long currentValue(String sequence) {
+        return environment.currentValue(sequence);
+    }
+
+    @Override
+    public long setValue(String sequence, long value, boolean called) {
+        return environment.setValue(sequence, value, called);
+    }
+}

@@ -1,0 +1,24 @@
+package io.topn.engine.execute;
+
+import java.util.List;
+
+/** A compiled plan node. It is immutable, so any number of executions may open it at once. */
+public interface Source {
+    /** The batches have a column for each output of the plan node, in its order. */
+    Operator open(ExecutionContext context);
+
+    /**
+     * Up to {@code streams} operators that together yield the rows once, in no order, and that may be pulled from
+     * different threads. There is more than one only if there is enough work to share.
+     */
+    default List<Operator> openShared(ExecutionContext context, int streams) {
+        return List.of(open(context));
+    }
+
+    /** For EXPLAIN: a title, then details. They tell what opening in this context would do. */
+    List<String> describe(ExecutionContext context);
+
+    default List<Source> inputs() {
+        return List.of();
+    }
+}

@@ -1,0 +1,17 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.expression.Expression;
+import java.util.List;
+
+/** The rows for which the predicate is true, in their order. */
+public record Filter(Plan input, Expression predicate) implements Plan.Unary {
+    @Override
+    public Plan withInput(Plan input) {
+        return new Filter(input, predicate);
+    }
+
+    @Override
+    public List<Expression> expressions() {
+        return List.of(predicate);
+    }
+}

@@ -1,0 +1,43 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import java.util.List;
+
+/**
+ * Pairs of rows that meet a condition. The right side does not depend on the left; for that, see {@link Apply}.
+ *
+ * @param conditions conjuncts; none for a cross join
+ */
+public record Join(Kind kind, Plan left, Plan right, List<Expression> conditions) implements Plan {
+    public enum Kind {
+        INNER,
+        LEFT,
+        RIGHT,
+        FULL,
+        /** Each left row that has a match, once. */
+        SEMI,
+        /** Each left row that has none. */
+        ANTI
+    }
+
+    @Override
+    public List<Variable> outputs() {
+        return kind == Kind.SEMI || kind == Kind.ANTI ? left.outputs() : Variables.concat(left.outputs(), right.outputs());
+    }
+
+    @Override
+    public List<Plan> inputs() {
+        return List.of(left, right);
+    }
+
+    @Override
+    public Plan withInputs(List<Plan> inputs) {
+        return new Join(kind, inputs.get(0), inputs.get(1), conditions);
+    }
+
+    @Override
+    public List<Expression> expressions() {
+        return conditions;
+    }
+}

@@ -1,0 +1,26 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.expression.Expression;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A page of the input, in its order.
+ *
+ * @param ties for WITH TIES, the keys by which the input is sorted: rows that tie with the page's last are kept too
+ */
+public record Limit(Plan input, Page page, List<SortKey> ties) implements Plan.Unary {
+    public Limit(Plan input, Page page) {
+        this(input, page, List.of());
+    }
+
+    @Override
+    public Plan withInput(Plan input) {
+        return new Limit(input, page, ties);
+    }
+
+    @Override
+    public List<Expression> expressions() {
+        return Stream.concat(SortKey.variables(ties).stream(), page.expressions().stream()).toList();
+    }
+}

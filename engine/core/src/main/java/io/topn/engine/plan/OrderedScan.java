@@ -1,0 +1,38 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import io.topn.memory.vector.SortOrder;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * A page of a scan's rows, in order. How it finds them is chosen when it opens.
+ *
+ * @param terms over the scan's columns; they end in the tie terms, so the order is total
+ * @param written how many of the terms the user wrote
+ * @param stops whether it ends after the page. If not, the page only tells how many rows will probably be taken, as
+ *     when a join above drops some: no row is skipped, and it goes on for as long as it is asked.
+ */
+public record OrderedScan(Scan scan, List<Term> terms, int written, Page page, boolean stops) implements Plan {
+    public record Term(Expression value, SortOrder order) {
+        @Override
+        public String toString() {
+            return value + order.suffix();
+        }
+    }
+
+    public OrderedScan withScan(Scan scan) {
+        return new OrderedScan(scan, terms, written, page, stops);
+    }
+
+    @Override
+    public List<Variable> outputs() {
+        return scan.outputs();
+    }
+
+    @Override
+    public List<Expression> expressions() {
+        return Stream.of(scan.filter(), terms.stream().map(Term::value).toList(), page.expressions()).flatMap(List::stream).toList();
+    }
+}

@@ -1,0 +1,35 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.expression.Expression;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * LIMIT and OFFSET: BIGINT expressions that read no column of the input. An absent or NULL count is no limit, and an
+ * absent or NULL offset is 0.
+ *
+ * @param keepsOffset whether the rows before the offset are kept too, as in a copy of the page that was pushed down
+ */
+public record Page(@Nullable Expression count, @Nullable Expression offset, boolean keepsOffset) {
+    public static final Page ALL = new Page(null, null);
+
+    public Page(@Nullable Expression count, @Nullable Expression offset) {
+        this(count, offset, false);
+    }
+
+    /** The first offset + count rows: all that it takes to cut this page later. */
+    public Page withOffsetKept() {
+        return new Page(count, offset, true);
+    }
+
+    public List<Expression> expressions() {
+        return Stream.concat(Stream.ofNullable(count), Stream.ofNullable(offset)).toList();
+    }
+
+    @Override
+    public String toString() {
+        String limit = "limit " + (count == null ? "all" : count);
+        return offset == null ? limit : limit + (keepsOffset ? " + " : " offset ") + offset;
+    }
+}

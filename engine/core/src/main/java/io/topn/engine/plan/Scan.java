@@ -1,0 +1,39 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.catalog.Table;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.storage.StoredColumn;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * The rows of a table that pass a filter, in no promised order.
+ *
+ * @param columns every column that the outputs or the filter use
+ * @param filter conjuncts, in the order written
+ */
+public record Scan(Table table, Map<Variable, StoredColumn> columns, List<Variable> outputs, List<Expression> filter) implements Plan {
+    /** Outputs all of these columns, in the map's order. */
+    public Scan(Table table, Map<Variable, StoredColumn> columns) {
+        this(table, columns, List.copyOf(columns.keySet()), List.of());
+    }
+
+    public StoredColumn column(Variable variable) {
+        return Objects.requireNonNull(columns.get(variable), variable.name());
+    }
+
+    public Scan withOutputs(List<Variable> outputs) {
+        return new Scan(table, columns, outputs, filter);
+    }
+
+    public Scan withFilter(List<Expression> filter) {
+        return new Scan(table, columns, outputs, filter);
+    }
+
+    @Override
+    public List<Expression> expressions() {
+        return filter;
+    }
+}

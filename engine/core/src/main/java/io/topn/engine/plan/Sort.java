@@ -1,0 +1,30 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.expression.Expression;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * The input's rows in order, cut to a page.
+ *
+ * @param written how many of the keys the user wrote; the rest only break ties
+ */
+public record Sort(Plan input, List<SortKey> keys, int written, Page page) implements Plan.Unary {
+    public Sort(Plan input, List<SortKey> keys) {
+        this(input, keys, keys.size(), Page.ALL);
+    }
+
+    public Sort withPage(Page page) {
+        return new Sort(input, keys, written, page);
+    }
+
+    @Override
+    public Sort withInput(Plan input) {
+        return new Sort(input, keys, written, page);
+    }
+
+    @Override
+    public List<Expression> expressions() {
+        return Stream.concat(SortKey.variables(keys).stream(), page.expressions().stream()).toList();
+    }
+}

@@ -1,0 +1,18 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import io.topn.memory.vector.SortOrder;
+import java.util.List;
+
+/** A column to sort by. */
+public record SortKey(Variable variable, SortOrder order) {
+    public static List<Expression> variables(List<SortKey> keys) {
+        return keys.stream().<Expression>map(SortKey::variable).toList();
+    }
+
+    @Override
+    public String toString() {
+        return variable + order.suffix();
+    }
+}

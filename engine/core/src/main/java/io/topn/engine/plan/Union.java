@@ -1,0 +1,27 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import java.util.List;
+
+/**
+ * UNION ALL. Each input has one column for each output, by position and of the same type. UNION is an aggregation
+ * above it.
+ *
+ * @param order if not empty, every input is sorted by these outputs and they are merged in that order
+ */
+public record Union(List<Plan> inputs, List<Variable> outputs, List<SortKey> order) implements Plan {
+    public Union(List<Plan> inputs, List<Variable> outputs) {
+        this(inputs, outputs, List.of());
+    }
+
+    @Override
+    public Plan withInputs(List<Plan> inputs) {
+        return new Union(inputs, outputs, order);
+    }
+
+    @Override
+    public List<Expression> expressions() {
+        return List.of();
+    }
+}

@@ -1,0 +1,18 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import java.util.List;
+
+/** A row for each element of an array, with its BIGINT place in the array, counted from 1. */
+public record Unnest(Expression array, Variable element, Variable ordinal) implements Plan {
+    @Override
+    public List<Variable> outputs() {
+        return List.of(element, ordinal);
+    }
+
+    @Override
+    public List<Expression> expressions() {
+        return List.of(array);
+    }
+}
