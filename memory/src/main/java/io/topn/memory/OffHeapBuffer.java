@@ -1,5 +1,6 @@
 package io.topn.memory;
 
+import java.nio.ByteOrder;
 import java.util.Objects;
 import net.openhft.chronicle.bytes.BytesStore;
 
@@ -10,6 +11,8 @@ import net.openhft.chronicle.bytes.BytesStore;
  * <p>Every access is checked against the bounds. The owner must see to it that none runs at the same time as {@link #close}.
  */
 public final class OffHeapBuffer implements AutoCloseable {
+    private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
+
     static {
         System.getProperties().putIfAbsent("chronicle.announcer.disable", "true");
     }
@@ -31,9 +34,10 @@ public final class OffHeapBuffer implements AutoCloseable {
         return store.readByte(Objects.checkIndex(offset, capacity));
     }
 
-    /** In the processor's byte order. */
+    /** Little-endian. */
     public long readLong(int offset) {
-        return store.readLong(Objects.checkFromIndexSize(offset, Long.BYTES, capacity));
+        long value = store.readLong(Objects.checkFromIndexSize(offset, Long.BYTES, capacity));
+        return LITTLE_ENDIAN ? value : Long.reverseBytes(value);
     }
 
     public void read(int offset, byte[] target, int from, int length) {

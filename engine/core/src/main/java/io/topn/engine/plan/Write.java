@@ -1,0 +1,56 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.catalog.Index;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change to the rows of one table, driven by the rows of a query. Every expression that gives a column's value has
+ * that column's type. Constraints are no part of it: they are enforced for whatever is written.
+ */
+public sealed interface Write {
+    Table table();
+
+    Plan input();
+
+    Returning returning();
+
+    /**
+     * A new row for each row of the input. A single row of VALUES with no subquery has {@link Values#ONE_ROW} as its
+     * input, which lets a batch of parameters run as one insert.
+     *
+     * @param values for every column of the table, in order, over the input's outputs; defaults are spelled out
+     */
+    record Insert(Table table, Plan input, List<Expression> values, @Nullable OnConflict onConflict, Returning returning) implements Write {}
+
+    /**
+     * Changes the row at each {@code position}, which is a scan's {@link StoredColumn#POSITION}, once at most.
+     *
+     * @param assignments by column id, over the input's outputs
+     */
+    record Update(Table table, Plan input, Variable position, Map<Integer, Expression> assignments, Returning returning) implements Write {}
+
+    record Delete(Table table, Plan input, Variable position, Returning returning) implements Write {}
+
+    /**
+     * What to do with a row whose key is taken.
+     *
+     * @param keys those of {@link Table#uniqueKeys} that count; exactly one for DO UPDATE
+     * @param existing a variable for each column of the row that has the key
+     * @param excluded likewise, of the row that was to be inserted
+     * @param assignments by column id, over both rows; none for DO NOTHING
+     */
+    record OnConflict(List<Index> keys, List<Variable> existing, List<Variable> excluded, Map<Integer, Expression> assignments, @Nullable Expression where) {}
+
+    /**
+     * @param row a variable for each column of the row as written, or as it was before a delete
+     * @param values over that row and, for an update or a delete, the input's outputs
+     */
+    record Returning(List<Variable> row, List<String> names, List<Expression> values) {
+        public static final Returning NONE = new Returning(List.of(), List.of(), List.of());
+    }
+}

@@ -1,0 +1,80 @@
+package io.topn.engine.storage.buffer;
+
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.Order;
+import io.topn.memory.vector.Vector;
+import java.util.Arrays;
+
+/** Numbers entries from 0 as they are added, and finds them by a well-mixed 64-bit hash, newest first. Not thread-safe. */
+public final class HashChains {
+    public static final int NONE = -1;
+
+    private long[] hashes = new long[4];
+    /** Links and heads hold an entry plus one, so that a new array is empty. */
+    private int[] links = new int[4];
+    private int[] heads = new int[8];
+    private int size;
+
+    /** A hash of each row, on which rows that are the same agree. */
+    public static long[] hashRows(Batch keys, long seed) {
+        long[] hashes = new long[keys.size()];
+        Arrays.fill(hashes, seed);
+        for (int column = 0; column < keys.width(); column++) {
+            Vector values = keys.column(column);
+            for (int row = 0; row < hashes.length; row++) {
+                hashes[row] = 31 * hashes[row] + Order.hash(values, row);
+            }
+        }
+        return hashes;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public void add(long hash) {
+        reserve(1);
+        hashes[size] = hash;
+        link(size++);
+    }
+
+    /** Makes room for this many more entries. */
+    public void reserve(int more) {
+        if (size + more > hashes.length) {
+            int capacity = Integer.highestOneBit(size + more - 1) << 1;
+            hashes = Arrays.copyOf(hashes, capacity);
+            links = new int[capacity];
+            heads = new int[2 * capacity];
+            for (int entry = 0; entry < size; entry++) {
+                link(entry);
+            }
+        }
+    }
+
+    public boolean contains(long hash) {
+        return first(hash) != NONE;
+    }
+
+    public int first(long hash) {
+        return from(heads[(int) hash & (heads.length - 1)] - 1, hash);
+    }
+
+    /** The next older entry with the same hash. */
+    public int next(int entry) {
+        return from(links[entry] - 1, hashes[entry]);
+    }
+
+    private int from(int start, long hash) {
+        int entry = start;
+        while (entry != NONE && hashes[entry] != hash) {
+            entry = links[entry] - 1;
+        }
+        return entry;
+    }
+
+    private void link(int entry) {
+        int head = (int) hashes[entry] & (heads.length - 1);
+        links[entry] = heads[head];
+        heads[head] = entry + 1;
+    }
+}
