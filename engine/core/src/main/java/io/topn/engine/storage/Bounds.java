@@ -1,6 +1,10 @@
 package io.topn.engine.storage;
 
+import io.topn.memory.vector.BytesVector;
+import io.topn.memory.vector.LongVector;
+import io.topn.memory.vector.Order;
 import io.topn.memory.vector.Vector;
+import java.util.Arrays;
 
 /**
  * Bounds on the values of consecutive blocks of rows: segments, granules or zones. They may be looser than the values.
@@ -18,6 +22,34 @@ public record Bounds(Vector lower, Vector upper, byte[] flags) {
     /** Values other than NULL and the empty string. */
     public static final byte VALUES = 4;
 
+    /** The exact bounds of each {@code blockRows} values. */
+    public static Bounds of(Vector values, int blockRows) {
+        byte[] flags = new byte[Layout.pieces(values.size(), blockRows)];
+        int[] least = new int[flags.length];
+        int[] greatest = new int[flags.length];
+        long[] prefixes = values instanceof LongVector longs ? longs.values() : prefixes(values);
+        for (int block = 0; block < flags.length; block++) {
+            int from = block * blockRows;
+            int to = Math.min(values.size(), from + blockRows);
+            int min = from;
+            int max = from;
+            int found = 0;
+            for (int row = from; row < to; row++) {
+                int flag = flagOf(values, row);
+                if (flag == VALUES) {
+                    boolean first = (found & VALUES) == 0;
+                    min = first || isBelow(values, prefixes, row, min) ? row : min;
+                    max = first || isBelow(values, prefixes, max, row) ? row : max;
+                }
+                found |= flag;
+            }
+            least[block] = min;
+            greatest[block] = max;
+            flags[block] = (byte) found;
+        }
+        return new Bounds(values.gather(least, flags.length), values.gather(greatest, flags.length), flags);
+    }
+
     public int size() {
         return flags.length;
     }
@@ -25,5 +57,42 @@ public record Bounds(Vector lower, Vector upper, byte[] flags) {
     /** Whether a block may hold any of what the flags name. */
     public boolean has(int block, int anyOf) {
         return (flags[block] & anyOf) != 0;
+    }
+
+    /** One bound for all the blocks, of which there is at least one. */
+    public Bounds merged() {
+        int min = 0;
+        int max = 0;
+        int found = 0;
+        for (int block = 0; block < size(); block++) {
+            if (has(block, VALUES)) {
+                boolean first = (found & VALUES) == 0;
+                min = first || Order.compare(lower, block, lower, min) < 0 ? block : min;
+                max = first || Order.compare(upper, block, upper, max) > 0 ? block : max;
+            }
+            found |= flags[block];
+        }
+        return new Bounds(lower.slice(min, min + 1), upper.slice(max, max + 1), new byte[] {(byte) found});
+    }
+
+    /** One block's bound, {@code count} times. */
+    public Bounds repeat(int block, int count) {
+        byte[] repeated = new byte[count];
+        Arrays.fill(repeated, flags[block]);
+        return new Bounds(lower.repeat(block, count), upper.repeat(block, count), repeated);
+    }
+
+    private static int flagOf(Vector values, int row) {
+        return values.isNull(row) ? NULLS : values instanceof BytesVector bytes && bytes.length(row) == 0 ? EMPTY : VALUES;
+    }
+
+    private static long[] prefixes(Vector values) {
+        long[] prefixes = new long[values.size()];
+        Arrays.setAll(prefixes, row -> Order.prefix(values, row));
+        return prefixes;
+    }
+
+    private static boolean isBelow(Vector values, long[] prefixes, int row, int other) {
+        return prefixes[row] < prefixes[other] || (values instanceof BytesVector && prefixes[row] == prefixes[other] && Order.compare(values, row, values, other) < 0);
     }
 }

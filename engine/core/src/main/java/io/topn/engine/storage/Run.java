@@ -19,7 +19,7 @@ public interface Run {
      * The first and then the last key of each granule, with a column for each term of the order, if the run keeps them.
      * A seek then reads one granule.
      */
-    default @Nullable Batch fences(Reads reads) {
+    default @Nullable Batch fences() {
         return null;
     }
 

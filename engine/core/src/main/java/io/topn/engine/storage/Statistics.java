@@ -8,12 +8,12 @@ public interface Statistics {
     Bounds segment();
 
     /** A bound for each granule. */
-    Bounds granules(Reads reads);
+    Bounds granules();
 
     /** A bound for each zone of a granule, or null where they would tell no more than the granule's. */
     @Nullable Bounds zones(int granule, Reads reads);
 
-    int nullCount(int granule, Reads reads);
+    int nullCount(int granule);
 
     /** False if the granule's Bloom filter rules out the value with this {@link Order#hash}. */
     boolean mayContain(int granule, long hash, Reads reads);

@@ -1,0 +1,207 @@
+package io.topn.engine.storage;
+
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.Vector;
+import java.util.Arrays;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges stretches of sorted runs into one stream of {@link Position}s.
+ *
+ * <p>A stretch is represented by its next key, filtered or not, until that key comes first. So one that is never
+ * reached costs one value, and a stretch that is alone costs no key at all.
+ */
+public final class RunMerger {
+    private static final int FIRST_CHUNK_ROWS = 8;
+
+    /** Decides which rows enter the merge. */
+    public interface Sieve {
+        /** Moves the wanted ones among the first {@code count} of {@code rows} to the front, in order, and counts them. */
+        int keep(int part, int[] rows, int count, boolean ascending);
+
+        /** False if no row of this granule is wanted. */
+        default boolean mayKeep(int part, int granule) {
+            return true;
+        }
+    }
+
+    private final List<PartView> parts;
+    private final List<StoredOrder.Term> terms;
+    private final Sieve sieve;
+    private final Reads reads;
+    private final PriorityQueue<Cursor> waiting = new PriorityQueue<>(this::compareHeads);
+    private @Nullable Cursor leader;
+    private long unread;
+
+    /** Each stretch that is added must be sorted by the terms, in the direction that it is read. */
+    public RunMerger(List<PartView> parts, List<StoredOrder.Term> terms, Sieve sieve, Reads reads) {
+        this.parts = parts;
+        this.terms = terms;
+        this.sieve = sieve;
+        this.reads = reads;
+    }
+
+    /** All the live rows of these parts. */
+    public static RunMerger ofLiveRows(List<PartView> parts, StoredOrder order, Reads reads) {
+        RunMerger merger = new RunMerger(parts, order.terms(), (part, rows, count, ascending) -> parts.get(part).keepLive(rows, count), reads);
+        for (int part = 0; part < parts.size(); part++) {
+            for (Run run : parts.get(part).part().runs(order, parts.get(part).rowCount())) {
+                merger.add(part, run, 0, run.size(), false);
+            }
+        }
+        return merger;
+    }
+
+    /** Adds the ranks {@code [from, to)} of a run. All stretches are added before the first is read. */
+    public void add(int part, Run run, int from, int to, boolean reverse) {
+        if (from < to) {
+            waiting.add(new Cursor(part, run, from, to, reverse));
+            unread += to - from;
+        }
+    }
+
+    /** The rows of the stretches that have been neither offered to the sieve nor ruled out by it. */
+    public long unread() {
+        return unread;
+    }
+
+    public boolean isExhausted() {
+        return leader == null && waiting.isEmpty();
+    }
+
+    /** Fills {@code positions[0, wanted)} and returns how many there are, which is fewer only at the end. */
+    public int next(long[] positions, int wanted) {
+        return next(positions, wanted, Long.MAX_VALUE);
+    }
+
+    /** The same, but it also returns early once it has offered {@code effort} rows to the sieve. */
+    public int next(long[] positions, int wanted, long effort) {
+        int count = 0;
+        for (long spent = 0; count < wanted && spent < effort; ) {
+            Cursor cursor = leader == null ? waiting.poll() : leader;
+            if (cursor == null) {
+                break;
+            }
+            if (cursor.isLoaded()) {
+                count = cursor.emit(positions, count, wanted, waiting.peek());
+            } else {
+                spent += cursor.load((wanted - count) / (waiting.size() + 1));
+            }
+            leader = cursor.isLoaded() || cursor.from < cursor.to ? cursor : null;
+            if (leader != null && !waiting.isEmpty() && compareHeads(cursor, waiting.element()) > 0) {
+                waiting.add(cursor);
+                leader = null;
+            }
+        }
+        return count;
+    }
+
+    private int compareHeads(Cursor a, Cursor b) {
+        return compare(a, a.head, b, b.head);
+    }
+
+    private int compare(Cursor a, int i, Cursor b, int j) {
+        int order = 0;
+        for (int term = 0; order == 0 && term < terms.size(); term++) {
+            order = terms.get(term).order().compare(a.keys(term), i, b.keys(term), j);
+        }
+        return order;
+    }
+
+    private final class Cursor {
+        private final int part;
+        private final Run run;
+        private final boolean reverse;
+
+        /** Each term of the chunk or, between chunks, of the next rank. Read when first compared. */
+        private final @Nullable Vector[] keys = new Vector[terms.size()];
+
+        private int from;
+        private int to;
+        private int[] chunk = {};
+        private int size;
+        private int head;
+
+        Cursor(int part, Run run, int from, int to, boolean reverse) {
+            this.part = part;
+            this.run = run;
+            this.from = from;
+            this.to = to;
+            this.reverse = reverse;
+        }
+
+        boolean isLoaded() {
+            return size > 0;
+        }
+
+        Vector keys(int term) {
+            Vector known = keys[term];
+            if (known == null) {
+                ColumnReader column = parts.get(part).part().column(terms.get(term).column());
+                known = isLoaded() ? column.read(chunk, size, reads) : column.read(new int[] {run.row(reverse ? to - 1 : from)}, 1, reads);
+                keys[term] = known;
+            }
+            return known;
+        }
+
+        /** Sifts the next ranks, twice as many as last time, and says how many it took. */
+        int load(int share) {
+            int most = Math.min(Batch.ROWS, Math.max(Math.max(FIRST_CHUNK_ROWS, share), 2 * chunk.length));
+            int count = Math.min(most, run.isIdentity() ? skipToWantedGranule() : to - from);
+            chunk = chunk.length < count ? new int[count] : chunk;
+            // Ascending rows are sifted fastest, so a reverse read turns them round afterwards.
+            int first = reverse ? to - count : from;
+            for (int i = 0; i < count; i++) {
+                chunk[i] = run.row(first + i);
+            }
+            advance(count);
+            size = count == 0 ? 0 : sieve.keep(part, chunk, count, run.isIdentity());
+            for (int i = 0, j = size - 1; reverse && i < j; i++, j--) {
+                int row = chunk[i];
+                chunk[i] = chunk[j];
+                chunk[j] = row;
+            }
+            Arrays.fill(keys, null);
+            return count;
+        }
+
+        /** Emits the head, and the rows after it that come before the rival's head. */
+        int emit(long[] positions, int filled, int wanted, @Nullable Cursor rival) {
+            int count = filled;
+            int end = Math.min(size, head + wanted - filled);
+            boolean allFirst = rival == null || (head == 0 && compare(this, end - 1, rival, rival.head) <= 0);
+            do {
+                positions[count++] = Position.of(part, chunk[head++]);
+            } while (head < end && (allFirst || (rival != null && compareHeads(this, rival) <= 0)));
+            if (head == size) {
+                head = 0;
+                size = 0;
+                Arrays.fill(keys, null);
+            }
+            return count;
+        }
+
+        /** Returns the ranks that are left in the granule where it stops. */
+        private int skipToWantedGranule() {
+            int granuleRows = parts.get(part).part().granuleRows();
+            while (from < to) {
+                int granule = (reverse ? to - 1 : from) / granuleRows;
+                int start = granule * granuleRows;
+                int left = Math.min(to, start + granuleRows) - Math.max(from, start);
+                if (sieve.mayKeep(part, granule)) {
+                    return left;
+                }
+                advance(left);
+            }
+            return 0;
+        }
+
+        private void advance(int ranks) {
+            from += reverse ? 0 : ranks;
+            to -= reverse ? ranks : 0;
+            unread -= ranks;
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package io.topn.engine.storage.encoding;
+
+import io.topn.engine.error.SqlState;
+import io.topn.engine.storage.Domain;
+import io.topn.engine.storage.Reads;
+import io.topn.memory.kernel.PackedInts;
+import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.RowSorter;
+import io.topn.memory.vector.Vector;
+import io.topn.memory.vector.VectorBuilder;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** Encoded values, read in place. Immutable. The value of row {@code r} is at index {@code r - firstRow}. */
+public abstract sealed class Block permits CodedBlock, TextBlock {
+    static final byte FRAME = 0;
+    static final byte DOUBLES = 1;
+    static final byte DICTIONARY = 2;
+    static final byte TEXT = 3;
+
+    /** Reads the header at the position of a little-endian buffer, and moves past the block. */
+    public static Block open(ByteBuffer bytes, List<SymbolTable> symbols) {
+        byte encoding = bytes.get();
+        return switch (encoding) {
+            case FRAME -> new FrameBlock(bytes);
+            case DOUBLES -> new DoubleBlock(bytes);
+            case DICTIONARY -> new DictionaryBlock(bytes, symbols);
+            case TEXT -> new TextBlock(bytes, symbols);
+            default -> throw SqlState.DATA_CORRUPTED.error("a block has the unknown encoding " + encoding);
+        };
+    }
+
+    public abstract Kind kind();
+
+    public abstract boolean isNull(int index);
+
+    /** Compares the value at an index with a key. Neither is NULL. */
+    public abstract int compare(int index, Vector key, int keyRow, Reads reads);
+
+    /** Adds one value, or NULL. */
+    abstract void append(int index, VectorBuilder into, Reads reads);
+
+    /** Adds the values of {@code rows[from, to)}. */
+    public void read(int[] rows, int from, int to, int firstRow, VectorBuilder into, Reads reads) {
+        for (int i = from; i < to; i++) {
+            append(rows[i] - firstRow, into, reads);
+        }
+    }
+
+    public final Vector readAll(int count, Reads reads) {
+        VectorBuilder values = kind().builder(count);
+        read(RowSorter.identity(count), 0, count, 0, values, reads);
+        return values.build();
+    }
+
+    /** Moves those of {@code rows[from, to)} whose value is in the domain to {@code rows[kept...]}, and returns the new {@code kept}. */
+    public int select(Domain domain, int[] rows, int from, int to, int firstRow, boolean ascending, int alreadyKept, Reads reads) {
+        VectorBuilder builder = kind().builder(to - from);
+        read(rows, from, to, firstRow, builder, reads);
+        Vector values = builder.build();
+        int kept = alreadyKept;
+        for (int i = from; i < to; i++) {
+            if (domain.contains(values, i - from)) {
+                rows[kept++] = rows[i];
+            }
+        }
+        return kept;
+    }
+
+    /** Opens the packed codes at the buffer's position, and moves past them. */
+    static PackedInts packed(ByteBuffer bytes, int count, int width) {
+        PackedInts codes = new PackedInts(bytes, bytes.position(), width);
+        bytes.position(bytes.position() + PackedInts.byteSize(count, width));
+        return codes;
+    }
+}

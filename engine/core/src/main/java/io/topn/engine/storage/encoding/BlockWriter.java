@@ -1,0 +1,116 @@
+package io.topn.engine.storage.encoding;
+
+import io.topn.memory.kernel.PackedInts;
+import io.topn.memory.vector.BytesVector;
+import io.topn.memory.vector.DoubleVector;
+import io.topn.memory.vector.LongVector;
+import io.topn.memory.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
+/** Chooses an encoding for each block of one column, and keeps the symbol tables that they share. */
+public final class BlockWriter {
+    /** Narrower integers gain too little from a dictionary to look for one. */
+    private static final int MIN_DICTIONARY_WIDTH = 21;
+
+    /** A Bloom filter would add a third or more to narrower integers. */
+    private static final int MIN_BLOOM_WIDTH = 33;
+
+    private static final int MIN_BYTES_TO_COMPRESS = 4096;
+    private static final int MIN_AVERAGE_LENGTH_TO_COMPRESS = 10;
+    private static final double MAX_USEFUL_RATIO = 0.85;
+
+    /** A new table is learned when the text has drifted this far from what the last one was learned on. */
+    private static final double MAX_DRIFT = 1.25;
+
+    private static final long[] NO_HASHES = {};
+
+    private final boolean mayCompress;
+    private final ByteSink symbolTables = new ByteSink();
+    private int tableCount;
+    private @Nullable SymbolCompressor compressor;
+    private double learnedRatio;
+
+    public BlockWriter() {
+        this(true);
+    }
+
+    private BlockWriter(boolean mayCompress) {
+        this.mayCompress = mayCompress;
+    }
+
+    /** Writes a block that needs no symbol table. */
+    public static void writeAlone(Vector values, ByteSink out) {
+        new BlockWriter(false).write(values, out);
+    }
+
+    /** As {@link SymbolTable#readAll} takes them. */
+    public ByteSink symbolTables() {
+        return symbolTables;
+    }
+
+    /** Writes a block. Returns the hashes of its distinct values if they deserve a Bloom filter, and otherwise none. */
+    public long[] write(Vector values, ByteSink out) {
+        if (values instanceof LongVector longs) {
+            return writeLongs(longs, out);
+        }
+        if (values instanceof DoubleVector doubles) {
+            DoubleBlock.write(doubles, out);
+            return NO_HASHES;
+        }
+        Distinct distinct = new Distinct(values);
+        boolean repeats = distinct.count() > 0 && 4L * distinct.count() <= 3L * values.size();
+        writeText((BytesVector) (repeats ? DictionaryBlock.writeCodes(values, distinct, out) : values), out);
+        return hashesIfMany(distinct, values);
+    }
+
+    private static long[] writeLongs(LongVector values, ByteSink out) {
+        Frame frame = Frame.of(values.values(), values);
+        if (frame.width() < MIN_DICTIONARY_WIDTH) {
+            FrameBlock.write(values, frame, out);
+            return NO_HASHES;
+        }
+        Distinct distinct = new Distinct(values);
+        long dictionaryBits = (long) distinct.count() * frame.width() + (long) values.size() * PackedInts.widthFor(distinct.count());
+        boolean dictionary = frame.isFull() || 3 * dictionaryBits < 2L * values.size() * frame.width();
+        FrameBlock.write(dictionary ? (LongVector) DictionaryBlock.writeCodes(values, distinct, out) : values, frame, out);
+        return frame.width() < MIN_BLOOM_WIDTH ? NO_HASHES : hashesIfMany(distinct, values);
+    }
+
+    private static long[] hashesIfMany(Distinct distinct, Vector values) {
+        return distinct.count() > 2 && 4 * distinct.count() > values.size() ? distinct.hashes() : NO_HASHES;
+    }
+
+    private void writeText(BytesVector values, ByteSink out) {
+        long bytes = bytes(values);
+        boolean worthTrying = mayCompress && bytes >= Math.max(MIN_BYTES_TO_COMPRESS, (long) MIN_AVERAGE_LENGTH_TO_COMPRESS * values.size());
+        BytesVector compressed = worthTrying ? compress(values, bytes) : values;
+        if (worthTrying && bytes(compressed) <= MAX_USEFUL_RATIO * (double) bytes) {
+            TextBlock.write(compressed, tableCount - 1, out);
+        } else {
+            TextBlock.write(values, TextBlock.PLAIN, out);
+        }
+    }
+
+    private BytesVector compress(BytesVector values, long bytes) {
+        if (compressor != null) {
+            BytesVector compressed = compressor.compress(values);
+            if (bytes(compressed) <= MAX_DRIFT * learnedRatio * (double) bytes) {
+                return compressed;
+            }
+        }
+        compressor = SymbolCompressor.learn(values);
+        compressor.table().write(symbolTables);
+        tableCount++;
+        BytesVector compressed = compressor.compress(values);
+        learnedRatio = bytes(compressed) / (double) bytes;
+        return compressed;
+    }
+
+    private static long bytes(BytesVector values) {
+        long bytes = 0;
+        for (int row = 0; row < values.size(); row++) {
+            bytes += TextBlock.storedLength(values, row);
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,61 @@
+package io.topn.engine.storage.encoding;
+
+import io.topn.engine.error.SqlState;
+import io.topn.memory.kernel.PackedInts;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** A growing, little-endian array of bytes. */
+public final class ByteSink {
+    private ByteBuffer buffer = ByteBuffer.allocate(256).order(ByteOrder.LITTLE_ENDIAN);
+
+    public int size() {
+        return buffer.position();
+    }
+
+    /** Its first {@link #size} bytes are the content. */
+    public byte[] array() {
+        return buffer.array();
+    }
+
+    public void clear() {
+        buffer.clear();
+    }
+
+    public void putByte(int value) {
+        room(1).put((byte) value);
+    }
+
+    public void putInt(int value) {
+        room(Integer.BYTES).putInt(value);
+    }
+
+    public void putLong(long value) {
+        room(Long.BYTES).putLong(value);
+    }
+
+    public void put(byte[] bytes, int from, int to) {
+        room(to - from).put(bytes, from, to - from);
+    }
+
+    public void put(ByteSink other) {
+        put(other.array(), 0, other.size());
+    }
+
+    public void pack(long[] codes, int count, int width) {
+        PackedInts.pack(codes, count, width, room(PackedInts.byteSize(count, width)));
+    }
+
+    /** The buffer, with at least this many bytes free at its position. */
+    ByteBuffer room(long bytes) {
+        if (buffer.remaining() < bytes) {
+            long needed = size() + bytes;
+            if (needed > Integer.MAX_VALUE - 16) {
+                throw SqlState.PROGRAM_LIMIT_EXCEEDED.error("the values of one column in one granule exceed 2 GiB; lower granule_rows");
+            }
+            int capacity = (int) Math.min(Integer.MAX_VALUE - 16, Math.max(needed, 2L * buffer.capacity()));
+            buffer = ByteBuffer.allocate(capacity).order(ByteOrder.LITTLE_ENDIAN).put(buffer.flip());
+        }
+        return buffer;
+    }
+}

@@ -1,0 +1,152 @@
+package io.topn.engine.storage.encoding;
+
+import io.topn.engine.storage.Domain;
+import io.topn.engine.storage.Reads;
+import io.topn.memory.kernel.PackedInts;
+import io.topn.memory.vector.Vector;
+import io.topn.memory.vector.VectorBuilder;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/** A packed, unsigned code for each row. A greater code never stands for a lesser value, and NULL has the code after the last value's. */
+abstract sealed class CodedBlock extends Block permits FrameBlock, DoubleBlock, DictionaryBlock {
+    /** Locating a cut among the codes costs about as much as decoding this many rows. */
+    private static final int ROWS_PER_CUT = 8;
+
+    final PackedInts codes;
+    final boolean hasNulls;
+
+    /** Also the number of codes that stand for values. */
+    final long nullCode;
+
+    CodedBlock(ByteBuffer bytes) {
+        int rows = bytes.getInt();
+        nullCode = bytes.getLong();
+        hasNulls = bytes.get() != 0;
+        codes = packed(bytes, rows, bytes.get());
+    }
+
+    /** Writes the codes of the rows that are not NULL, none above {@code maxCode}. It overwrites the others. */
+    static void writeCodes(Vector values, long[] codes, long maxCode, ByteSink out) {
+        boolean hasNulls = false;
+        for (int row = 0; values.nulls() != null && row < values.size(); row++) {
+            if (values.isNull(row)) {
+                hasNulls = true;
+                codes[row] = maxCode + 1;
+            }
+        }
+        int width = PackedInts.widthFor(hasNulls ? maxCode + 1 : maxCode);
+        out.putInt(values.size());
+        out.putLong(maxCode + 1);
+        out.putByte(hasNulls ? 1 : 0);
+        out.putByte(width);
+        out.pack(codes, values.size(), width);
+    }
+
+    /** Compares the value that a code stands for with a key that is not NULL. */
+    abstract int compareCode(long code, Vector key, int keyRow, Reads reads);
+
+    abstract void appendCode(long code, VectorBuilder into, Reads reads);
+
+    @Override
+    public final boolean isNull(int index) {
+        return hasNulls && codes.get(index) == nullCode;
+    }
+
+    @Override
+    public final int compare(int index, Vector key, int keyRow, Reads reads) {
+        reads.addBits(codes.width());
+        return compareCode(codes.get(index), key, keyRow, reads);
+    }
+
+    @Override
+    final void append(int index, VectorBuilder into, Reads reads) {
+        reads.addBits(codes.width());
+        long code = codes.get(index);
+        if (hasNulls && code == nullCode) {
+            into.addNull();
+        } else {
+            appendCode(code, into, reads);
+        }
+    }
+
+    @Override
+    public final int select(Domain domain, int[] rows, int from, int to, int firstRow, boolean ascending, int alreadyKept, Reads reads) {
+        if (domain.cuts().size() * ROWS_PER_CUT > to - from) {
+            return super.select(domain, rows, from, to, firstRow, ascending, alreadyKept, reads);
+        }
+        long[] flips = flips(domain, reads);
+        if (flips.length == 0) {
+            return alreadyKept;
+        }
+        long maxCode = hasNulls ? nullCode : nullCode - 1;
+        if (flips.length <= 2) {
+            long high = flips.length == 1 ? maxCode : flips[1] - 1;
+            if (flips[0] == 0 && high == maxCode) {
+                System.arraycopy(rows, from, rows, alreadyKept, to - from);
+                return alreadyKept + to - from;
+            }
+            reads.addBits((long) codes.width() * (to - from));
+            return codes.select(rows, from, to, firstRow, ascending, flips[0], high, alreadyKept);
+        }
+        reads.addBits((long) codes.width() * (to - from));
+        int kept = alreadyKept;
+        for (int i = from; i < to; i++) {
+            int row = rows[i];
+            rows[kept] = row;
+            kept += flipsUpTo(flips, codes.get(row - firstRow)) & 1;
+        }
+        return kept;
+    }
+
+    /** The codes, ascending, at which membership of the domain changes, starting from outside it. */
+    private long[] flips(Domain domain, Reads reads) {
+        int cuts = domain.cuts().size();
+        long[] flips = new long[cuts + 2];
+        int count = domain.startsInside() ? 1 : 0;
+        for (int cut = 0; cut < cuts; cut++) {
+            count = flip(flips, count, codesBelow(domain, cut, reads));
+        }
+        if (hasNulls && domain.hasNulls() != domain.endsInside()) {
+            count = flip(flips, count, nullCode);
+        } else if (!hasNulls && count > 0 && flips[count - 1] == nullCode) {
+            count--;
+        }
+        return Arrays.copyOf(flips, count);
+    }
+
+    /** Two flips at one code cancel. */
+    private static int flip(long[] flips, int count, long code) {
+        if (count > 0 && flips[count - 1] == code) {
+            return count - 1;
+        }
+        flips[count] = code;
+        return count + 1;
+    }
+
+    private static int flipsUpTo(long[] flips, long code) {
+        int low = 0;
+        int high = flips.length;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (Long.compareUnsigned(flips[middle], code) <= 0) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
+    }
+
+    private long codesBelow(Domain domain, int cut, Reads reads) {
+        int equalIsBelow = domain.isAfter(cut) ? 1 : 0;
+        long low = 0;
+        for (long span = nullCode; span != 0; ) {
+            long half = span >>> 1;
+            boolean below = compareCode(low + half, domain.cuts(), cut, reads) < equalIsBelow;
+            low = below ? low + half + 1 : low;
+            span = below ? span - half - 1 : half;
+        }
+        return low;
+    }
+}

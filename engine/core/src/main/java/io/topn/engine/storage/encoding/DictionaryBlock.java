@@ -1,0 +1,75 @@
+package io.topn.engine.storage.encoding;
+
+import io.topn.engine.storage.Reads;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.BytesVector;
+import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.RowSorter;
+import io.topn.memory.vector.SortOrder;
+import io.topn.memory.vector.Vector;
+import io.topn.memory.vector.VectorBuilder;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+
+/** The distinct values in ascending order, and each row's place among them. */
+final class DictionaryBlock extends CodedBlock {
+    private final Block dictionary;
+
+    DictionaryBlock(ByteBuffer bytes, List<SymbolTable> symbols) {
+        super(bytes);
+        dictionary = Block.open(bytes, symbols);
+    }
+
+    /** Writes all but the dictionary, and returns its values for the caller to write next. */
+    static Vector writeCodes(Vector values, Distinct distinct, ByteSink out) {
+        Vector unsorted = distinct.values();
+        int[] sorted = RowSorter.sort(new Batch(unsorted.size(), unsorted), List.of(SortOrder.ASC));
+        int[] places = new int[sorted.length];
+        for (int place = 0; place < sorted.length; place++) {
+            places[sorted[place]] = place;
+        }
+        long[] codes = new long[values.size()];
+        Arrays.setAll(codes, row -> places[distinct.numberOf(row)]);
+        out.putByte(DICTIONARY);
+        writeCodes(values, codes, sorted.length - 1, out);
+        return unsorted.gather(sorted, sorted.length);
+    }
+
+    @Override
+    public Kind kind() {
+        return dictionary.kind();
+    }
+
+    @Override
+    int compareCode(long code, Vector key, int keyRow, Reads reads) {
+        return dictionary.compare((int) code, key, keyRow, reads);
+    }
+
+    @Override
+    void appendCode(long code, VectorBuilder into, Reads reads) {
+        dictionary.append((int) code, into, reads);
+    }
+
+    /** Where many rows are read, those with the same text share its bytes. */
+    @Override
+    public void read(int[] rows, int from, int to, int firstRow, VectorBuilder into, Reads reads) {
+        if (!(into instanceof BytesVector.Builder strings) || 4L * (to - from) < nullCode + 16) {
+            super.read(rows, from, to, firstRow, into, reads);
+            return;
+        }
+        reads.addBits((long) codes.width() * (to - from));
+        int[] sizeWhenAdded = new int[(int) nullCode];
+        for (int i = from; i < to; i++) {
+            int code = (int) codes.get(rows[i] - firstRow);
+            if (code == nullCode) {
+                strings.addNull();
+            } else if (sizeWhenAdded[code] > 0) {
+                strings.repeat(sizeWhenAdded[code] - 1);
+            } else {
+                dictionary.append(code, strings, reads);
+                sizeWhenAdded[code] = strings.size();
+            }
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package io.topn.engine.storage.encoding;
+
+import io.topn.engine.storage.Reads;
+import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.LongVector;
+import io.topn.memory.vector.Vector;
+import io.topn.memory.vector.VectorBuilder;
+import java.nio.ByteBuffer;
+
+/** Integers in a {@link Frame}. */
+final class FrameBlock extends CodedBlock {
+    private final long base;
+    private final long step;
+
+    FrameBlock(ByteBuffer bytes) {
+        super(bytes);
+        base = bytes.getLong();
+        step = bytes.getLong();
+    }
+
+    static void write(LongVector values, Frame frame, ByteSink out) {
+        out.putByte(FRAME);
+        frame.write(values.values(), values, out);
+    }
+
+    @Override
+    public Kind kind() {
+        return Kind.LONG;
+    }
+
+    @Override
+    int compareCode(long code, Vector key, int keyRow, Reads reads) {
+        return Long.compare(base + code * step, ((LongVector) key).get(keyRow));
+    }
+
+    @Override
+    void appendCode(long code, VectorBuilder into, Reads reads) {
+        ((LongVector.Builder) into).add(base + code * step);
+    }
+
+    @Override
+    public void read(int[] rows, int from, int to, int firstRow, VectorBuilder into, Reads reads) {
+        reads.addBits((long) codes.width() * (to - from));
+        int shift = into.size() - from;
+        long[] values = ((LongVector.Builder) into).extend(to - from);
+        for (int i = from; i < to; i++) {
+            values[shift + i] = base + codes.get(rows[i] - firstRow) * step;
+        }
+        for (int i = from; hasNulls && i < to; i++) {
+            if (isNull(rows[i] - firstRow)) {
+                into.setNull(shift + i);
+            }
+        }
+    }
+}

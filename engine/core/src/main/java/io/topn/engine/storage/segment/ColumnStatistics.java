@@ -1,0 +1,80 @@
+package io.topn.engine.storage.segment;
+
+import io.topn.engine.storage.Bounds;
+import io.topn.engine.storage.Layout;
+import io.topn.engine.storage.Reads;
+import io.topn.engine.storage.Statistics;
+import io.topn.engine.storage.encoding.Block;
+import io.topn.memory.vector.Vector;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The stored statistics of one column. Each lazy field is immutable once read, so a race only reads it twice. */
+final class ColumnStatistics implements Statistics {
+    private static final int ENTRY_BYTES = 1 + Integer.BYTES;
+
+    private final SectionReader file;
+    private final int id;
+    private final ByteBuffer entries;
+    private final Bounds granules;
+    private final Bounds segment;
+    private volatile @Nullable ByteBuffer zones;
+    private volatile @Nullable ByteBuffer bloomFilters;
+
+    ColumnStatistics(SectionReader file, int id) {
+        this.file = file;
+        this.id = id;
+        Reads reads = new Reads(Reads.Phase.SELECT);
+        entries = file.read(new Section(Section.BOUNDS, id), reads.phase());
+        byte[] flags = new byte[file.granules()];
+        for (int granule = 0; granule < flags.length; granule++) {
+            flags[granule] = entries.get(granule * ENTRY_BYTES);
+        }
+        entries.position(flags.length * ENTRY_BYTES);
+        Vector lower = Block.open(entries, List.of()).readAll(flags.length, reads);
+        granules = new Bounds(lower, Block.open(entries, List.of()).readAll(flags.length, reads), flags);
+        segment = granules.merged();
+    }
+
+    @Override
+    public Bounds segment() {
+        return segment;
+    }
+
+    @Override
+    public Bounds granules() {
+        return granules;
+    }
+
+    @Override
+    public @Nullable Bounds zones(int granule, Reads reads) {
+        ByteBuffer section = zones;
+        if (section == null) {
+            section = file.read(new Section(Section.ZONES, id), reads.phase());
+            zones = section;
+        }
+        int start = Pieces.start(section, granule, granules.size());
+        int length = Pieces.start(section, granule + 1, granules.size()) - start;
+        reads.addBytes(length);
+        return length == 0 ? null : ZoneMap.read(section, start, Layout.pieces(file.rowsIn(granule), file.layout().zoneRows()), granules, granule);
+    }
+
+    @Override
+    public int nullCount(int granule) {
+        return entries.getInt(granule * ENTRY_BYTES + 1);
+    }
+
+    @Override
+    public boolean mayContain(int granule, long hash, Reads reads) {
+        ByteBuffer section = bloomFilters;
+        if (section == null) {
+            section = file.read(new Section(Section.BLOOM_FILTERS, id), reads.phase());
+            bloomFilters = section;
+        }
+        int from = Pieces.start(section, granule, granules.size());
+        int to = Pieces.start(section, granule + 1, granules.size());
+        reads.addBytes(Math.min(Long.BYTES, to - from));
+        return BloomFilter.mayContain(section, from, to, hash);
+    }
+}

@@ -1,0 +1,75 @@
+package io.topn.engine.storage.segment;
+
+import io.topn.engine.storage.Bounds;
+import io.topn.engine.storage.Layout;
+import io.topn.engine.storage.StoredColumn;
+import io.topn.engine.storage.encoding.BlockWriter;
+import io.topn.engine.storage.encoding.ByteSink;
+import io.topn.memory.vector.BytesVector;
+import io.topn.memory.vector.Vector;
+import io.topn.memory.vector.VectorBuilder;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** Writes one column's blocks as they come, and its statistics at the end. */
+final class ColumnWriter {
+    /** Text bounds are cut to this length, so that huge values leave the statistics small. */
+    private static final int MAX_BOUND_BYTES = 96;
+
+    private final int id;
+    private final Layout layout;
+    private final BlockWriter blocks = new BlockWriter();
+    private final ByteSink extents = new ByteSink();
+    private final ByteSink flagsAndNullCounts = new ByteSink();
+    private final VectorBuilder lower;
+    private final VectorBuilder upper;
+    private final Pieces zones = new Pieces();
+    private final Pieces bloomFilters = new Pieces();
+
+    ColumnWriter(StoredColumn column, Layout layout) {
+        this.id = column.id();
+        this.layout = layout;
+        this.lower = column.kind().builder(1);
+        this.upper = column.kind().builder(1);
+    }
+
+    void addGranule(Vector values, ByteSink scratch, SectionWriter file) throws IOException {
+        scratch.clear();
+        BloomFilter.write(blocks.write(values, scratch), bloomFilters.content);
+        bloomFilters.endPiece();
+        file.write(scratch).write(extents);
+
+        Bounds zoneBounds = Bounds.of(values, layout.zoneRows());
+        Bounds granule = shortened(zoneBounds.merged());
+        ZoneMap.write(zoneBounds, granule, zones.content);
+        zones.endPiece();
+        lower.add(granule.lower(), 0);
+        upper.add(granule.upper(), 0);
+        flagsAndNullCounts.putByte(granule.flags()[0]);
+        flagsAndNullCounts.putInt(values.nulls() == null ? 0 : (int) IntStream.range(0, values.size()).filter(values::isNull).count());
+    }
+
+    void finish(SectionWriter file) throws IOException {
+        BlockWriter.writeAlone(lower.build(), flagsAndNullCounts);
+        BlockWriter.writeAlone(upper.build(), flagsAndNullCounts);
+        file.write(new Section(Section.BLOCKS, id), extents);
+        file.write(new Section(Section.SYMBOLS, id), blocks.symbolTables());
+        file.write(new Section(Section.BOUNDS, id), flagsAndNullCounts);
+        file.write(new Section(Section.ZONES, id), zones.finish());
+        file.write(new Section(Section.BLOOM_FILTERS, id), bloomFilters.finish());
+    }
+
+    private static Bounds shortened(Bounds exact) {
+        if (!(exact.lower() instanceof BytesVector least && exact.upper() instanceof BytesVector greatest && exact.has(0, Bounds.VALUES))) {
+            return exact;
+        }
+        byte[] high = start(greatest);
+        int end = high.length == greatest.length(0) ? high.length : ZoneMap.roundUp(high, 0, high.length);
+        return new Bounds(BytesVector.of(start(least)), end < 0 ? greatest : BytesVector.of(Arrays.copyOf(high, end)), exact.flags());
+    }
+
+    private static byte[] start(BytesVector text) {
+        return Arrays.copyOfRange(text.data(), text.start(0), text.start(0) + Math.min(MAX_BOUND_BYTES, text.length(0)));
+    }
+}

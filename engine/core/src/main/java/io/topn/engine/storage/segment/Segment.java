@@ -1,0 +1,99 @@
+package io.topn.engine.storage.segment;
+
+import io.topn.engine.storage.ColumnReader;
+import io.topn.engine.storage.Part;
+import io.topn.engine.storage.Reads;
+import io.topn.engine.storage.Run;
+import io.topn.engine.storage.StoredColumn;
+import io.topn.engine.storage.StoredOrder;
+import io.topn.memory.vector.RowSorter;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** An immutable, sorted part, read in place. Thread-safe. */
+public final class Segment implements Part {
+    private final long id;
+    private final SectionReader file;
+    private final Map<StoredOrder, List<Run>> runs = new ConcurrentHashMap<>();
+
+    /** By column id. A reader is safe to share however it is published, and a race only opens one twice. */
+    private final @Nullable ColumnReader[] columns;
+
+    private Segment(long id, SectionReader file) {
+        this.id = id;
+        this.file = file;
+        this.columns = new ColumnReader[1 + file.sections().stream().mapToInt(Section::owner).max().orElse(0)];
+    }
+
+    /** The name is what errors call the file. */
+    public static Segment open(long id, String name, SegmentSource source) {
+        return new Segment(id, new SectionReader(name, source));
+    }
+
+    @Override
+    public long id() {
+        return id;
+    }
+
+    public int rowCount() {
+        return file.rowCount();
+    }
+
+    @Override
+    public int granuleRows() {
+        return file.layout().granuleRows();
+    }
+
+    @Override
+    public int zoneRows() {
+        return file.layout().zoneRows();
+    }
+
+    @Override
+    public ColumnReader column(StoredColumn column) {
+        ColumnReader reader = column.id() < columns.length ? columns[column.id()] : null;
+        if (reader != null) {
+            return reader;
+        }
+        if (!file.sections().contains(new Section(Section.BLOCKS, column.id()))) {
+            return ColumnReader.constant(column.fill());
+        }
+        reader = new SegmentColumn(file, column);
+        columns[column.id()] = reader;
+        return reader;
+    }
+
+    /** An order that came after the segment was written is sorted in memory on first use. */
+    @Override
+    public List<Run> runs(StoredOrder order, int rowCount) {
+        List<Run> known = runs.get(order);
+        return known != null ? known : runs.computeIfAbsent(order, wanted -> {
+            Run stored = StoredRun.find(file, wanted);
+            return List.of(stored == null ? sort(wanted) : stored);
+        });
+    }
+
+    /** Whether reading in this order needs no sort. */
+    public boolean stores(StoredOrder order) {
+        return StoredRun.find(file, order) != null;
+    }
+
+    /** Verifies the checksum of every byte, and throws an error that names the file at the first that is wrong. */
+    public void verify() {
+        for (Section section : file.sections()) {
+            ByteBuffer bytes = file.read(section, Reads.Phase.UPKEEP);
+            for (int at = 0; section.tag() == Section.BLOCKS && at < bytes.limit(); at += Extent.BYTES) {
+                file.read(Extent.read(bytes, at), Reads.Phase.UPKEEP);
+            }
+        }
+    }
+
+    private Run sort(StoredOrder order) {
+        Reads reads = new Reads(Reads.Phase.UPKEEP);
+        RowSorter.Terms terms = (term, rows, count) -> column(order.terms().get(term).column()).read(rows, count, reads);
+        return Run.of(RowSorter.sort(rowCount(), order.directions(), terms, 0, rowCount()));
+    }
+}

@@ -1,0 +1,106 @@
+package io.topn.engine.storage.segment;
+
+import io.topn.engine.storage.ColumnReader;
+import io.topn.engine.storage.Domain;
+import io.topn.engine.storage.Reads;
+import io.topn.engine.storage.Statistics;
+import io.topn.engine.storage.StoredColumn;
+import io.topn.engine.storage.encoding.Block;
+import io.topn.engine.storage.encoding.SymbolTable;
+import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.SortOrder;
+import io.topn.memory.vector.Vector;
+import io.topn.memory.vector.VectorBuilder;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One column of a segment: sends each stretch of rows to the block of its granule. */
+final class SegmentColumn implements ColumnReader {
+    private final SectionReader file;
+    private final StoredColumn column;
+    private final int granuleRows;
+    private final ByteBuffer extents;
+    private final List<SymbolTable> symbols;
+
+    /** Blocks have only final fields, so threads may share them without a lock. */
+    private final @Nullable Block[] opened;
+
+    private volatile @Nullable ColumnStatistics statistics;
+
+    SegmentColumn(SectionReader file, StoredColumn column) {
+        this.file = file;
+        this.column = column;
+        this.granuleRows = file.layout().granuleRows();
+        this.extents = file.read(new Section(Section.BLOCKS, column.id()), Reads.Phase.SELECT);
+        this.symbols = SymbolTable.readAll(file.read(new Section(Section.SYMBOLS, column.id()), Reads.Phase.SELECT));
+        this.opened = new Block[file.granules()];
+    }
+
+    @Override
+    public Kind kind() {
+        return column.kind();
+    }
+
+    @Override
+    public void read(int[] rows, int from, int to, VectorBuilder into, Reads reads) {
+        for (int start = from, end; start < to; start = end) {
+            int granule = rows[start] / granuleRows;
+            int firstRow = granule * granuleRows;
+            end = stretchEnd(rows, start, to, firstRow);
+            block(granule, reads).read(rows, start, end, firstRow, into, reads);
+        }
+    }
+
+    @Override
+    public int select(Domain domain, int[] rows, int count, boolean ascending, Reads reads) {
+        int kept = 0;
+        for (int start = 0, end; start < count; start = end) {
+            int granule = rows[start] / granuleRows;
+            int firstRow = granule * granuleRows;
+            end = ascending && rows[count - 1] - firstRow < granuleRows ? count : stretchEnd(rows, start, count, firstRow);
+            kept = block(granule, reads).select(domain, rows, start, end, firstRow, ascending, kept, reads);
+        }
+        return kept;
+    }
+
+    @Override
+    public int compare(int row, SortOrder order, Vector key, int index, Reads reads) {
+        int granule = row / granuleRows;
+        int inBlock = row - granule * granuleRows;
+        Block block = block(granule, reads);
+        boolean isNull = block.isNull(inBlock);
+        if (isNull || key.isNull(index)) {
+            return isNull == key.isNull(index) ? 0 : isNull == order.nullsFirst() ? -1 : 1;
+        }
+        int ascending = block.compare(inBlock, key, index, reads);
+        return order.descending() ? -ascending : ascending;
+    }
+
+    @Override
+    public Statistics statistics() {
+        ColumnStatistics known = statistics;
+        if (known == null) {
+            known = new ColumnStatistics(file, column.id());
+            statistics = known;
+        }
+        return known;
+    }
+
+    private int stretchEnd(int[] rows, int start, int to, int firstRow) {
+        int end = start + 1;
+        while (end < to && Integer.compareUnsigned(rows[end] - firstRow, granuleRows) < 0) {
+            end++;
+        }
+        return end;
+    }
+
+    private Block block(int granule, Reads reads) {
+        Block block = opened[granule];
+        if (block == null) {
+            block = Block.open(file.read(Extent.read(extents, granule * Extent.BYTES), reads.phase()), symbols);
+            opened[granule] = file.isResident() ? block : null;
+        }
+        return block;
+    }
+}

@@ -1,0 +1,114 @@
+package io.topn.engine.storage.segment;
+
+import io.topn.engine.storage.Layout;
+import io.topn.engine.storage.StoredColumn;
+import io.topn.engine.storage.StoredOrder;
+import io.topn.engine.storage.encoding.ByteSink;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.BatchBuilder;
+import io.topn.memory.vector.RowSorter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+
+/** Streams sorted rows into a segment. It holds one granule, the statistics, and the columns that indexes sort by. */
+public final class SegmentWriter {
+    private final SectionWriter file;
+    private final List<StoredColumn> columns;
+    private final Layout layout;
+    private final List<StoredOrder> orders;
+    private final List<ColumnWriter> writers;
+    private final int[] keyColumns;
+    private final BatchBuilder fences;
+    private final List<StoredColumn> indexed;
+    private final BatchBuilder indexedValues;
+    private final ByteSink scratch = new ByteSink();
+    private BatchBuilder pending;
+    private int rowCount;
+
+    /** The rows must come sorted in the first of the orders. The stream is neither flushed nor closed. */
+    public SegmentWriter(OutputStream out, List<StoredColumn> columns, Layout layout, List<StoredOrder> orders) {
+        this.file = new SectionWriter(out);
+        this.columns = columns;
+        this.layout = layout;
+        this.orders = orders;
+        this.writers = columns.stream().map(column -> new ColumnWriter(column, layout)).toList();
+        this.keyColumns = places(orders.get(0).columns(), columns);
+        this.fences = builder(orders.get(0).columns());
+        this.indexed = orders.stream().skip(1).flatMap(order -> order.columns().stream()).distinct().toList();
+        this.indexedValues = builder(indexed);
+        this.pending = builder(columns);
+    }
+
+    public int rowCount() {
+        return rowCount;
+    }
+
+    /** About how large the file would be if it ended here. */
+    public long bytes() {
+        return file.size() + (pending.size() == 0 ? 0 : pending.retainedBytes());
+    }
+
+    /** Whole granules are written without a copy. */
+    public void add(Batch rows) throws IOException {
+        for (int from = 0, to; from < rows.size(); from = to) {
+            to = Math.min(rows.size(), from + layout.granuleRows() - pending.size());
+            if (to - from == layout.granuleRows()) {
+                writeGranule(rows.slice(from, to));
+                continue;
+            }
+            pending.addAll(rows.slice(from, to));
+            if (pending.size() == layout.granuleRows()) {
+                writePending();
+            }
+        }
+        rowCount += rows.size();
+    }
+
+    /** Ends the file, which must have at least one row. */
+    public void finish() throws IOException {
+        if (pending.size() > 0) {
+            writePending();
+        }
+        for (ColumnWriter writer : writers) {
+            writer.finish(file);
+        }
+        StoredRun.writeOrder(0, orders.get(0), fences.build(), file);
+        for (int number = 1; number < orders.size(); number++) {
+            writeIndex(number, orders.get(number));
+        }
+        file.finish(rowCount, layout);
+    }
+
+    private void writePending() throws IOException {
+        writeGranule(pending.build());
+        pending = builder(columns);
+    }
+
+    private void writeGranule(Batch rows) throws IOException {
+        for (int column = 0; column < writers.size(); column++) {
+            writers.get(column).addGranule(rows.column(column), scratch, file);
+        }
+        fences.add(rows.select(keyColumns), 0);
+        fences.add(rows.select(keyColumns), rows.size() - 1);
+        indexedValues.addAll(rows.select(places(indexed, columns)));
+    }
+
+    private void writeIndex(int number, StoredOrder order) throws IOException {
+        Batch keys = indexedValues.build().select(places(order.columns(), indexed));
+        int[] sorted = RowSorter.sort(keys, order.directions());
+        int[] ends = new int[2 * Layout.pieces(rowCount, layout.granuleRows())];
+        Arrays.setAll(ends, i -> sorted[Math.min(rowCount - 1, (i + 1) / 2 * layout.granuleRows() - i % 2)]);
+        StoredRun.writeOrder(number, order, keys.gather(ends, ends.length), file);
+        StoredRun.writePermutation(number, sorted, file);
+    }
+
+    private static int[] places(List<StoredColumn> wanted, List<StoredColumn> among) {
+        return wanted.stream().mapToInt(among::indexOf).toArray();
+    }
+
+    private static BatchBuilder builder(List<StoredColumn> columns) {
+        return new BatchBuilder(columns.stream().map(StoredColumn::kind).toList(), 0);
+    }
+}
