@@ -1,6 +1,10 @@
 package io.topn.engine.type;
 
+import io.topn.engine.error.SqlState;
+import io.topn.engine.error.TopNException;
 import io.topn.memory.vector.Kind;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +68,98 @@ public record Type(Id id, int precision, int scale, @Nullable Type element) {
             case REAL, DOUBLE -> Kind.DOUBLE;
             case DECIMAL -> precision != UNBOUNDED && precision <= SHORT_DECIMAL_DIGITS ? Kind.LONG : Kind.BYTES;
             case UNKNOWN, VARCHAR, BYTEA, UUID, INTERVAL, JSON, ARRAY -> Kind.BYTES;
+        };
+    }
+
+    public Type elementType() {
+        return Objects.requireNonNull(element, "not an array");
+    }
+
+    public boolean isInteger() {
+        return id == Id.TINYINT || id == Id.SMALLINT || id == Id.INTEGER || id == Id.BIGINT;
+    }
+
+    public boolean isExactNumeric() {
+        return isInteger() || id == Id.DECIMAL;
+    }
+
+    public boolean isNumeric() {
+        return isExactNumeric() || id == Id.REAL || id == Id.DOUBLE;
+    }
+
+    public boolean isText() {
+        return id == Id.VARCHAR;
+    }
+
+    public boolean isTimestamp() {
+        return id == Id.TIMESTAMP || id == Id.TIMESTAMPTZ;
+    }
+
+    /** The most digits before the point, for an integer type or a DECIMAL with a precision. */
+    public int integerDigits() {
+        return switch (id) {
+            case TINYINT -> 3;
+            case SMALLINT -> 5;
+            case INTEGER -> 10;
+            case BIGINT -> 19;
+            default -> precision - scale;
+        };
+    }
+
+    /** The value, if this integer type can hold it. */
+    public long checkRange(long value) {
+        boolean fits = switch (id) {
+            case TINYINT -> value == (byte) value;
+            case SMALLINT -> value == (short) value;
+            case INTEGER -> value == (int) value;
+            default -> true;
+        };
+        if (!fits) {
+            throw outOfRange();
+        }
+        return value;
+    }
+
+    public TopNException outOfRange() {
+        return SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error(this + " out of range");
+    }
+
+    /** The same type without a limit of length or precision. */
+    public Type unbounded() {
+        return element == null ? of(id) : arrayOf(element.unbounded());
+    }
+
+    /** Whether a value of this type is held just as the other type holds it, ranges aside. */
+    public boolean hasFormOf(Type other) {
+        if (isExactNumeric() && other.isExactNumeric()) {
+            return kind() == other.kind() && (kind() == Kind.BYTES || scale == other.scale);
+        }
+        if (element != null && other.element != null) {
+            return element.hasFormOf(other.element);
+        }
+        return id == other.id || (id == Id.REAL && other.id == Id.DOUBLE);
+    }
+
+    /** Its name in SQL, without length or precision. */
+    public String name() {
+        return switch (id) {
+            case DECIMAL -> "numeric";
+            case DOUBLE -> "double precision";
+            case TIMESTAMPTZ -> "timestamp with time zone";
+            case ARRAY -> elementType().name() + "[]";
+            default -> id.name().toLowerCase(Locale.ROOT);
+        };
+    }
+
+    @Override
+    public String toString() {
+        if (precision == UNBOUNDED) {
+            return element != null ? element + "[]" : isText() ? "text" : name();
+        }
+        return switch (id) {
+            case DECIMAL -> "numeric(" + precision + "," + scale + ")";
+            case TIMESTAMPTZ -> "timestamp(" + precision + ") with time zone";
+            default -> name() + "(" + precision + ")";
         };
     }
 }

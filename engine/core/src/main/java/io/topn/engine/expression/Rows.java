@@ -1,0 +1,38 @@
+package io.topn.engine.expression;
+
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some rows of a batch: those that a branch of an expression is evaluated for.
+ *
+ * @param selection their numbers in the batch, or null for all
+ */
+@SuppressWarnings("ArrayRecordComponent")
+record Rows(Batch batch, int @Nullable [] selection, int size, EvaluationContext context) {
+    Vector column(int index) {
+        return selection == null ? batch.column(index) : batch.column(index).gather(selection, size);
+    }
+
+    /** The rows at the first {@code count} of these ascending places. */
+    Rows select(int[] places, int count) {
+        if (count == size) {
+            return this;
+        }
+        int[] chosen = new int[count];
+        for (int i = 0; i < count; i++) {
+            chosen[i] = selection == null ? places[i] : selection[places[i]];
+        }
+        return new Rows(batch, chosen, count, context);
+    }
+
+    /** 0, 1, 2 and so on, one for each row. */
+    int[] places() {
+        int[] places = new int[size];
+        for (int i = 0; i < size; i++) {
+            places[i] = i;
+        }
+        return places;
+    }
+}

@@ -1,0 +1,38 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.expression.AggregateFunction;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A row for each distinct value of the keys, or exactly one row if there are no keys. Without calls it is DISTINCT. */
+public record Aggregate(Plan input, List<Variable> keys, List<Measure> measures) implements Plan.Unary {
+    /**
+     * One call of an aggregate function.
+     *
+     * @param filter a boolean column: only rows where it is true are aggregated
+     */
+    public record Measure(Variable result, AggregateFunction function, List<Variable> arguments, boolean distinct, @Nullable Variable filter, List<SortKey> order) {
+        public List<Variable> reads() {
+            return Stream.of(arguments.stream(), Stream.ofNullable(filter), order.stream().map(SortKey::variable)).flatMap(Function.identity()).toList();
+        }
+    }
+
+    @Override
+    public List<Variable> outputs() {
+        return Variables.concat(keys, measures.stream().map(Measure::result).toList());
+    }
+
+    @Override
+    public Plan withInput(Plan input) {
+        return new Aggregate(input, keys, measures);
+    }
+
+    @Override
+    public List<Expression> expressions() {
+        return Stream.<Expression>concat(keys.stream(), measures.stream().flatMap(measure -> measure.reads().stream())).toList();
+    }
+}

@@ -1,0 +1,162 @@
+package io.topn.engine.type;
+
+import io.topn.engine.error.SqlState;
+import io.topn.engine.error.TopNException;
+import io.topn.memory.vector.BytesVector;
+import io.topn.memory.vector.LongVector;
+import io.topn.memory.vector.Vector;
+import io.topn.memory.vector.VectorBuilder;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.RoundingMode;
+import java.util.stream.LongStream;
+
+/**
+ * Exact numbers. A short DECIMAL is its unscaled long. Any other is bytes that sort as the numbers do, whatever their
+ * scales: a sign byte, a two-byte exponent, and the digits without trailing zeros. A negative number has those inverted
+ * and a closing 0xFF, so that more digits make it smaller.
+ */
+public final class Decimals {
+    /** The greatest precision that can be declared. */
+    public static final int MAX_DIGITS = 38;
+
+    /** The most digits on either side of the point in a NUMERIC of no precision. */
+    public static final int MAX_SCALE = 1000;
+
+    private static final int QUOTIENT_DIGITS = 16;
+    private static final byte NEGATIVE = 1;
+    private static final byte ZERO = 2;
+    private static final byte POSITIVE = 3;
+    private static final int EXPONENT_BIAS = 1 << 15;
+    private static final int HEADER = 3;
+    private static final long[] POWERS = LongStream.iterate(1, power -> power * 10).limit(Type.SHORT_DECIMAL_DIGITS + 1).toArray();
+
+    private Decimals() {}
+
+    public static long powerOfTen(int exponent) {
+        return POWERS[exponent];
+    }
+
+    public static BigDecimal parse(String text) {
+        if (text.length() > 4 * MAX_SCALE) {
+            throw SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error("a number may have at most " + MAX_SCALE + " digits on either side of its point");
+        }
+        try {
+            return new BigDecimal(text.strip());
+        } catch (NumberFormatException e) {
+            throw TextParser.invalid(Type.NUMERIC, text);
+        }
+    }
+
+    /** A value of an integer or DECIMAL type. */
+    public static BigDecimal get(Type type, Vector vector, int row) {
+        if (vector instanceof LongVector longs) {
+            return BigDecimal.valueOf(longs.get(row), type.scale());
+        }
+        BigDecimal value = decode((BytesVector) vector, row);
+        return value.scale() < type.scale() ? value.setScale(type.scale()) : value;
+    }
+
+    /** Adds a number as an integer or DECIMAL type, rounding half away from zero. */
+    public static void append(Type type, BigDecimal number, VectorBuilder out) {
+        boolean unbounded = type.equals(Type.NUMERIC);
+        int scale = unbounded ? Math.min(number.scale(), MAX_SCALE) : type.scale();
+        int room = unbounded ? MAX_SCALE : type.integerDigits();
+        // Checked before rounding too, which would otherwise spell out an exponent of any size.
+        if (number.signum() != 0 && integerDigits(number) > room) {
+            throw overflow(type);
+        }
+        boolean vanishes = number.signum() == 0 || integerDigits(number) < -(long) scale;
+        BigDecimal rounded = vanishes ? BigDecimal.ZERO : number.setScale(scale, RoundingMode.HALF_UP);
+        if (rounded.signum() != 0 && integerDigits(rounded) > room) {
+            throw overflow(type);
+        }
+        if (out instanceof LongVector.Builder longs) {
+            BigInteger unscaled = rounded.unscaledValue();
+            if (unscaled.bitLength() >= Long.SIZE) {
+                throw overflow(type);
+            }
+            longs.add(type.checkRange(unscaled.longValue()));
+        } else {
+            encode(rounded, (BytesVector.Builder) out);
+        }
+    }
+
+    /** The unscaled value, if the short DECIMAL or integer type can hold it. */
+    public static long checkRange(Type type, long unscaled) {
+        if (type.id() == Type.Id.DECIMAL && (unscaled >= POWERS[type.precision()] || unscaled <= -POWERS[type.precision()])) {
+            throw overflow(type);
+        }
+        return type.checkRange(unscaled);
+    }
+
+    /** A quotient to at least 16 significant digits, and to no fewer places than either operand has. */
+    public static BigDecimal divide(BigDecimal dividend, BigDecimal divisor) {
+        if (divisor.signum() == 0) {
+            throw divisionByZero();
+        }
+        long magnitude = Math.min(0, integerDigits(dividend) - integerDigits(divisor));
+        long scale = Math.max(QUOTIENT_DIGITS - magnitude, Math.max(dividend.scale(), divisor.scale()));
+        return dividend.divide(divisor, (int) Math.min(scale, MAX_SCALE), RoundingMode.HALF_UP);
+    }
+
+    public static TopNException divisionByZero() {
+        return SqlState.DIVISION_BY_ZERO.error("division by zero");
+    }
+
+    public static TopNException overflow(Type type) {
+        return type.isInteger() ? type.outOfRange() : SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error("numeric field overflow: the value does not fit " + type);
+    }
+
+    private static long integerDigits(BigDecimal number) {
+        return (long) number.precision() - number.scale();
+    }
+
+    private static void encode(BigDecimal number, BytesVector.Builder out) {
+        String digits = number.unscaledValue().abs().toString();
+        byte[] data = out.room(HEADER + digits.length() + 1);
+        int at = out.offset();
+        if (number.signum() == 0) {
+            data[at] = ZERO;
+            out.finishValue(at + 1);
+            return;
+        }
+        int flip = number.signum() < 0 ? -1 : 0;
+        int exponent = (digits.length() - number.scale() + EXPONENT_BIAS) ^ flip;
+        data[at++] = flip == 0 ? POSITIVE : NEGATIVE;
+        data[at++] = (byte) (exponent >> 8);
+        data[at++] = (byte) exponent;
+        int length = digits.length();
+        while (digits.charAt(length - 1) == '0') {
+            length--;
+        }
+        for (int i = 0; i < length; i += 2) {
+            int pair = 10 * (digits.charAt(i) - '0') + (i + 1 < length ? digits.charAt(i + 1) - '0' : 0);
+            data[at++] = (byte) ((pair + 1) ^ flip);
+        }
+        if (flip != 0) {
+            data[at++] = -1;
+        }
+        out.finishValue(at);
+    }
+
+    private static BigDecimal decode(BytesVector vector, int row) {
+        byte[] data = vector.data();
+        int at = vector.start(row);
+        if (data[at] == ZERO) {
+            return BigDecimal.ZERO;
+        }
+        int flip = data[at] == NEGATIVE ? -1 : 0;
+        int exponent = ((((data[at + 1] << 8) | (data[at + 2] & 0xFF)) ^ flip) & 0xFFFF) - EXPONENT_BIAS;
+        int pairs = vector.length(row) - HEADER + flip;
+        char[] digits = new char[2 * pairs];
+        for (int i = 0; i < pairs; i++) {
+            int pair = (data[at + HEADER + i] ^ flip) - 1;
+            digits[2 * i] = (char) ('0' + pair / 10);
+            digits[2 * i + 1] = (char) ('0' + pair % 10);
+        }
+        int length = digits[digits.length - 1] == '0' ? digits.length - 1 : digits.length;
+        BigDecimal magnitude = new BigDecimal(digits, 0, length).scaleByPowerOfTen(exponent - length);
+        return flip == 0 ? magnitude : magnitude.negate();
+    }
+}

@@ -1,0 +1,111 @@
+package io.topn.engine.type;
+
+import io.topn.memory.vector.BytesVector;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.ByteBuffer;
+import java.time.LocalDate;
+import java.time.ZoneId;
+
+/**
+ * A length of time in three units that do not convert exactly. It is held as its span, counting 30 days to a month and
+ * 24 hours to a day, by which intervals compare, and then its months and days.
+ */
+public record Interval(int months, int days, long micros) {
+    public static final Interval ZERO = new Interval(0, 0, 0);
+    public static final int SPAN_BYTES = 16;
+    public static final int MONTH_DAYS = 30;
+
+    private static final int BYTES = SPAN_BYTES + 8;
+
+    public static Interval read(BytesVector vector, int row) {
+        ByteBuffer bytes = ByteBuffer.wrap(vector.data(), vector.start(row), BYTES);
+        long spanDays = bytes.getLong() ^ Long.MIN_VALUE;
+        long rest = bytes.getLong();
+        int months = bytes.getInt();
+        int days = bytes.getInt();
+        return new Interval(months, days, (spanDays - (long) months * MONTH_DAYS - days) * Times.DAY + rest);
+    }
+
+    public void write(BytesVector.Builder out) {
+        long spanDays = (long) months * MONTH_DAYS + days + Math.floorDiv(micros, Times.DAY);
+        ByteBuffer.wrap(out.room(BYTES), out.offset(), BYTES).putLong(spanDays ^ Long.MIN_VALUE).putLong(Math.floorMod(micros, Times.DAY)).putInt(months).putInt(days);
+        out.finishValue(out.offset() + BYTES);
+    }
+
+    /** Fractions of a month spill into days, and fractions of a day into time. */
+    public static Interval of(BigDecimal months, BigDecimal days, BigDecimal micros) {
+        BigDecimal wholeMonths = whole(months);
+        BigDecimal allDays = days.add(months.subtract(wholeMonths).multiply(BigDecimal.valueOf(MONTH_DAYS)));
+        BigDecimal wholeDays = whole(allDays);
+        BigDecimal allMicros = micros.add(allDays.subtract(wholeDays).multiply(BigDecimal.valueOf(Times.DAY)));
+        try {
+            return new Interval(wholeMonths.intValueExact(), wholeDays.intValueExact(), allMicros.setScale(0, RoundingMode.HALF_EVEN).longValueExact());
+        } catch (ArithmeticException e) {
+            throw Times.outOfRange("interval");
+        }
+    }
+
+    /** A third of 3 days is 1 day, though a double cannot hold a third. */
+    private static BigDecimal whole(BigDecimal amount) {
+        return amount.setScale(12, RoundingMode.HALF_EVEN).setScale(0, RoundingMode.DOWN);
+    }
+
+    public Interval plus(Interval other) {
+        try {
+            return new Interval(Math.addExact(months, other.months), Math.addExact(days, other.days), Math.addExact(micros, other.micros));
+        } catch (ArithmeticException e) {
+            throw Times.outOfRange("interval");
+        }
+    }
+
+    public Interval negated() {
+        if (months == Integer.MIN_VALUE || days == Integer.MIN_VALUE || micros == Long.MIN_VALUE) {
+            throw Times.outOfRange("interval");
+        }
+        return new Interval(-months, -days, -micros);
+    }
+
+    public Interval times(double factor) {
+        if (!Double.isFinite(factor)) {
+            throw Times.outOfRange("interval");
+        }
+        BigDecimal by = BigDecimal.valueOf(factor);
+        return of(by.multiply(BigDecimal.valueOf(months)), by.multiply(BigDecimal.valueOf(days)), by.multiply(BigDecimal.valueOf(micros)));
+    }
+
+    /** The timestamp this much later. Its days and months are those of the zone's calendar. */
+    public long addTo(long timestamp, ZoneId zone) {
+        long moved = timestamp;
+        if (months != 0 || days != 0) {
+            long local = Times.toLocal(timestamp, zone);
+            long day = Math.floorDiv(local, Times.DAY);
+            day = months == 0 ? day : LocalDate.ofEpochDay(day).plusMonths(months).toEpochDay();
+            moved = Times.toInstant(Times.checkDate(day + days) * Times.DAY + Math.floorMod(local, Times.DAY), zone);
+        }
+        long sum = moved + micros;
+        if (((moved ^ sum) & (micros ^ sum)) < 0) {
+            throw Times.outOfRange("timestamp");
+        }
+        return Times.checkTimestamp(sum);
+    }
+
+    /** As PostgreSQL writes it: {@code 1 year 2 mons 3 days 04:05:06}. */
+    @Override
+    public String toString() {
+        StringBuilder text = new StringBuilder();
+        long[] amounts = {months / 12, months % 12, days};
+        String[] units = {" year", " mon", " day"};
+        boolean afterNegative = false;
+        for (int i = 0; i < amounts.length; i++) {
+            if (amounts[i] != 0) {
+                text.append(afterNegative && amounts[i] > 0 ? "+" : "").append(amounts[i]).append(units[i]).append(amounts[i] == 1 ? " " : "s ");
+                afterNegative = amounts[i] < 0;
+            }
+        }
+        if (micros != 0 || text.isEmpty()) {
+            TextFormat.appendClock(text.append(micros < 0 ? "-" : afterNegative ? "+" : ""), micros);
+        }
+        return text.toString().strip();
+    }
+}

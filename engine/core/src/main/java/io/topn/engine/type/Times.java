@@ -1,0 +1,102 @@
+package io.topn.engine.type;
+
+import io.topn.engine.error.SqlState;
+import io.topn.engine.error.TopNException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.Locale;
+
+/** Dates as days, and times and timestamps as microseconds, from 1970. */
+public final class Times {
+    public static final int FRACTION_DIGITS = 6;
+    public static final long SECOND = 1_000_000;
+    public static final long MINUTE = 60 * SECOND;
+    public static final long HOUR = 60 * MINUTE;
+    public static final long DAY = 24 * HOUR;
+
+    private static final long FIRST_DAY = LocalDate.of(-4712, 1, 1).toEpochDay();
+    private static final long LAST_DAY = LocalDate.of(290_000, 12, 31).toEpochDay();
+
+    private Times() {}
+
+    public static long checkDate(long days) {
+        if (days < FIRST_DAY || days > LAST_DAY) {
+            throw outOfRange("date");
+        }
+        return days;
+    }
+
+    public static long checkTimestamp(long micros) {
+        if (micros < FIRST_DAY * DAY || micros >= (LAST_DAY + 1) * DAY) {
+            throw outOfRange("timestamp");
+        }
+        return micros;
+    }
+
+    public static TopNException outOfRange(String what) {
+        return SqlState.DATETIME_FIELD_OVERFLOW.error(what + " out of range");
+    }
+
+    public static long micros(LocalTime time) {
+        return (time.toNanoOfDay() + 500) / 1000;
+    }
+
+    public static long micros(LocalDateTime time) {
+        return checkDate(time.toLocalDate().toEpochDay()) * DAY + micros(time.toLocalTime());
+    }
+
+    public static long micros(Instant instant) {
+        checkDate(Math.floorDiv(instant.getEpochSecond(), DAY / SECOND));
+        return instant.getEpochSecond() * SECOND + (instant.getNano() + 500) / 1000;
+    }
+
+    /** 24:00 becomes the day's last instant, since a LocalTime cannot hold it. */
+    public static LocalTime time(long micros) {
+        return micros == DAY ? LocalTime.MAX : LocalTime.ofNanoOfDay(micros * 1000);
+    }
+
+    public static LocalDateTime dateTime(long micros) {
+        return LocalDateTime.of(LocalDate.ofEpochDay(Math.floorDiv(micros, DAY)), time(Math.floorMod(micros, DAY)));
+    }
+
+    public static Instant instant(long micros) {
+        return Instant.ofEpochSecond(Math.floorDiv(micros, SECOND), Math.floorMod(micros, SECOND) * 1000);
+    }
+
+    /** What the zone's clocks show at an instant. */
+    public static long toLocal(long instant, ZoneId zone) {
+        ZoneOffset offset = zone instanceof ZoneOffset fixed ? fixed : zone.getRules().getOffset(instant(instant));
+        return instant + offset.getTotalSeconds() * SECOND;
+    }
+
+    /** When the zone's clocks show a time. As in PostgreSQL, of two such instants it is the later. */
+    public static long toInstant(long local, ZoneId zone) {
+        if (zone instanceof ZoneOffset fixed) {
+            return local - fixed.getTotalSeconds() * SECOND;
+        }
+        return micros(dateTime(local).atZone(zone).withLaterOffsetAtOverlap().toInstant());
+    }
+
+    public static ZoneId zone(String name) {
+        try {
+            String id = ZoneId.getAvailableZoneIds().stream().filter(name::equalsIgnoreCase).findAny().orElse(name.toUpperCase(Locale.ROOT));
+            return ZoneId.of(id).normalized();
+        } catch (DateTimeException e) {
+            throw new TopNException(SqlState.INVALID_PARAMETER_VALUE, "time zone \"" + name + "\" not recognized", e);
+        }
+    }
+
+    /** Rounds to the fractional digits of a time or timestamp type. */
+    public static long round(long micros, Type type) {
+        if (type.precision() == Type.UNBOUNDED) {
+            return micros;
+        }
+        long unit = Decimals.powerOfTen(FRACTION_DIGITS - type.precision());
+        return Math.floorDiv(micros + unit / 2, unit) * unit;
+    }
+}
