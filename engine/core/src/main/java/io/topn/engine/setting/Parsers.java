@@ -5,10 +5,10 @@ import java.util.Locale;
 import java.util.function.Function;
 
 /** Reads the text of a setting's value. Each failure says what was expected. */
-final class Parsers {
+public final class Parsers {
     private Parsers() {}
 
-    static Boolean flag(String text) {
+    public static Boolean flag(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "true", "on", "yes", "1" -> true;
             case "false", "off", "no", "0" -> false;
@@ -27,6 +27,21 @@ final class Parsers {
 
     static Long bytes(String text) {
         return within(text, Parsers::scaledBytes, 1L << 20, Long.MAX_VALUE, "a size of at least 1MB, such as 512MB or 4GB");
+    }
+
+    static Long millis(String text) {
+        return within(text, Parsers::scaledMillis, 0L, (long) Integer.MAX_VALUE, "a time such as 500 (milliseconds), 500ms, 5s or 2min");
+    }
+
+    private static long scaledMillis(String text) {
+        String number = text.replaceFirst("(?i)(ms|s|min|h)$", "");
+        int unit = switch (text.substring(number.length()).toLowerCase(Locale.ROOT)) {
+            case "s" -> 1000;
+            case "min" -> 60_000;
+            case "h" -> 3_600_000;
+            default -> 1;
+        };
+        return (long) Math.ceil(Double.parseDouble(number) * unit);
     }
 
     static ZoneId zone(String text) {

@@ -35,6 +35,27 @@ public record Settings(Map<String, Object> chosen) {
     public static final Setting<Long> MEMORY_LIMIT = define("memory_limit", Long.class, Runtime.getRuntime().maxMemory() / 2,
             Scope.DATABASE, Parsers::bytes, "The bytes that queries, write buffers and in-memory tables may hold together.");
 
+    public static final Setting<String> SEARCH_PATH = define("search_path", String.class, "public", Scope.SESSION, text -> text,
+            "The schema in which unqualified names are looked up and created.");
+    public static final Setting<Long> STATEMENT_TIMEOUT = define("statement_timeout", Long.class, 0L, Scope.SESSION, Parsers::millis,
+            "The milliseconds after which a statement is cancelled; 0 for never.");
+    public static final Setting<Long> LOCK_TIMEOUT = define("lock_timeout", Long.class, 10_000L, Scope.SESSION, Parsers::millis,
+            "The milliseconds for which a statement waits for one lock; 0 for no limit.");
+    public static final Setting<Boolean> SYNCHRONOUS_COMMIT = flag("synchronous_commit", true,
+            "Force each commit to disk before acknowledging it. If off, a power loss may lose the latest commits.");
+    public static final Setting<Long> SEGMENT_ROWS = define("segment_rows", Long.class, 1L << 20, Scope.SESSION, Parsers.whole(1, 1 << 24),
+            "For new tables: the most rows in a segment.");
+    public static final Setting<Long> GRANULE_ROWS = define("granule_rows", Long.class, 8192L, Scope.SESSION, Parsers.whole(1, 1 << 16),
+            "For new tables: the rows in a granule.");
+    public static final Setting<Long> ZONE_ROWS = define("zone_rows", Long.class, 0L, Scope.SESSION, Parsers.whole(0, 1 << 16),
+            "For new tables: the rows in a zone; 0 for a 64th of a granule.");
+    public static final Setting<Long> BUFFER_ROWS = define("buffer_rows", Long.class, 1L << 14, Scope.SESSION, Parsers.whole(1, 1 << 20),
+            "For new tables: the rows at which a write buffer becomes a segment.");
+    public static final Setting<Boolean> AUTO_COMPACTION = define("enable_auto_compaction", Boolean.class, true, Scope.DATABASE, Parsers::flag,
+            "Merge small, overlapping and sparse segments without being asked.");
+    public static final Setting<Boolean> BACKGROUND_UPKEEP = define("enable_background_upkeep", Boolean.class, true, Scope.DATABASE, Parsers::flag,
+            "Flush, merge and checkpoint on background threads. If off, the committing thread does it.");
+
     public static Collection<Setting<?>> all() {
         return Collections.unmodifiableCollection(REGISTRY.values());
     }
