@@ -7,9 +7,11 @@ import io.topn.engine.setting.Setting;
 import io.topn.engine.setting.Settings;
 import io.topn.memory.vector.Vector;
 import java.time.ZoneId;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An {@link Environment}, with what enclosing operators supply to the ones that they open. Immutable. */
@@ -49,12 +51,26 @@ public final class ExecutionContext implements EvaluationContext {
     }
 
     public <T> T get(Object key, Class<T> type) {
-        for (Binding binding = bindings; binding != null; binding = binding.earlier()) {
-            if (binding.key().equals(key)) {
-                return type.cast(binding.value());
+        return type.cast(Objects.requireNonNull(find(key), () -> "nothing supplies " + key));
+    }
+
+    /** False only in EXPLAIN, which describes a subquery without a row of the enclosing query. */
+    public boolean supplies(Collection<Variable> variables) {
+        for (Variable variable : variables) {
+            if (find(variable) == null) {
+                return false;
             }
         }
-        throw new IllegalStateException("nothing supplies " + key);
+        return true;
+    }
+
+    private @Nullable Object find(Object key) {
+        for (Binding binding = bindings; binding != null; binding = binding.earlier()) {
+            if (binding.key().equals(key)) {
+                return binding.value();
+            }
+        }
+        return null;
     }
 
     /** A context that keeps what is {@link #report}ed. */
@@ -71,6 +87,10 @@ public final class ExecutionContext implements EvaluationContext {
         if (profile != null) {
             reported(source).addAll(counters);
         }
+    }
+
+    public boolean hasReported(Source source) {
+        return profile != null && profile.containsKey(source);
     }
 
     public Counters reported(Source source) {

@@ -21,4 +21,9 @@ public interface Source {
     default List<Source> inputs() {
         return List.of();
     }
+
+    /** The inputs that EXPLAIN shows, for a source that chooses them when it opens. */
+    default List<Source> inputs(ExecutionContext context) {
+        return inputs();
+    }
 }

@@ -1,19 +1,25 @@
 package io.topn.engine.profile;
 
 /** A count for each metric. One thread adds to it; workers keep their own and hand them in at the end. */
+@SuppressWarnings("EnumOrdinal") // An EnumMap would box every count.
 public final class Counters {
     private static final int METRICS = Metric.values().length;
 
     private final long[] counts = new long[METRICS];
+    private long touched;
 
-    @SuppressWarnings("EnumOrdinal") // An EnumMap would box every count.
     public void add(Metric metric, long amount) {
         counts[metric.ordinal()] += amount;
+        touched |= 1L << metric.ordinal();
     }
 
-    @SuppressWarnings("EnumOrdinal")
     public long get(Metric metric) {
         return counts[metric.ordinal()];
+    }
+
+    /** Whether the metric was counted at all, even as zero. */
+    public boolean has(Metric metric) {
+        return (touched & 1L << metric.ordinal()) != 0;
     }
 
     /** Takes in a finished worker's counts. Several may do so at once. */
@@ -21,5 +27,6 @@ public final class Counters {
         for (int i = 0; i < METRICS; i++) {
             counts[i] += finished.counts[i];
         }
+        touched |= finished.touched;
     }
 }

@@ -1,8 +1,11 @@
 package io.topn.engine.profile;
 
+import java.util.Locale;
+
 /** The things that are counted, with the names that EXPLAIN ANALYZE prints. */
 public enum Metric {
     ROWS_RETURNED("RowsReturned"),
+    NANOS("Time"),
     SEGMENTS("NumSegmentTotal"),
     SEGMENTS_SKIPPED("NumSegmentFiltered"),
     GRANULES_READ("NumGranuleRead"),
@@ -24,6 +27,10 @@ public enum Metric {
 
     Metric(String label) {
         this.label = label;
+    }
+
+    public String format(long count) {
+        return this == NANOS ? String.format(Locale.ROOT, "%.3f ms", count / 1e6) : Long.toString(count);
     }
 
     public String label() {

@@ -1,6 +1,6 @@
 package io.topn.engine.storage;
 
-/** Tags one thread's reads with their purpose, and counts the stored bytes that they decode. */
+/** Tags one thread's reads with their purpose, and counts the bytes of column data that they decode. */
 public final class Reads {
     public enum Phase {
         /** Finding rows: filters, sort terms and plain scans. */

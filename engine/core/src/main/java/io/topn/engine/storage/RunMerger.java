@@ -21,8 +21,8 @@ public final class RunMerger {
         /** Moves the wanted ones among the first {@code count} of {@code rows} to the front, in order, and counts them. */
         int keep(int part, int[] rows, int count, boolean ascending);
 
-        /** False if no row of this granule is wanted. */
-        default boolean mayKeep(int part, int granule) {
+        /** False if no row of this granule is wanted, which skips {@code rows} of them. */
+        default boolean mayKeep(int part, int granule, int rows) {
             return true;
         }
     }
@@ -190,7 +190,7 @@ public final class RunMerger {
                 int granule = (reverse ? to - 1 : from) / granuleRows;
                 int start = granule * granuleRows;
                 int left = Math.min(to, start + granuleRows) - Math.max(from, start);
-                if (sieve.mayKeep(part, granule)) {
+                if (sieve.mayKeep(part, granule, left)) {
                     return left;
                 }
                 advance(left);

@@ -11,10 +11,10 @@ public interface Statistics {
     Bounds granules();
 
     /** A bound for each zone of a granule, or null where they would tell no more than the granule's. */
-    @Nullable Bounds zones(int granule, Reads reads);
+    @Nullable Bounds zones(int granule);
 
     int nullCount(int granule);
 
     /** False if the granule's Bloom filter rules out the value with this {@link Order#hash}. */
-    boolean mayContain(int granule, long hash, Reads reads);
+    boolean mayContain(int granule, long hash);
 }

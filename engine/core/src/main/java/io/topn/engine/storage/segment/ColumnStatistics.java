@@ -26,7 +26,7 @@ final class ColumnStatistics implements Statistics {
         this.file = file;
         this.id = id;
         Reads reads = new Reads(Reads.Phase.SELECT);
-        entries = file.read(new Section(Section.BOUNDS, id), reads.phase());
+        entries = file.read(new Section(Section.BOUNDS, id), Reads.Phase.SELECT);
         byte[] flags = new byte[file.granules()];
         for (int granule = 0; granule < flags.length; granule++) {
             flags[granule] = entries.get(granule * ENTRY_BYTES);
@@ -48,15 +48,14 @@ final class ColumnStatistics implements Statistics {
     }
 
     @Override
-    public @Nullable Bounds zones(int granule, Reads reads) {
+    public @Nullable Bounds zones(int granule) {
         ByteBuffer section = zones;
         if (section == null) {
-            section = file.read(new Section(Section.ZONES, id), reads.phase());
+            section = file.read(new Section(Section.ZONES, id), Reads.Phase.SELECT);
             zones = section;
         }
         int start = Pieces.start(section, granule, granules.size());
         int length = Pieces.start(section, granule + 1, granules.size()) - start;
-        reads.addBytes(length);
         return length == 0 ? null : ZoneMap.read(section, start, Layout.pieces(file.rowsIn(granule), file.layout().zoneRows()), granules, granule);
     }
 
@@ -66,15 +65,14 @@ final class ColumnStatistics implements Statistics {
     }
 
     @Override
-    public boolean mayContain(int granule, long hash, Reads reads) {
+    public boolean mayContain(int granule, long hash) {
         ByteBuffer section = bloomFilters;
         if (section == null) {
-            section = file.read(new Section(Section.BLOOM_FILTERS, id), reads.phase());
+            section = file.read(new Section(Section.BLOOM_FILTERS, id), Reads.Phase.SELECT);
             bloomFilters = section;
         }
         int from = Pieces.start(section, granule, granules.size());
         int to = Pieces.start(section, granule + 1, granules.size());
-        reads.addBytes(Math.min(Long.BYTES, to - from));
         return BloomFilter.mayContain(section, from, to, hash);
     }
 }

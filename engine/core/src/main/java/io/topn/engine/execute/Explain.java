@@ -1,0 +1,66 @@
+package io.topn.engine.execute;
+
+import io.topn.engine.profile.Counters;
+import io.topn.engine.profile.Metric;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** The text of EXPLAIN: each source above its inputs, with its details and, after a run, what it counted. */
+public final class Explain {
+    private static final int MAX_LISTED = 12;
+
+    private Explain() {}
+
+    /** With {@code analyze} it runs the source, and throws its rows away. */
+    public static List<String> lines(Source source, ExecutionContext context, boolean analyze) {
+        ExecutionContext profiled = analyze ? context.profiled() : context;
+        if (analyze) {
+            try (Operator rows = source.open(profiled)) {
+                rows.forEach(batch -> {});
+            }
+        }
+        return lines(source, profiled);
+    }
+
+    /** With the counts that a profiled context holds. */
+    public static List<String> lines(Source source, ExecutionContext context) {
+        List<String> lines = new ArrayList<>();
+        describe(source, context, "", "", lines);
+        return lines;
+    }
+
+    /** The first few items, and how many more there are. */
+    public static String list(Collection<?> items) {
+        String listed = items.stream().limit(MAX_LISTED).map(Object::toString).collect(Collectors.joining(", "));
+        return items.size() > MAX_LISTED ? listed + " and " + (items.size() - MAX_LISTED) + " more" : listed;
+    }
+
+    /** Whether a profiled context has counts for the source. */
+    public static boolean hasRun(Source source, ExecutionContext context) {
+        return context.hasReported(reporter(source));
+    }
+
+    private static Source reporter(Source source) {
+        return source instanceof Profiled profiled ? profiled.source() : source;
+    }
+
+    private static void describe(Source source, ExecutionContext context, String branch, String indent, List<String> lines) {
+        List<String> text = new ArrayList<>(source.describe(context));
+        if (hasRun(source, context)) {
+            text.addAll(counts(context.reported(reporter(source))));
+        }
+        List<Source> inputs = source.inputs(context);
+        lines.add(branch + text.get(0));
+        text.stream().skip(1).forEach(detail -> lines.add(indent + (inputs.isEmpty() ? "   " : "|  ") + detail));
+        for (int i = 0; i < inputs.size(); i++) {
+            describe(inputs.get(i), context, indent + "+- ", indent + (i + 1 < inputs.size() ? "|  " : "   "), lines);
+        }
+    }
+
+    private static List<String> counts(Counters counters) {
+        return Arrays.stream(Metric.values()).filter(counters::has).map(metric -> metric.label() + ": " + metric.format(counters.get(metric))).toList();
+    }
+}

@@ -1,0 +1,78 @@
+package io.topn.engine.execute;
+
+import io.topn.engine.plan.Limit;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.Order;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link Limit}. */
+record LimitSource(Limit plan, Source input) implements Source {
+    @Override
+    public Operator open(ExecutionContext context) {
+        Slice slice = Slice.of(plan.page(), context);
+        if (slice.isEmpty()) {
+            return Operator.of(List.of());
+        }
+        Operator rows = input.open(context);
+        return plan.ties().isEmpty() ? slice.cut(rows) : Slice.after(slice.offset()).cut(new WithTies(rows, slice.end(), plan));
+    }
+
+    @Override
+    public List<String> describe(ExecutionContext context) {
+        return List.of("Limit: " + plan.page() + (plan.ties().isEmpty() ? "" : " with ties"));
+    }
+
+    @Override
+    public List<Source> inputs() {
+        return List.of(input);
+    }
+
+    /** The first rows, then those that tie with the last of them. */
+    private static final class WithTies implements Operator {
+        private final Operator input;
+        private final int[] keyColumns;
+        private long wanted;
+        private Batch lastKey = Batch.ONE_ROW;
+        private boolean ended;
+
+        WithTies(Operator input, long wanted, Limit plan) {
+            this.input = input;
+            this.wanted = wanted;
+            this.keyColumns = plan.ties().stream().mapToInt(key -> plan.outputs().indexOf(key.variable())).toArray();
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            Batch batch = ended ? null : input.next();
+            if (batch == null) {
+                return null;
+            }
+            Batch keys = batch.select(keyColumns);
+            int end = (int) Math.min(wanted, batch.size());
+            if (end > 0) {
+                wanted -= end;
+                lastKey = keys.slice(end - 1, end);
+            }
+            while (end < batch.size() && ties(keys, end)) {
+                end++;
+            }
+            ended = end < batch.size();
+            return end == 0 ? null : batch.slice(0, end);
+        }
+
+        @Override
+        public void close() {
+            input.close();
+        }
+
+        private boolean ties(Batch keys, int row) {
+            for (int key = 0; key < keys.width(); key++) {
+                if (!Order.same(keys.column(key), row, lastKey.column(key), 0)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+}

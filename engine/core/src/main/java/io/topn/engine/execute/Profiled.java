@@ -1,0 +1,70 @@
+package io.topn.engine.execute;
+
+import io.topn.engine.profile.Counters;
+import io.topn.engine.profile.Metric;
+import io.topn.memory.vector.Batch;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the rows and the time of a source when the context is profiled, and otherwise adds nothing to its operators. */
+record Profiled(Source source) implements Source {
+    @Override
+    public Operator open(ExecutionContext context) {
+        if (!context.isProfiled()) {
+            return source.open(context);
+        }
+        long start = System.nanoTime();
+        return new Counting(source.open(context), start, context);
+    }
+
+    @Override
+    public List<Operator> openShared(ExecutionContext context, int streams) {
+        if (!context.isProfiled()) {
+            return source.openShared(context, streams);
+        }
+        return source.openShared(context, streams).stream().<Operator>map(stream -> new Counting(stream, System.nanoTime(), context)).toList();
+    }
+
+    @Override
+    public List<String> describe(ExecutionContext context) {
+        return source.describe(context);
+    }
+
+    @Override
+    public List<Source> inputs() {
+        return source.inputs();
+    }
+
+    @Override
+    public List<Source> inputs(ExecutionContext context) {
+        return source.inputs(context);
+    }
+
+    private final class Counting implements Operator {
+        private final Operator operator;
+        private final ExecutionContext context;
+        private Counters counters = new Counters();
+
+        Counting(Operator operator, long openedAt, ExecutionContext context) {
+            this.operator = operator;
+            this.context = context;
+            counters.add(Metric.NANOS, System.nanoTime() - openedAt);
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            long start = System.nanoTime();
+            Batch batch = operator.next();
+            counters.add(Metric.NANOS, System.nanoTime() - start);
+            counters.add(Metric.ROWS_RETURNED, batch == null ? 0 : batch.size());
+            return batch;
+        }
+
+        @Override
+        public void close() {
+            operator.close();
+            context.report(source, counters);
+            counters = new Counters();
+        }
+    }
+}

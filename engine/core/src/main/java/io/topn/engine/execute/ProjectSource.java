@@ -1,0 +1,35 @@
+package io.topn.engine.execute;
+
+import io.topn.engine.expression.Evaluator;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Project;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.Vector;
+import java.util.List;
+
+/** Runs a {@link Project}. */
+final class ProjectSource extends RowwiseSource {
+    private final Project plan;
+    private final Evaluator[] values;
+
+    ProjectSource(Project plan, Source input) {
+        super(input);
+        this.plan = plan;
+        List<Variable> layout = plan.input().outputs();
+        this.values = plan.expressions().stream().map(value -> Evaluators.compile(value, layout)).toArray(Evaluator[]::new);
+    }
+
+    @Override
+    protected Batch apply(Batch batch, ExecutionContext context) {
+        Vector[] columns = new Vector[values.length];
+        for (int i = 0; i < columns.length; i++) {
+            columns[i] = values[i].evaluate(batch, context);
+        }
+        return new Batch(batch.size(), columns);
+    }
+
+    @Override
+    public List<String> describe(ExecutionContext context) {
+        return List.of("Project: " + Explain.list(plan.expressions()));
+    }
+}

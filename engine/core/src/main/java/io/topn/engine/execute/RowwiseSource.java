@@ -1,0 +1,30 @@
+package io.topn.engine.execute;
+
+import io.topn.memory.vector.Batch;
+import java.util.List;
+
+/** A source that turns each batch of its input into one batch, and so keeps its order and its streams. */
+public abstract class RowwiseSource implements Source {
+    private final Source input;
+
+    protected RowwiseSource(Source input) {
+        this.input = input;
+    }
+
+    protected abstract Batch apply(Batch batch, ExecutionContext context);
+
+    @Override
+    public final Operator open(ExecutionContext context) {
+        return input.open(context).map(batch -> apply(batch, context));
+    }
+
+    @Override
+    public final List<Operator> openShared(ExecutionContext context, int streams) {
+        return input.openShared(context, streams).stream().map(stream -> stream.map(batch -> apply(batch, context))).toList();
+    }
+
+    @Override
+    public final List<Source> inputs() {
+        return List.of(input);
+    }
+}

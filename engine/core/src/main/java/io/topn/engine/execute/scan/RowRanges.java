@@ -1,0 +1,88 @@
+package io.topn.engine.execute.scan;
+
+import java.util.Arrays;
+import java.util.List;
+
+/** A set of one part's rows, as ascending ranges. */
+public final class RowRanges {
+    static final RowRanges NONE = new RowRanges(new int[0], 0);
+
+    /** The start and the end of each range. */
+    private final int[] edges;
+
+    private final int length;
+
+    private RowRanges(int[] edges, int length) {
+        this.edges = edges;
+        this.length = length;
+    }
+
+    static RowRanges all(int rowCount) {
+        return new RowRanges(new int[] {0, rowCount}, 2);
+    }
+
+    /** The located rows that are among the first {@code rowCount}. */
+    static RowRanges of(KeySeek.Located located, int rowCount) {
+        List<KeySeek.Stretch> stretches = located.stretches();
+        if (stretches.isEmpty() || stretches.get(0).run().isIdentity()) {
+            int[] edges = new int[2 * stretches.size()];
+            Arrays.setAll(edges, i -> i % 2 == 0 ? stretches.get(i / 2).from() : stretches.get(i / 2).to());
+            return new RowRanges(edges, edges.length);
+        }
+        int[] rows = new int[located.rows()];
+        int count = 0;
+        for (KeySeek.Stretch stretch : stretches) {
+            for (int rank = stretch.from(); rank < stretch.to(); rank++) {
+                rows[count++] = stretch.run().row(rank);
+            }
+        }
+        Arrays.sort(rows);
+        int[] edges = new int[2 * count];
+        int length = 0;
+        for (int i = 0; i < count && rows[i] < rowCount; i++) {
+            if (length == 0 || edges[length - 1] != rows[i]) {
+                edges[length] = rows[i];
+                length += 2;
+            }
+            edges[length - 1] = rows[i] + 1;
+        }
+        return new RowRanges(edges, length);
+    }
+
+    /** How many of its rows are in {@code [from, to)}. */
+    public int count(int from, int to) {
+        int count = 0;
+        for (int edge = firstEndingAfter(from); edge < length && edges[edge] < to; edge += 2) {
+            count += Math.min(to, edges[edge + 1]) - Math.max(from, edges[edge]);
+        }
+        return count;
+    }
+
+    /** Writes its rows in {@code [from, to)} to {@code rows[filled...]}, and returns the new {@code filled}. */
+    public int fill(int from, int to, int[] rows, int filled) {
+        int count = filled;
+        for (int edge = firstEndingAfter(from); edge < length && edges[edge] < to; edge += 2) {
+            int first = Math.max(from, edges[edge]);
+            int size = Math.min(to, edges[edge + 1]) - first;
+            for (int i = 0; i < size; i++) {
+                rows[count + i] = first + i;
+            }
+            count += size;
+        }
+        return count;
+    }
+
+    private int firstEndingAfter(int row) {
+        int low = 0;
+        int high = length / 2;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (edges[2 * middle + 1] <= row) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return 2 * low;
+    }
+}

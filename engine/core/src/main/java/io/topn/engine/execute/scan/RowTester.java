@@ -1,0 +1,30 @@
+package io.topn.engine.execute.scan;
+
+import io.topn.engine.expression.EvaluationContext;
+import io.topn.engine.storage.Part;
+import io.topn.engine.storage.PartReader;
+import io.topn.engine.storage.Reads;
+import io.topn.memory.vector.Batch;
+import java.util.Arrays;
+
+/** Keeps the rows that pass. */
+record RowTester(Part part, int partIndex, boolean ascending, EvaluationContext context, Reads reads) implements Condition.Tester {
+    @Override
+    public int keep(Condition.ColumnIn leaf, int[] rows, int count) {
+        return part.column(leaf.column()).select(leaf.domain(), rows, count, ascending, reads);
+    }
+
+    @Override
+    public int keep(Condition.Computed leaf, int[] rows, int count) {
+        RowValue value = leaf.value();
+        int kept = 0;
+        // A batch at a time, so that the decoded values stay in the cache.
+        for (int from = 0; from < count; from += Batch.ROWS) {
+            int[] batch = Arrays.copyOfRange(rows, from, Math.min(count, from + Batch.ROWS));
+            int passed = leaf.domain().select(value.compute(PartReader.read(part, partIndex, value.columns(), batch, batch.length, reads), context), batch);
+            System.arraycopy(batch, 0, rows, kept, passed);
+            kept += passed;
+        }
+        return kept;
+    }
+}

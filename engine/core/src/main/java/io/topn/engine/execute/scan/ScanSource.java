@@ -1,0 +1,166 @@
+package io.topn.engine.execute.scan;
+
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.Source;
+import io.topn.engine.plan.Scan;
+import io.topn.engine.profile.Metric;
+import io.topn.engine.storage.PartReader;
+import io.topn.engine.storage.PartView;
+import io.topn.memory.vector.Batch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link Scan}. Its streams take granules from one queue. */
+public final class ScanSource implements Source {
+    /** Less work than this is done sooner than another thread can start. */
+    private static final int ROWS_PER_STREAM = 1 << 16;
+
+    /** Batches start small and double, since a LIMIT or an EXISTS above may want only the first rows. */
+    private static final int FIRST_BATCH_ROWS = 64;
+
+    private final Scan plan;
+    private final TableScan scan;
+
+    public ScanSource(Scan plan) {
+        this.plan = plan;
+        this.scan = new TableScan(plan);
+    }
+
+    @Override
+    public Operator open(ExecutionContext context) {
+        return new Stream(new Morsels(scan.begin(context), 1));
+    }
+
+    @Override
+    public List<Operator> openShared(ExecutionContext context, int streams) {
+        TableRead read = scan.begin(context);
+        long rows = streams == 1 || read.storedRows() < 2L * ROWS_PER_STREAM ? 0 : rowsInRanges(read);
+        int count = (int) Math.max(1, Math.min(streams, rows / ROWS_PER_STREAM));
+        Morsels morsels = new Morsels(read, count);
+        List<Operator> opened = new ArrayList<>(count);
+        for (int i = 0; i < count; i++) {
+            opened.add(new Stream(morsels));
+        }
+        return opened;
+    }
+
+    @Override
+    public List<String> describe(ExecutionContext context) {
+        List<String> lines = new ArrayList<>(List.of("Scan: " + plan.table().name(), "ReadType: Default"));
+        lines.addAll(scan.describe(scan.begin(context)));
+        return lines;
+    }
+
+    private static long rowsInRanges(TableRead read) {
+        long rows = 0;
+        Tally uncounted = new Tally();
+        for (int part = 0; part < read.parts().size() && rows < Integer.MAX_VALUE; part++) {
+            PartRead opened = read.open(part, uncounted);
+            rows += opened == null ? 0 : opened.rows();
+        }
+        return rows;
+    }
+
+    /** One granule of a part, or all of a part that its key ranges leave only a few rows of. */
+    private record Morsel(PartRead part, int granule) {
+        static final int WHOLE_PART = -1;
+    }
+
+    private final class Morsels {
+        private final TableRead read;
+        private final Tally total = new Tally();
+        private int openStreams;
+        private int nextPart;
+        private @Nullable PartRead part;
+        private int[] granules = {};
+        private int nextGranule;
+
+        Morsels(TableRead read, int streams) {
+            this.read = read;
+            this.openStreams = streams;
+            if (streams > 1) {
+                total.add(Metric.WORKERS, streams);
+            }
+        }
+
+        synchronized @Nullable Morsel take() {
+            while (part == null || nextGranule == granules.length) {
+                if (nextPart == read.parts().size()) {
+                    return null;
+                }
+                part = read.open(nextPart++, total);
+                if (part != null) {
+                    boolean few = part.rows() <= Batch.ROWS && part.rows() < part.view().rowCount() / 4;
+                    granules = few ? new int[] {Morsel.WHOLE_PART} : part.granules(total);
+                    nextGranule = 0;
+                }
+            }
+            return new Morsel(part, granules[nextGranule++]);
+        }
+
+        synchronized void leave(Tally tally) {
+            total.addAll(tally);
+            if (--openStreams == 0) {
+                read.report(ScanSource.this, total);
+            }
+        }
+    }
+
+    private final class Stream implements Operator {
+        private final Morsels morsels;
+        private final Tally tally = new Tally();
+        private int[] rows = {};
+        private int part;
+        private int count;
+        private int emitted;
+        private int batchRows = FIRST_BATCH_ROWS;
+        private boolean closed;
+
+        Stream(Morsels morsels) {
+            this.morsels = morsels;
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            while (emitted == count) {
+                Morsel morsel = morsels.take();
+                if (morsel == null) {
+                    return null;
+                }
+                select(morsel);
+            }
+            int[] batch = Arrays.copyOfRange(rows, emitted, Math.min(count, emitted + batchRows));
+            emitted += batch.length;
+            batchRows = Math.min(Batch.ROWS, 2 * batchRows);
+            return PartReader.read(morsels.read.parts().get(part).part(), part, scan.outputs(), batch, batch.length, tally.reads());
+        }
+
+        @Override
+        public void close() {
+            if (!closed && morsels.read.context().isProfiled()) {
+                morsels.leave(tally);
+            }
+            closed = true;
+        }
+
+        private void select(Morsel morsel) {
+            PartRead source = morsel.part();
+            PartView view = source.view();
+            boolean whole = morsel.granule() == Morsel.WHOLE_PART;
+            int most = whole ? source.rows() : Math.min(source.rows(), view.part().granuleRows());
+            rows = rows.length < most ? new int[most] : rows;
+            if (whole) {
+                count = source.ranges().fill(0, view.rowCount(), rows, 0);
+            } else {
+                Blocks zones = Blocks.zones(view, morsel.granule());
+                count = source.fill(zones, source.zones(zones, tally), rows);
+            }
+            part = source.index();
+            count = count == 0 ? 0 : morsels.read.keepPassing(part, rows, morsels.read.keepLive(part, rows, count, tally), true, tally);
+            emitted = 0;
+        }
+    }
+}

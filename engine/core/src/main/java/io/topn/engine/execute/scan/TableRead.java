@@ -1,0 +1,142 @@
+package io.topn.engine.execute.scan;
+
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Source;
+import io.topn.engine.profile.Metric;
+import io.topn.engine.storage.Domain;
+import io.topn.engine.storage.PartView;
+import io.topn.engine.storage.Reads;
+import io.topn.engine.storage.StoredColumn;
+import io.topn.engine.storage.StoredOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a scan: the parts of its snapshot, and its filter with the parameters filled in. Threads may share it. */
+public final class TableRead {
+    /** A row reached through a permutation costs about as much as this many read in sequence. */
+    public static final int COST_OF_SCATTERED_ROW = 24;
+
+    /** A seek costs about as much as filtering this many rows. */
+    private static final int COST_OF_SEEK = 32;
+
+    private final ExecutionContext context;
+    private final List<PartView> parts;
+    private final Condition condition;
+    private final List<KeySeek> seeks;
+
+    /** For each part, whether any of its rows has been read. */
+    private final boolean[] touched;
+
+    TableRead(ExecutionContext context, List<PartView> parts, Condition condition, List<StoredOrder> orders) {
+        this.context = context;
+        this.parts = parts;
+        this.condition = condition;
+        this.seeks = new ArrayList<>(orders.size());
+        for (StoredOrder order : orders) {
+            seeks.add(new KeySeek(parts, order, condition));
+        }
+        this.touched = new boolean[parts.size()];
+    }
+
+    public ExecutionContext context() {
+        return context;
+    }
+
+    public List<PartView> parts() {
+        return parts;
+    }
+
+    /** One for each stored order, the sort key's first. */
+    public List<KeySeek> seeks() {
+        return seeks;
+    }
+
+    /** What every passing row holds in a column, or null if that may be anything. */
+    public @Nullable Domain domainOf(StoredColumn column) {
+        return condition.domainOf(column);
+    }
+
+    /** With the deleted ones. */
+    public long storedRows() {
+        long rows = 0;
+        for (PartView view : parts) {
+            rows += view.rowCount();
+        }
+        return rows;
+    }
+
+    /** Whether the bounds of a whole part allow a passing row. */
+    public boolean mayMatch(int part) {
+        PartView view = parts.get(part);
+        return view.rowCount() > 0 && condition.select(new BoundsTester(Blocks.segment(view), context), new int[1], 1) == 1;
+    }
+
+    /** Narrows a part by its bounds and by the best of its orders. Null if no row is left. */
+    public @Nullable PartRead open(int part, Tally tally) {
+        int rowCount = parts.get(part).rowCount();
+        if (!mayMatch(part)) {
+            tally.add(Metric.ROWS_SKIPPED_BY_BOUNDS, rowCount);
+            return null;
+        }
+        RowRanges ranges = narrowest(part, rowCount, tally.reads());
+        int rows = ranges.count(0, rowCount);
+        tally.add(Metric.ROWS_SKIPPED_BY_KEY_RANGE, rowCount - rows);
+        return rows == 0 ? null : new PartRead(this, part, ranges, rows);
+    }
+
+    /** Keeps the blocks whose bounds allow a passing row, in their order, and counts them. */
+    public int keepByBounds(Blocks blocks, int[] items, int count) {
+        return condition.select(new BoundsTester(blocks, context), items, count);
+    }
+
+    /** The same by Bloom filters. */
+    public int keepByBloomFilters(Blocks granules, int[] items, int count) {
+        return condition.select(new BloomTester(granules), items, count);
+    }
+
+    /** Counts rows as read, and keeps the live ones. */
+    public int keepLive(int part, int[] rows, int count, Tally tally) {
+        context.environment().checkCancelled();
+        tally.add(Metric.ROWS_READ, count);
+        touched[part] = true;
+        return parts.get(part).keepLive(rows, count);
+    }
+
+    /** Keeps the rows that pass the filter. They must be live, since an expression may fail on any other. */
+    public int keepPassing(int part, int[] rows, int count, boolean ascending, Tally tally) {
+        return count == 0 ? 0 : condition.select(new RowTester(parts.get(part).part(), part, ascending, context, tally.reads()), rows, count);
+    }
+
+    /** Hands in the tally of all its threads. */
+    public void report(Source source, Tally tally) {
+        if (context.isProfiled()) {
+            tally.add(Metric.SEGMENTS, parts.size());
+            tally.add(Metric.SEGMENTS_SKIPPED, IntStream.range(0, touched.length).filter(part -> !touched[part]).count());
+            tally.add(Metric.ROWS_READ, 0);
+            tally.add(Metric.BYTES_READ, tally.reads().bytes());
+            context.report(source, tally.counters());
+        }
+    }
+
+    private RowRanges narrowest(int part, int rowCount, Reads reads) {
+        KeySeek.Located best = null;
+        long bestCost = rowCount;
+        for (KeySeek seek : seeks) {
+            if (seek.narrows() && (long) COST_OF_SEEK * (seek.ranges().size() - 1) < bestCost) {
+                KeySeek.Located located = seek.locate(part, reads);
+                if (located.rows() == 0) {
+                    return RowRanges.NONE;
+                }
+                boolean inSequence = located.stretches().get(0).run().isIdentity();
+                long cost = (long) located.rows() * (inSequence ? 1 : COST_OF_SCATTERED_ROW) - (inSequence ? 0 : COST_OF_SCATTERED_ROW);
+                if (cost < bestCost) {
+                    best = located;
+                    bestCost = cost;
+                }
+            }
+        }
+        return best == null ? RowRanges.all(rowCount) : RowRanges.of(best, rowCount);
+    }
+}

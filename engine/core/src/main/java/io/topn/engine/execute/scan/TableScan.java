@@ -1,0 +1,74 @@
+package io.topn.engine.execute.scan;
+
+import io.topn.engine.catalog.Index;
+import io.topn.engine.catalog.KeyPart;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Scan;
+import io.topn.engine.storage.StoredColumn;
+import io.topn.engine.storage.StoredOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A compiled {@link Scan}: all that can be known before its parameters have values. */
+public final class TableScan {
+    private final Scan plan;
+    private final FilterTemplate filter;
+    private final List<StoredColumn> outputs;
+    private final List<StoredOrder> orders;
+    private final List<Variable> outer;
+
+    public TableScan(Scan plan) {
+        this.plan = plan;
+        this.filter = new FilterTemplate(plan);
+        this.outputs = plan.outputs().stream().map(plan::column).toList();
+        this.orders = plan.table().orders();
+        this.outer = Expressions.variables(plan.filter()).stream().filter(variable -> !plan.columns().containsKey(variable)).toList();
+    }
+
+    public List<StoredColumn> outputs() {
+        return outputs;
+    }
+
+    public TableRead begin(ExecutionContext context) {
+        return new TableRead(context, context.environment().parts(plan.table()), filter.bind(context), orders);
+    }
+
+    /** What the user calls one of the table's orders. */
+    public String nameOf(StoredOrder order) {
+        Table table = plan.table();
+        if (order.equals(orders.get(0))) {
+            return table.sortKey().isEmpty() ? "arrival order" : "sort key (" + names(table.sortKey()) + ")";
+        }
+        Index index = table.indexes().stream().filter(candidate -> table.order(candidate.key()).equals(order)).findFirst().orElseThrow();
+        return "index " + index.name() + " (" + names(index.key()) + ")";
+    }
+
+    /** The lines of EXPLAIN that tell how the filter narrows the read. */
+    public List<String> describe(TableRead read) {
+        List<String> lines = new ArrayList<>();
+        if (!plan.filter().isEmpty()) {
+            lines.add("PREDICATES: " + plan.filter().stream().map(Expression::toString).collect(Collectors.joining(" AND ")));
+        }
+        boolean known = read.context().supplies(outer);
+        for (KeySeek seek : read.seeks()) {
+            if (seek.narrows() && !seek.ranges().isEmpty()) {
+                lines.add("Seek: " + nameOf(seek.order()) + (known ? ", ranges=" + seek.ranges().size() : ""));
+            }
+        }
+        if (known) {
+            Tally tally = new Tally();
+            long kept = IntStream.range(0, read.parts().size()).filter(part -> read.open(part, tally) != null).count();
+            lines.add("tablets=" + kept + "/" + read.parts().size());
+        }
+        return lines;
+    }
+
+    private String names(List<KeyPart> key) {
+        return key.stream().map(part -> plan.table().column(part.column()).name() + part.order().suffix()).collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,27 @@
+package io.topn.engine.execute.scan;
+
+import io.topn.engine.profile.Counters;
+import io.topn.engine.profile.Metric;
+import io.topn.engine.storage.Reads;
+
+/** What one thread of a scan has read and skipped. */
+public record Tally(Counters counters, Reads reads) {
+    public Tally() {
+        this(new Counters(), new Reads(Reads.Phase.SELECT));
+    }
+
+    public void add(Metric metric, long amount) {
+        counters.add(metric, amount);
+    }
+
+    /** Takes in a finished worker's tally. */
+    public void addAll(Tally finished) {
+        counters.addAll(finished.counters);
+        reads.addBytes(finished.reads.bytes());
+    }
+
+    /** The rows that were read, or skipped for a reason that has been counted. */
+    public long rowsAccountedFor() {
+        return counters.get(Metric.ROWS_READ) + counters.get(Metric.ROWS_SKIPPED_BY_KEY_RANGE) + counters.get(Metric.ROWS_SKIPPED_BY_BOUNDS) + counters.get(Metric.ROWS_SKIPPED_BY_BLOOM_FILTER);
+    }
+}

@@ -1,0 +1,251 @@
+package io.topn.engine.execute.topn;
+
+import io.topn.engine.execute.scan.Blocks;
+import io.topn.engine.execute.scan.PartRead;
+import io.topn.engine.execute.scan.TableRead;
+import io.topn.engine.execute.scan.Tally;
+import io.topn.engine.profile.Metric;
+import io.topn.engine.storage.PartReader;
+import io.topn.engine.storage.StoredColumn;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds the best k rows by visiting segments, granules and zones in the order of the best key that each could hold. It
+ * stops when the most promising of them cannot beat the cutoff.
+ */
+final class BestFirstSearch {
+    /** The caller works alone until it has done this much, counted in rows: a worker takes about as long to start. */
+    private static final int WORK_BEFORE_SHARING = 1 << 15;
+
+    /** What a visit costs apart from its rows. */
+    private static final int WORK_PER_VISIT = 256;
+
+    private static final int PROSPECTS_PER_WORKER = 4;
+
+    /** A granule is visited in steps, since its second best zone may be far behind its best. They grow by this factor. */
+    private static final int STEP_GROWTH = 2;
+
+    /** While rows are too rare to set a cutoff, each visit may add this fraction of the work done so far. */
+    private static final int BLIND_STEP_DIVISOR = 8;
+
+    private final Ranking ranking;
+    private final TableRead table;
+    private final Candidates candidates;
+    private final boolean prunes;
+
+    private BestFirstSearch(Ranking ranking, Candidates candidates, boolean prunes) {
+        this.ranking = ranking;
+        this.table = ranking.table();
+        this.candidates = candidates;
+        this.prunes = prunes;
+    }
+
+    /** The rows with ranks {@code [from, k)}, or null if they do not fit in the memory budget. */
+    static @Nullable Batch run(Ranking ranking, int from, int k, boolean prunes, Tally total) {
+        try (Candidates candidates = new Candidates(ranking, k, prunes)) {
+            Tally tally = new BestFirstSearch(ranking, candidates, prunes).search();
+            Batch best = candidates.overflowed() ? null : candidates.finish(from, !ranking.late());
+            if (prunes && best != null) {
+                tally.add(Metric.ROWS_SKIPPED_BY_CUTOFF, ranking.table().storedRows() - tally.rowsAccountedFor());
+            }
+            total.addAll(tally);
+            total.reads().addBytes(candidates.bytesRead());
+            return best;
+        }
+    }
+
+    private Tally search() {
+        Worker caller = new Worker();
+        for (int part = 0; part < table.parts().size(); part++) {
+            if (table.parts().get(part).rowCount() > 0) {
+                caller.queue.add(new PartProspect(part));
+            }
+        }
+        int threads = table.context().maxThreads();
+        if (caller.work(threads == 1 ? Long.MAX_VALUE : WORK_BEFORE_SHARING)) {
+            List<Worker> workers = caller.share(threads);
+            table.context().environment().workers().run(workers.size(), worker -> workers.get(worker).work(Long.MAX_VALUE));
+            workers.forEach(worker -> caller.tally.addAll(worker.tally));
+            caller.tally.add(Metric.WORKERS, workers.size());
+        }
+        return caller.tally;
+    }
+
+    private BestKeys keysOf(Blocks blocks) {
+        return prunes ? BestKeys.of(ranking.terms(), blocks, table.context()) : new BestKeys(ranking.terms(), term -> null);
+    }
+
+    /** Rows that have not been read, and the best key that they could hold. */
+    private abstract class Prospect {
+        BestKeys keys;
+        int block;
+
+        Prospect(BestKeys keys, int block) {
+            this.keys = keys;
+            this.block = block;
+        }
+
+        /** Reads or divides some of the rows, and queues what is left. */
+        abstract void visit(Worker worker);
+
+        boolean canWin() {
+            Cutoff cutoff = candidates.cutoff();
+            return cutoff == null || keys.compare(block, cutoff.key(), 0) <= 0;
+        }
+    }
+
+    private final class PartProspect extends Prospect {
+        private final int part;
+
+        PartProspect(int part) {
+            super(keysOf(Blocks.segment(table.parts().get(part))), 0);
+            this.part = part;
+        }
+
+        @Override
+        void visit(Worker worker) {
+            PartRead read = table.open(part, worker.tally);
+            if (read != null) {
+                BestKeys granules = keysOf(Blocks.granules(read.view()));
+                for (int granule : read.granules(worker.tally)) {
+                    worker.offer(new GranuleProspect(read, granules, granule));
+                }
+            }
+        }
+    }
+
+    private final class GranuleProspect extends Prospect {
+        private final PartRead part;
+        private @Nullable Blocks zones;
+        private long unread;
+        private int step = 1;
+
+        GranuleProspect(PartRead part, BestKeys granules, int granule) {
+            super(granules, granule);
+            this.part = part;
+        }
+
+        @Override
+        void visit(Worker worker) {
+            if (zones == null) {
+                zones = Blocks.zones(part.view(), block);
+                unread = part.zones(zones, worker.tally);
+                keys = keysOf(zones);
+            }
+            Cutoff cutoff = candidates.cutoff();
+            unread = cutoff == null ? unread : keys.upTo(unread, cutoff.key());
+            long taken = take(!prunes ? Long.SIZE : cutoff == null ? Math.max(step, worker.done / BLIND_STEP_DIVISOR / zones.blockRows()) : step);
+            step *= STEP_GROWTH;
+            worker.read(part, zones, taken);
+            if (unread != 0) {
+                block = keys.first(unread);
+                worker.offer(this);
+            }
+        }
+
+        /** The best few zones, or all if picking them would cost more than reading the rest. */
+        private long take(long count) {
+            long before = unread;
+            if (2 * count > Long.bitCount(unread)) {
+                unread = 0;
+            }
+            for (int i = 0; i < count && unread != 0; i++) {
+                unread &= ~(1L << keys.first(unread));
+            }
+            return before & ~unread;
+        }
+    }
+
+    private final class Worker {
+        final PriorityQueue<Prospect> queue = new PriorityQueue<>((a, b) -> a.keys.compare(a.block, b.keys, b.block));
+        final Tally tally = new Tally();
+        long done;
+        private int[] rows = {};
+
+        void offer(Prospect prospect) {
+            if (prospect.canWin()) {
+                queue.add(prospect);
+            }
+        }
+
+        /** Visits prospects until none can win, or it has done this much. True if some are left. */
+        boolean work(long allowance) {
+            while (!queue.isEmpty() && queue.element().canWin() && !candidates.overflowed()) {
+                if (done >= allowance) {
+                    return true;
+                }
+                done += WORK_PER_VISIT;
+                queue.remove().visit(this);
+            }
+            return false;
+        }
+
+        /** Deals out the queue in turn, so that each worker gets prospects of every quality. */
+        List<Worker> share(int threads) {
+            List<Prospect> prospects = new ArrayList<>();
+            while (!queue.isEmpty() && queue.element().canWin()) {
+                Prospect next = queue.remove();
+                // Whole parts are too lumpy to deal out, unless there are very many.
+                if (next instanceof PartProspect && table.parts().size() < 16 * threads) {
+                    next.visit(this);
+                } else {
+                    prospects.add(next);
+                }
+            }
+            List<Worker> workers = new ArrayList<>();
+            while (workers.size() < Math.max(1, Math.min(threads, prospects.size() / PROSPECTS_PER_WORKER))) {
+                Worker worker = new Worker();
+                worker.done = done;
+                workers.add(worker);
+            }
+            for (int i = 0; i < prospects.size(); i++) {
+                workers.get(i % workers.size()).queue.add(prospects.get(i));
+            }
+            return workers;
+        }
+
+        void read(PartRead part, Blocks zones, long taken) {
+            int most = Long.bitCount(taken) * zones.blockRows();
+            rows = rows.length < most ? new int[most] : rows;
+            int count = part.fill(zones, taken, rows);
+            done += count;
+            if (count == 0) {
+                return;
+            }
+            count = table.keepLive(part.index(), rows, count, tally);
+            Cutoff cutoff = candidates.cutoff();
+            StoredColumn first = ranking.terms().get(0).value().column();
+            if (cutoff != null && first != null) {
+                int inReach = part.view().part().column(first).select(cutoff.firstTerm(), rows, count, true, tally.reads());
+                tally.add(Metric.ROWS_REJECTED_BY_CUTOFF, count - inReach);
+                count = inReach;
+            }
+            count = table.keepPassing(part.index(), rows, count, true, tally);
+            for (int from = 0; from < count; from += Batch.ROWS) {
+                admit(part, Arrays.copyOfRange(rows, from, Math.min(count, from + Batch.ROWS)));
+            }
+        }
+
+        private void admit(PartRead part, int[] passing) {
+            int[] admitted = passing;
+            Vector first = ranking.terms().get(0).read(table, part.index(), passing, passing.length, tally.reads());
+            Cutoff cutoff = candidates.cutoff();
+            if (cutoff != null) {
+                int[] winners = cutoff.winners(part.index(), passing, first, tally.reads());
+                tally.add(Metric.ROWS_REJECTED_BY_CUTOFF, passing.length - winners.length);
+                admitted = Cutoff.at(passing, winners, winners.length);
+                first = first.gather(winners, winners.length);
+            }
+            if (admitted.length > 0) {
+                Batch carried = PartReader.read(part.view().part(), part.index(), ranking.eagerColumns(), admitted, admitted.length, tally.reads());
+                candidates.add(first, PartReader.positions(part.index(), admitted, admitted.length), carried);
+            }
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package io.topn.engine.execute.topn;
+
+import io.topn.engine.execute.scan.Blocks;
+import io.topn.engine.expression.EvaluationContext;
+import io.topn.memory.vector.BytesVector;
+import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.Order;
+import io.topn.memory.vector.SortOrder;
+import io.topn.memory.vector.Vector;
+import java.util.List;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * For each of some blocks, a key that no passing row of the block comes before. Taking each term's best value alone
+ * gives such a key. A term's bounds are read only once two blocks tie on the terms before it.
+ */
+final class BestKeys {
+    private static final Column UNKNOWN = new Column(Kind.LONG.nulls(0), new long[0]);
+
+    private final List<SortTerm> terms;
+    private final IntFunction<@Nullable Vector> source;
+
+    /** A race between workers only reads a term twice. */
+    private final @Nullable Column[] columns;
+
+    /** With a long for each value that orders as it does, though different values may share one. */
+    private record Column(Vector values, long[] ranks) {}
+
+    BestKeys(List<SortTerm> terms, IntFunction<@Nullable Vector> source) {
+        this.terms = terms;
+        this.source = source;
+        this.columns = new Column[terms.size()];
+    }
+
+    static BestKeys of(List<SortTerm> terms, Blocks blocks, EvaluationContext context) {
+        return new BestKeys(terms, term -> terms.get(term).best(blocks, context));
+    }
+
+    /** Negative if this block's key comes first. A term of which nothing is known comes before every value. */
+    @SuppressWarnings("ReferenceEquality")
+    int compare(int block, BestKeys other, int otherBlock) {
+        for (int term = 0; term < columns.length; term++) {
+            Column mine = column(term);
+            Column theirs = other.column(term);
+            if (mine == UNKNOWN || theirs == UNKNOWN) {
+                return Boolean.compare(theirs == UNKNOWN, mine == UNKNOWN);
+            }
+            long rank = mine.ranks[block];
+            if (rank != theirs.ranks[otherBlock]) {
+                return rank < theirs.ranks[otherBlock] ? -1 : 1;
+            }
+            if (rank == Long.MIN_VALUE || rank == Long.MAX_VALUE || mine.values instanceof BytesVector) {
+                int order = terms.get(term).order().compare(mine.values, block, theirs.values, otherBlock);
+                if (order != 0) {
+                    return order;
+                }
+            }
+        }
+        return 0;
+    }
+
+    /** The first of the blocks whose bits are set. */
+    int first(long blocks) {
+        int first = Long.numberOfTrailingZeros(blocks);
+        long[] ranks = column(0).ranks;
+        for (long rest = ranks.length == 0 ? 0 : blocks & (blocks - 1); rest != 0; rest &= rest - 1) {
+            int block = Long.numberOfTrailingZeros(rest);
+            if (ranks[block] < ranks[first] || (ranks[block] == ranks[first] && compare(block, this, first) < 0)) {
+                first = block;
+            }
+        }
+        return first;
+    }
+
+    /** Those of the blocks whose bits are set that do not come after the one key of {@code cutoff}. */
+    long upTo(long blocks, BestKeys cutoff) {
+        long[] ranks = column(0).ranks;
+        long limit = cutoff.column(0).ranks[0];
+        long kept = blocks;
+        for (long rest = ranks.length == 0 ? 0 : blocks; rest != 0; rest &= rest - 1) {
+            int block = Long.numberOfTrailingZeros(rest);
+            boolean after = ranks[block] == limit ? compare(block, cutoff, 0) > 0 : ranks[block] > limit;
+            kept ^= (after ? 1L : 0L) << block;
+        }
+        return kept;
+    }
+
+    private Column column(int term) {
+        Column known = columns[term];
+        if (known == null) {
+            Vector values = source.apply(term);
+            known = values == null ? UNKNOWN : new Column(values, ranks(values, terms.get(term).order()));
+            columns[term] = known;
+        }
+        return known;
+    }
+
+    private static long[] ranks(Vector values, SortOrder order) {
+        long flip = order.descending() ? -1 : 0;
+        long nullRank = order.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
+        long[] ranks = new long[values.size()];
+        for (int i = 0; i < ranks.length; i++) {
+            ranks[i] = values.isNull(i) ? nullRank : Order.prefix(values, i) ^ flip;
+        }
+        return ranks;
+    }
+}

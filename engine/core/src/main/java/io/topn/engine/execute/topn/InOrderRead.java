@@ -1,0 +1,122 @@
+package io.topn.engine.execute.topn;
+
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.scan.Blocks;
+import io.topn.engine.execute.scan.KeySeek;
+import io.topn.engine.execute.scan.TableRead;
+import io.topn.engine.execute.scan.Tally;
+import io.topn.engine.profile.Metric;
+import io.topn.engine.storage.PartReader;
+import io.topn.engine.storage.RunMerger;
+import io.topn.engine.storage.StoredOrder;
+import io.topn.memory.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ranked rows, by merging the key ranges of a stored order. When the filter keeps so few of them that one thread walking
+ * the order would lose to a scan, it hands over to a best-first search.
+ */
+final class InOrderRead implements Operator, RunMerger.Sieve {
+    /** It goes on until it has passed this many rows, and this many more for each that it found. */
+    private static final long PATIENCE = 1 << 16;
+
+    private static final long PATIENCE_PER_ROW = 64;
+
+    private final Ranking ranking;
+    private final TableRead table;
+    private final Tally tally;
+    private final RunMerger merger;
+    private final long from;
+    private final long end;
+    private final @Nullable LongFunction<Operator> searchFrom;
+    private long expected;
+    private long found;
+    private long work;
+    private @Nullable Operator search;
+
+    /**
+     * Yields the ranks {@code [from, end)}.
+     *
+     * @param expected the rank up to which they will probably be pulled
+     * @param searchFrom opens a search that starts at a rank, if that is an option
+     */
+    InOrderRead(Ranking ranking, OrderMatch match, long from, long expected, long end, Tally tally, @Nullable LongFunction<Operator> searchFrom) {
+        this.ranking = ranking;
+        this.table = ranking.table();
+        this.from = from;
+        this.expected = expected;
+        this.end = end;
+        this.tally = tally;
+        this.searchFrom = searchFrom;
+        List<StoredOrder.Term> terms = new ArrayList<>(ranking.terms().size());
+        for (SortTerm term : ranking.terms()) {
+            terms.add(new StoredOrder.Term(Objects.requireNonNull(term.value().column()), term.order()));
+        }
+        this.merger = new RunMerger(table.parts(), terms, this, tally.reads());
+        for (int part = 0; part < table.parts().size(); part++) {
+            addPart(part, match);
+        }
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        while (search == null && found < end && !merger.isExhausted()) {
+            if (searchFrom != null && work > PATIENCE + PATIENCE_PER_ROW * found) {
+                search = searchFrom.apply(Math.max(from, found));
+                break;
+            }
+            expected = found < expected ? expected : found + Math.max(16, found / 2);
+            long[] positions = new long[(int) Math.min(Batch.ROWS, Math.min(end, found < from ? from : expected) - found)];
+            int count = merger.next(positions, positions.length, PATIENCE / 8);
+            found += count;
+            if (count > 0 && found > from) {
+                return PartReader.read(table.parts(), ranking.carried(), positions, count, tally.reads());
+            }
+        }
+        return search == null ? null : search.next();
+    }
+
+    @Override
+    public void close() {
+        if (search == null) {
+            tally.add(Metric.ROWS_SKIPPED_BY_EARLY_STOP, merger.unread());
+        } else {
+            search.close();
+        }
+    }
+
+    @Override
+    public int keep(int part, int[] rows, int count, boolean ascending) {
+        work += ascending ? count : (long) count * TableRead.COST_OF_SCATTERED_ROW / 4;
+        return table.keepPassing(part, rows, table.keepLive(part, rows, count, tally), ascending, tally);
+    }
+
+    @Override
+    public boolean mayKeep(int part, int granule, int rows) {
+        Blocks granules = Blocks.granules(table.parts().get(part));
+        int[] one = {granule};
+        boolean inBounds = table.keepByBounds(granules, one, 1) == 1;
+        boolean kept = inBounds && table.keepByBloomFilters(granules, one, 1) == 1;
+        if (!kept) {
+            tally.add(inBounds ? Metric.ROWS_SKIPPED_BY_BLOOM_FILTER : Metric.ROWS_SKIPPED_BY_BOUNDS, rows);
+        }
+        return kept;
+    }
+
+    private void addPart(int part, OrderMatch match) {
+        int rowCount = table.parts().get(part).rowCount();
+        if (!table.mayMatch(part)) {
+            tally.add(Metric.ROWS_SKIPPED_BY_BOUNDS, rowCount);
+            return;
+        }
+        KeySeek.Located located = match.seek().locate(part, tally.reads());
+        tally.add(Metric.ROWS_SKIPPED_BY_KEY_RANGE, Math.max(0, rowCount - located.rows()));
+        for (KeySeek.Stretch stretch : located.stretches()) {
+            merger.add(part, stretch.run(), stretch.from(), stretch.to(), match.reverse());
+        }
+    }
+}

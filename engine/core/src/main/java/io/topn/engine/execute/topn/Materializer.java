@@ -1,0 +1,99 @@
+package io.topn.engine.execute.topn;
+
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Source;
+import io.topn.engine.profile.Counters;
+import io.topn.engine.profile.Metric;
+import io.topn.engine.storage.PartReader;
+import io.topn.engine.storage.PartView;
+import io.topn.engine.storage.Position;
+import io.topn.engine.storage.Reads;
+import io.topn.engine.storage.StoredColumn;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.LongVector;
+import io.topn.memory.vector.RowSorter;
+import io.topn.memory.vector.SortOrder;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The second phase of a read: fetches columns for rows that are known by their positions. */
+public final class Materializer {
+    /** Fewer rows than this gain nothing from being fetched in stored order. */
+    private static final int MIN_ROWS_TO_SORT = 64;
+
+    private static final int VALUES_PER_WORKER = 1 << 13;
+
+    private final List<PartView> parts;
+    private final List<StoredColumn> columns;
+    private final ExecutionContext context;
+    private final Counters counters = new Counters();
+    private final BitSet partsRead = new BitSet();
+
+    public Materializer(List<PartView> parts, List<StoredColumn> columns, ExecutionContext context) {
+        this.parts = parts;
+        this.columns = columns;
+        this.context = context;
+    }
+
+    public Batch fetch(LongVector positions) {
+        context.environment().checkCancelled();
+        int count = positions.size();
+        counters.add(Metric.SECOND_PHASE_ROWS, count);
+        for (int i = 0; context.isProfiled() && i < count; i++) {
+            partsRead.set(Position.part(positions.get(i)));
+        }
+        if (count < MIN_ROWS_TO_SORT || isMonotonic(positions)) {
+            return read(positions, null);
+        }
+        int[] stored = RowSorter.sort(new Batch(count, positions), List.of(SortOrder.ASC));
+        int[] asAsked = new int[count];
+        for (int rank = 0; rank < count; rank++) {
+            asAsked[stored[rank]] = rank;
+        }
+        return read(positions.gather(stored, count), asAsked);
+    }
+
+    public void report(Source source) {
+        if (context.isProfiled()) {
+            counters.add(Metric.SECOND_PHASE_SEGMENTS, partsRead.cardinality());
+            counters.add(Metric.BYTES_READ, counters.get(Metric.SECOND_PHASE_BYTES));
+            context.report(source, counters);
+        }
+    }
+
+    private Batch read(LongVector positions, int @Nullable [] permutation) {
+        int count = positions.size();
+        int workers = (int) Math.min(columns.size(), (long) count * columns.size() / VALUES_PER_WORKER);
+        // More groups than threads, since columns differ in cost.
+        int groups = workers < 2 || context.maxThreads() == 1 ? 1 : workers;
+        Batch[] fetched = new Batch[groups];
+        Reads[] reads = new Reads[groups];
+        AtomicInteger next = new AtomicInteger();
+        context.environment().workers().run(Math.min(groups, context.maxThreads()), worker -> {
+            for (int group = next.getAndIncrement(); group < groups; group = next.getAndIncrement()) {
+                reads[group] = new Reads(Reads.Phase.FETCH);
+                List<StoredColumn> share = columns.subList(group * columns.size() / groups, (group + 1) * columns.size() / groups);
+                Batch batch = PartReader.read(parts, share, positions.values(), count, reads[group]);
+                fetched[group] = permutation == null ? batch : batch.gather(permutation, count);
+            }
+        });
+        Batch all = fetched[0];
+        for (int group = 0; group < groups; group++) {
+            all = group == 0 ? all : all.beside(fetched[group]);
+            counters.add(Metric.SECOND_PHASE_BYTES, reads[group].bytes());
+        }
+        return all;
+    }
+
+    private static boolean isMonotonic(LongVector positions) {
+        boolean ascending = positions.get(0) < positions.get(1);
+        for (int i = 2; i < positions.size(); i++) {
+            if (positions.get(i - 1) < positions.get(i) != ascending) {
+                return false;
+            }
+        }
+        return true;
+    }
+}
