@@ -1,6 +1,7 @@
 package io.topn.engine.execute;
 
 import io.topn.engine.expression.Evaluator;
+import io.topn.engine.expression.Evaluators;
 import io.topn.engine.plan.Filter;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.RowSorter;

@@ -1,9 +1,13 @@
 package io.topn.engine.execute;
 
 import io.topn.engine.error.SqlState;
+import io.topn.engine.expression.Cast;
 import io.topn.engine.expression.Evaluator;
+import io.topn.engine.expression.Evaluators;
+import io.topn.engine.expression.ExpressionBuilder;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Series;
+import io.topn.engine.type.TextParser;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.Order;

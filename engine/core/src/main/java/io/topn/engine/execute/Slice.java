@@ -1,6 +1,7 @@
 package io.topn.engine.execute;
 
 import io.topn.engine.error.SqlState;
+import io.topn.engine.expression.Evaluators;
 import io.topn.engine.expression.Expression;
 import io.topn.engine.plan.Page;
 import io.topn.memory.vector.Batch;

@@ -1,5 +1,6 @@
 package io.topn.engine.execute;
 
+import io.topn.engine.expression.Evaluators;
 import io.topn.engine.expression.Expression;
 import io.topn.engine.plan.Values;
 import io.topn.memory.vector.Batch;

@@ -1,6 +1,7 @@
 package io.topn.engine.plan;
 
 import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Expressions;
 import java.util.List;
 
 /** The rows for which the predicate is true, in their order. */
@@ -13,5 +14,10 @@ public record Filter(Plan input, Expression predicate) implements Plan.Unary {
     @Override
     public List<Expression> expressions() {
         return List.of(predicate);
+    }
+
+    /** The input itself if there are no conjuncts. */
+    public static Plan of(Plan input, List<Expression> conjuncts) {
+        return conjuncts.isEmpty() ? input : new Filter(input, Expressions.and(conjuncts));
     }
 }

@@ -40,4 +40,16 @@ public record Join(Kind kind, Plan left, Plan right, List<Expression> conditions
     public List<Expression> expressions() {
         return conditions;
     }
+
+    public Join withLeft(Plan changed) {
+        return new Join(kind, changed, right, conditions);
+    }
+
+    public Join withRight(Plan changed) {
+        return new Join(kind, left, changed, conditions);
+    }
+
+    public Join withConditions(List<Expression> changed) {
+        return new Join(kind, left, right, changed);
+    }
 }

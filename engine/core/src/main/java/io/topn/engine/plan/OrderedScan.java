@@ -2,7 +2,7 @@ package io.topn.engine.plan;
 
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Variable;
-import io.topn.memory.vector.SortOrder;
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -15,12 +15,7 @@ import java.util.stream.Stream;
  *     when a join above drops some: no row is skipped, and it goes on for as long as it is asked.
  */
 public record OrderedScan(Scan scan, List<Term> terms, int written, Page page, boolean stops) implements Plan {
-    public record Term(Expression value, SortOrder order) {
-        @Override
-        public String toString() {
-            return value + order.suffix();
-        }
-    }
+    
 
     public OrderedScan withScan(Scan scan) {
         return new OrderedScan(scan, terms, written, page, stops);
@@ -34,5 +29,10 @@ public record OrderedScan(Scan scan, List<Term> terms, int written, Page page, b
     @Override
     public List<Expression> expressions() {
         return Stream.of(scan.filter(), terms.stream().map(Term::value).toList(), page.expressions()).flatMap(List::stream).toList();
+    }
+
+    @Override
+    public Collection<Variable> definitions() {
+        return scan.definitions();
     }
 }

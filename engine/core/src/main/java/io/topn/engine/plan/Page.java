@@ -1,6 +1,7 @@
 package io.topn.engine.plan;
 
 import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Expressions;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,5 +32,10 @@ public record Page(@Nullable Expression count, @Nullable Expression offset, bool
     public String toString() {
         String limit = "limit " + (count == null ? "all" : count);
         return offset == null ? limit : limit + (keepsOffset ? " + " : " offset ") + offset;
+    }
+
+    /** Whether evaluating it again gives the same page, so that rules may copy it. */
+    public boolean isRepeatable() {
+        return expressions().stream().noneMatch(Expressions::isVolatile);
     }
 }

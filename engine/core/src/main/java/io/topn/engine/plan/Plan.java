@@ -2,6 +2,7 @@ package io.topn.engine.plan;
 
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Variable;
+import java.util.Collection;
 import java.util.List;
 
 /** A node of a query plan. Its expressions may also use variables of the {@link Apply} nodes that enclose it. */
@@ -19,6 +20,11 @@ public interface Plan {
 
     /** Everything that this node itself evaluates or reads, apart from the columns that it only passes on. */
     List<Expression> expressions();
+
+    /** The variables that get their values here. It may name some that are only passed on. */
+    default Collection<Variable> definitions() {
+        return outputs();
+    }
 
     /** A node with one input. */
     interface Unary extends Plan {

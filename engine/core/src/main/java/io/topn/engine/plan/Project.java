@@ -2,6 +2,7 @@ package io.topn.engine.plan;
 
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Variable;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ public record Project(Plan input, List<Assignment> assignments) implements Plan.
     }
 
     /** What each output stands for. */
-    public Map<Variable, Expression> definitions() {
+    public Map<Variable, Expression> meanings() {
         Map<Variable, Expression> definitions = new HashMap<>();
         assignments.forEach(assignment -> definitions.put(assignment.target(), assignment.value()));
         return definitions;
@@ -45,5 +46,16 @@ public record Project(Plan input, List<Assignment> assignments) implements Plan.
     @Override
     public List<Expression> expressions() {
         return assignments.stream().map(Assignment::value).toList();
+    }
+
+    /** Over another input, of which it also passes these columns on. */
+    public Project passing(Plan changed, Collection<Variable> columns) {
+        List<Variable> outputs = outputs();
+        return new Project(changed, Stream.concat(assignments.stream(), columns.stream().filter(column -> !outputs.contains(column)).map(Assignment::keep)).toList());
+    }
+
+    @Override
+    public Collection<Variable> definitions() {
+        return assignments.stream().filter(assignment -> !assignment.target().equals(assignment.value())).map(Assignment::target).toList();
     }
 }

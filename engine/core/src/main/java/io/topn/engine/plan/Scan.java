@@ -4,6 +4,8 @@ import io.topn.engine.catalog.Table;
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.storage.StoredColumn;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,5 +37,16 @@ public record Scan(Table table, Map<Variable, StoredColumn> columns, List<Variab
     @Override
     public List<Expression> expressions() {
         return filter;
+    }
+
+    public Scan alsoReturning(Variable variable, StoredColumn column) {
+        Map<Variable, StoredColumn> more = new LinkedHashMap<>(columns);
+        more.put(variable, column);
+        return outputs.contains(variable) ? this : new Scan(table, more, Variables.concat(outputs, List.of(variable)), filter);
+    }
+
+    @Override
+    public Collection<Variable> definitions() {
+        return columns.keySet();
     }
 }

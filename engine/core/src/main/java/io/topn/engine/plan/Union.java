@@ -2,7 +2,9 @@ package io.topn.engine.plan;
 
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Variable;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * UNION ALL. Each input has one column for each output, by position and of the same type. UNION is an aggregation
@@ -23,5 +25,15 @@ public record Union(List<Plan> inputs, List<Variable> outputs, List<SortKey> ord
     @Override
     public List<Expression> expressions() {
         return List.of();
+    }
+
+    /** The column of one of the inputs that each output stands for. */
+    public Map<Variable, Variable> meaningsIn(Plan input) {
+        Map<Variable, Variable> meanings = new HashMap<>();
+        List<Variable> columns = input.outputs();
+        for (int i = 0; i < outputs.size(); i++) {
+            meanings.put(outputs.get(i), columns.get(i));
+        }
+        return meanings;
     }
 }

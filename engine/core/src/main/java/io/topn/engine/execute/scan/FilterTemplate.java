@@ -2,13 +2,25 @@ package io.topn.engine.execute.scan;
 
 import io.topn.engine.error.TopNException;
 import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.expression.And;
+import io.topn.engine.expression.Comparison;
 import io.topn.engine.expression.Comparison.Operator;
+import io.topn.engine.expression.Constant;
 import io.topn.engine.expression.Evaluator;
+import io.topn.engine.expression.Evaluators;
 import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Expressions;
+import io.topn.engine.expression.In;
+import io.topn.engine.expression.InArray;
+import io.topn.engine.expression.IsNull;
+import io.topn.engine.expression.LikePattern;
+import io.topn.engine.expression.Not;
+import io.topn.engine.expression.Or;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Scan;
 import io.topn.engine.storage.Domain;
 import io.topn.engine.storage.StoredColumn;
+import io.topn.engine.type.ArrayValues;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.DoubleVector;
@@ -21,6 +33,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The filter of a scan, analysed once. Binding only evaluates the parts that do not depend on the row. */
 final class FilterTemplate {
@@ -99,7 +112,29 @@ final class FilterTemplate {
         if (expression instanceof InArray in && isFixed(in.array())) {
             return elementsOf(in, truth, computed);
         }
+        if (truth && LikePattern.isScalarLike(expression) && expression.children().get(0) instanceof Variable text && !isFixed(text)) {
+            return like(expression, valueIn(text, context -> prefixRange(LikePattern.of(expression, context))), computed);
+        }
         return computed;
+    }
+
+    /** The text must start with the pattern's literal prefix, which can be a seek. */
+    private static Part like(Expression like, Part inRange, Part matches) {
+        return context -> {
+            LikePattern pattern = LikePattern.of(like, context);
+            if (pattern != null && pattern.prefix().length == 0) {
+                return matches.bind(context);
+            }
+            Condition range = inRange.bind(context);
+            return pattern == null || pattern.isPrefixOnly() ? range : Conditions.combine(List.of(range, matches.bind(context)), true);
+        };
+    }
+
+    private static Domain prefixRange(@Nullable LikePattern pattern) {
+        if (pattern == null) {
+            return Domain.of(Kind.BYTES, false, false);
+        }
+        return Domain.above(BytesVector.of(pattern.prefix()), true).intersect(Domain.below(BytesVector.of(pattern.prefixEnd()), false));
     }
 
     private Function<ExecutionContext, Domain> itemsOf(In in, boolean truth) {

@@ -2,7 +2,9 @@ package io.topn.engine.execute.scan;
 
 import io.topn.engine.expression.EvaluationContext;
 import io.topn.engine.expression.Evaluator;
+import io.topn.engine.expression.Evaluators;
 import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Expressions;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Scan;
 import io.topn.engine.storage.Bounds;

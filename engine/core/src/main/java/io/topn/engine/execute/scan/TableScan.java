@@ -5,6 +5,7 @@ import io.topn.engine.catalog.KeyPart;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Expressions;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Scan;
 import io.topn.engine.storage.StoredColumn;

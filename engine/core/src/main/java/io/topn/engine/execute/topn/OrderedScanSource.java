@@ -10,6 +10,7 @@ import io.topn.engine.execute.scan.RowValue;
 import io.topn.engine.execute.scan.TableRead;
 import io.topn.engine.execute.scan.TableScan;
 import io.topn.engine.execute.scan.Tally;
+import io.topn.engine.expression.Expressions;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.OrderedScan;
 import io.topn.engine.plan.Page;

@@ -2,6 +2,7 @@ package io.topn.engine.execute.topn;
 
 import io.topn.engine.execute.Source;
 import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Expressions;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.OrderedScan;
 import io.topn.engine.plan.Page;
@@ -10,6 +11,7 @@ import io.topn.engine.plan.Project;
 import io.topn.engine.plan.Scan;
 import io.topn.engine.plan.Sort;
 import io.topn.engine.plan.SortKey;
+import io.topn.engine.plan.Term;
 import io.topn.engine.storage.StoredColumn;
 import io.topn.engine.type.Type;
 import java.util.ArrayList;
@@ -47,7 +49,7 @@ final class PlainSort {
         Map<Variable, Expression> sorted = new LinkedHashMap<>();
         carried.forEach(variable -> sorted.put(variable, variable));
         List<SortKey> keys = new ArrayList<>();
-        for (OrderedScan.Term term : plan.terms()) {
+        for (Term term : plan.terms()) {
             Variable key = term.value() instanceof Variable variable ? variable : new Variable(-2 - keys.size(), term.value().toString(), term.value().type());
             sorted.put(key, term.value());
             keys.add(new SortKey(key, term.order()));

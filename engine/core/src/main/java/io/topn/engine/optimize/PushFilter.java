@@ -1,0 +1,119 @@
+package io.topn.engine.optimize;
+
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Expressions;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Aggregate;
+import io.topn.engine.plan.Apply;
+import io.topn.engine.plan.Filter;
+import io.topn.engine.plan.Join;
+import io.topn.engine.plan.Page;
+import io.topn.engine.plan.Plan;
+import io.topn.engine.plan.Plans;
+import io.topn.engine.plan.Project;
+import io.topn.engine.plan.Scan;
+import io.topn.engine.plan.Union;
+import io.topn.engine.plan.Window;
+import io.topn.engine.plan.With;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * Moves each conjunct of a filter as far down as it keeps its meaning, and at last into a scan.
+ *
+ * <p>A volatile conjunct stays, since moving it changes how often it runs. One that can fail moves only where it would
+ * see no row that something else would have removed first. Nothing passes a limit, and only conjuncts on the grouping or
+ * partitioning columns, which keep or drop whole groups, pass an aggregate or a window.
+ */
+final class PushFilter implements Rule {
+    @Override
+    public Optional<Plan> apply(Plan plan) {
+        if (!(plan instanceof Filter filter)) {
+            return Optional.empty();
+        }
+        List<Expression> conjuncts = Expressions.conjuncts(filter.predicate());
+        Plan input = filter.input();
+        if (conjuncts.isEmpty()) {
+            return Optional.of(input);
+        }
+        if (input instanceof Filter below) {
+            return Optional.of(Filter.of(below.input(), concat(Expressions.conjuncts(below.predicate()), conjuncts)));
+        }
+        if (input instanceof Scan scan) {
+            return push(conjuncts, conjunct -> true, moved -> scan.withFilter(concat(scan.filter(), moved)));
+        }
+        if (input instanceof Project project) {
+            Map<Variable, Expression> meanings = project.meanings();
+            return push(conjuncts, conjunct -> Inlining.below(conjunct, meanings).isPresent(), moved -> project.withInput(Filter.of(project.input(), substitute(moved, meanings))));
+        }
+        if (input instanceof Union union) {
+            return push(conjuncts, conjunct -> true, moved -> Rule.mapInputs(union, branch -> Filter.of(branch, substitute(moved, union.meaningsIn(branch)))));
+        }
+        if (input instanceof Join join) {
+            return pushIntoJoin(conjuncts, join);
+        }
+        if (input instanceof With with) {
+            return push(conjuncts, conjunct -> true, moved -> new With(with.id(), with.definition(), Filter.of(with.body(), moved)));
+        }
+        return pushToFirstInput(conjuncts, input);
+    }
+
+    private static Optional<Plan> pushToFirstInput(List<Expression> conjuncts, Plan node) {
+        List<Variable> passing;
+        if (node instanceof Aggregate aggregate && !aggregate.keys().isEmpty()) {
+            passing = aggregate.keys();
+        } else if (node instanceof Window window) {
+            passing = window.partition();
+        } else if (node instanceof Apply apply) {
+            passing = apply.input().outputs();
+        } else if (node instanceof TopN top && top.page().equals(Page.ALL)) {
+            passing = top.outputs();
+        } else {
+            return Optional.empty();
+        }
+        Set<Variable> blocked = new HashSet<>(node.outputs());
+        passing.forEach(blocked::remove);
+        boolean dropsRows = node instanceof Apply apply && apply.use().equals(new Apply.Lateral(false));
+        return push(conjuncts, conjunct -> Collections.disjoint(Expressions.variables(conjunct), blocked) && !(dropsRows && Expressions.canFail(conjunct)), moved -> {
+            List<Plan> inputs = new ArrayList<>(node.inputs());
+            inputs.set(0, Filter.of(inputs.get(0), moved));
+            return node.withInputs(inputs);
+        });
+    }
+
+    private static Optional<Plan> pushIntoJoin(List<Expression> conjuncts, Join join) {
+        return switch (join.kind()) {
+            case INNER -> push(conjuncts, conjunct -> true, moved -> join.withConditions(concat(join.conditions(), moved)));
+            case LEFT, SEMI, ANTI -> push(conjuncts, conjunct -> Plans.ignores(conjunct, join.right()) && (join.kind() == Join.Kind.LEFT || !Expressions.canFail(conjunct)),
+                    moved -> join.withLeft(Filter.of(join.left(), moved)));
+            case RIGHT, FULL -> Optional.empty();
+        };
+    }
+
+    private static Optional<Plan> push(List<Expression> conjuncts, Predicate<Expression> movable, Function<List<Expression>, Plan> below) {
+        List<Expression> moved = new ArrayList<>();
+        List<Expression> kept = new ArrayList<>();
+        boolean allMovable = conjuncts.stream().allMatch(conjunct -> movable.test(conjunct) || Expressions.isVolatile(conjunct));
+        for (Expression conjunct : conjuncts) {
+            boolean moves = !Expressions.isVolatile(conjunct) && (allMovable || (movable.test(conjunct) && !Expressions.canFail(conjunct)));
+            (moves ? moved : kept).add(conjunct);
+        }
+        return moved.isEmpty() ? Optional.empty() : Optional.of(Filter.of(below.apply(moved), kept));
+    }
+
+    private static List<Expression> substitute(List<Expression> conjuncts, Map<Variable, ? extends Expression> meanings) {
+        return conjuncts.stream().map(conjunct -> Expressions.substitute(conjunct, meanings)).toList();
+    }
+
+    private static List<Expression> concat(List<Expression> first, List<Expression> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

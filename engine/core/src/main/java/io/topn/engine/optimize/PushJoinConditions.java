@@ -1,0 +1,43 @@
+package io.topn.engine.optimize;
+
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Expressions;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Filter;
+import io.topn.engine.plan.Join;
+import io.topn.engine.plan.Plan;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * A join condition that reads one side becomes a filter on that side, unless the join keeps that side's unmatched rows.
+ * One that can fail stays, so that it sees only rows that found a partner.
+ */
+final class PushJoinConditions implements Rule {
+    @Override
+    public Optional<Plan> apply(Plan plan) {
+        if (!(plan instanceof Join join) || join.kind() == Join.Kind.FULL || join.kind() == Join.Kind.RIGHT) {
+            return Optional.empty();
+        }
+        boolean dropsLeft = join.kind() == Join.Kind.INNER || join.kind() == Join.Kind.SEMI;
+        Set<Variable> leftColumns = new HashSet<>(join.left().outputs());
+        Set<Variable> rightColumns = new HashSet<>(join.right().outputs());
+        List<Expression> left = new ArrayList<>();
+        List<Expression> right = new ArrayList<>();
+        List<Expression> kept = new ArrayList<>();
+        for (Expression condition : join.conditions()) {
+            Set<Variable> read = Expressions.variables(condition);
+            boolean movable = !Expressions.isVolatile(condition) && !Expressions.canFail(condition);
+            boolean toLeft = movable && dropsLeft && Collections.disjoint(read, rightColumns);
+            (toLeft ? left : movable && Collections.disjoint(read, leftColumns) ? right : kept).add(condition);
+        }
+        if (kept.size() == join.conditions().size()) {
+            return Optional.empty();
+        }
+        return Optional.of(new Join(join.kind(), Filter.of(join.left(), left), Filter.of(join.right(), right), kept));
+    }
+}
