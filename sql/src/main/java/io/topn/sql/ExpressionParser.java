@@ -70,10 +70,10 @@ final class ExpressionParser {
     }
 
     private Expr tighterThan(Level floor) {
-        return parser.nesting.descend(Nesting.EXPRESSION, () -> {
+        return parser.nesting.descend(Nesting.BRACKET, () -> {
             Expr left = prefixed();
             for (Level level = nextLevel(); level.compareTo(floor) > 0; level = nextLevel()) {
-                parser.nesting.wrap(Nesting.EXPRESSION);
+                parser.nesting.wrap(Nesting.OPERATOR);
                 left = infix(left, level);
             }
             return left;

@@ -11,7 +11,8 @@ import java.util.function.Supplier;
 final class Nesting {
     static final int LIMIT = 500;
 
-    static final int EXPRESSION = 1;
+    static final int OPERATOR = 1;
+    static final int BRACKET = 3;
     static final int JOIN = 3;
     static final int QUERY = 6;
 

@@ -181,7 +181,7 @@ final class OperandParser {
         if (unit == null) {
             throw in.expected("a unit such as DAY");
         }
-        parser.nesting.wrap(Nesting.EXPRESSION);
+        parser.nesting.wrap(Nesting.OPERATOR);
         return new Expr.Binary("*", amount, intervalOf("1 " + unit));
     }
 

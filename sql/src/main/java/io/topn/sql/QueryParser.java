@@ -100,7 +100,7 @@ final class QueryParser {
     }
 
     private QueryBody intersections() {
-        return parser.nesting.descend(Nesting.EXPRESSION, () -> {
+        return parser.nesting.descend(Nesting.OPERATOR, () -> {
             QueryBody left = term();
             while (in.accept("INTERSECT")) {
                 parser.nesting.wrap(Nesting.JOIN);

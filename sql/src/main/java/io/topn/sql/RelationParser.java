@@ -22,7 +22,7 @@ final class RelationParser {
     }
 
     Relation fromList() {
-        return parser.nesting.descend(Nesting.EXPRESSION, () -> {
+        return parser.nesting.descend(Nesting.OPERATOR, () -> {
             Relation left = joined();
             while (in.accept(",")) {
                 parser.nesting.wrap(Nesting.JOIN);
@@ -33,7 +33,7 @@ final class RelationParser {
     }
 
     private Relation joined() {
-        return parser.nesting.descend(Nesting.EXPRESSION, () -> {
+        return parser.nesting.descend(Nesting.OPERATOR, () -> {
             Relation left = aliased();
             while (JOIN_STARTS.contains(in.peek().key())) {
                 parser.nesting.wrap(Nesting.JOIN);

@@ -271,8 +271,8 @@ final class Tokens {
         return refuse(
                 SyntaxException.Kind.TOO_DEEP,
                 peek(),
-                "nesting exceeds the limit of " + Nesting.LIMIT + " levels (an operator or parenthesis counts as "
-                        + Nesting.EXPRESSION + ", a join as " + Nesting.JOIN + ", a subquery as " + Nesting.QUERY
+                "nesting exceeds the limit of " + Nesting.LIMIT + " levels (an operator counts as "
+                        + Nesting.OPERATOR + ", a parenthesis as " + Nesting.BRACKET + ", a join as " + Nesting.JOIN + ", a subquery as " + Nesting.QUERY
                         + ")");
     }
 

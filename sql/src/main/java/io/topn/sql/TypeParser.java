@@ -14,13 +14,13 @@ final class TypeParser {
     }
 
     TypeName type() {
-        return nesting.descend(Nesting.EXPRESSION, () -> arraysOf(scalarType()));
+        return nesting.descend(Nesting.BRACKET, () -> arraysOf(scalarType()));
     }
 
     private TypeName arraysOf(TypeName element) {
         TypeName type = element;
         while (in.at("ARRAY") || in.at("[")) {
-            nesting.wrap(Nesting.EXPRESSION);
+            nesting.wrap(Nesting.OPERATOR);
             in.accept("ARRAY");
             if (in.accept("[")) {
                 // As in PostgreSQL, a declared length is only documentation.
