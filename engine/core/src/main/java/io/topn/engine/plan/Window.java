@@ -37,13 +37,15 @@ public record Window(Plan input, List<Variable> partition, List<SortKey> order, 
         }
     }
 
-    public record Frame(Unit unit, Edge start, Edge end) {
-        public static final Frame DEFAULT = new Frame(Unit.RANGE, new Edge(Side.UNBOUNDED_PRECEDING, null), new Edge(Side.CURRENT_ROW, null));
+    public record Frame(Unit unit, Edge start, Edge end, Exclusion exclusion) {
+        public static final Frame DEFAULT = new Frame(Unit.RANGE, new Edge(Side.UNBOUNDED_PRECEDING, null), new Edge(Side.CURRENT_ROW, null), Exclusion.NO_OTHERS);
 
         List<Variable> reads() {
             return Stream.concat(Stream.ofNullable(start.value()), Stream.ofNullable(end.value())).toList();
         }
     }
+
+    public enum Exclusion { NO_OTHERS, CURRENT_ROW, GROUP, TIES }
 
     public enum Unit { ROWS, RANGE, GROUPS }
 

@@ -1,0 +1,103 @@
+package io.topn.engine.bind;
+
+import io.topn.engine.catalog.Name;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.expression.Expressions;
+import io.topn.engine.plan.Plan;
+import io.topn.engine.plan.SharedRows;
+import io.topn.engine.plan.With;
+import io.topn.sql.tree.Query;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+
+/** One table of a WITH clause. Each read gets its own copy of the plan, unless the rows must be computed once. */
+final class CommonTable {
+    private final String name;
+    private final Supplier<Rows> reader;
+    private final UnaryOperator<Plan> provider;
+    private boolean isRead;
+
+    private CommonTable(String name, Supplier<Rows> reader, UnaryOperator<Plan> provider) {
+        this.name = name;
+        this.reader = reader;
+        this.provider = provider;
+    }
+
+    /** The tables of a WITH clause, and the scope that holds them. */
+    record Definitions(Scope scope, List<CommonTable> tables) {
+        /** The body, under the nodes that compute the shared tables that were read. */
+        Plan around(Plan body) {
+            Plan plan = body;
+            for (int i = tables.size() - 1; i >= 0; i--) {
+                plan = tables.get(i).isRead ? tables.get(i).provider.apply(plan) : plan;
+            }
+            return plan;
+        }
+    }
+
+    static Definitions define(Binder binder, Query.With with, Scope outer) {
+        Scope scope = outer;
+        List<CommonTable> tables = new ArrayList<>();
+        Set<String> names = new HashSet<>();
+        for (Query.CommonTable definition : with.tables()) {
+            if (!names.add(Name.fold(definition.name()))) {
+                throw SqlState.DUPLICATE_ALIAS.error("WITH query name \"" + definition.name() + "\" is specified more than once");
+            }
+            CommonTable table = define(binder, definition, with.recursive(), scope);
+            tables.add(table);
+            scope = scope.with(table);
+        }
+        return new Definitions(scope, tables);
+    }
+
+    private static CommonTable define(Binder binder, Query.CommonTable definition, boolean mayRecur, Scope scope) {
+        Optional<Rows> recursive = mayRecur ? new RecursionBinder(binder, definition, scope).bind() : Optional.empty();
+        Scope visible = mayRecur ? scope.with(forbidden(definition.name())) : scope;
+        Supplier<Rows> copy = () -> new QueryBinder(binder).query(definition.query(), visible).resolved(binder.variables()).aliased(definition.name(), definition.columns());
+        Rows rows = recursive.orElseGet(copy);
+        int id = binder.nextSharedId();
+        binder.complexity.share(id, rows.plan());
+        if (definition.materialized() || recursive.isPresent() || PlanContents.expressions(rows.plan()).stream().anyMatch(Expressions::isVolatile)) {
+            return new CommonTable(definition.name(), reader(binder, id, definition.name(), rows.fields()), body -> new With(id, rows.plan(), body));
+        }
+        Deque<Rows> spare = new ArrayDeque<>(List.of(rows));
+        return new CommonTable(definition.name(), () -> spare.isEmpty() ? copy.get() : spare.pop(), UnaryOperator.identity());
+    }
+
+    /** The rows that the last round of a recursion added. */
+    static CommonTable working(Binder binder, int id, String name, List<Field> fields) {
+        return new CommonTable(name, reader(binder, id, name, fields), UnaryOperator.identity());
+    }
+
+    /** A recursive table where it may not be read. */
+    static CommonTable forbidden(String name) {
+        Supplier<Rows> refusal = () -> {
+            throw SqlState.INVALID_RECURSION.error("recursive query \"" + name + "\" must have the form: first rows UNION [ALL] recursive term, with no ORDER BY or LIMIT");
+        };
+        return new CommonTable(name, refusal, UnaryOperator.identity());
+    }
+
+    private static Supplier<Rows> reader(Binder binder, int id, String name, List<Field> fields) {
+        return () -> Rows.of(new SharedRows(id, name, binder.copies(fields))).aliased(name, List.of());
+    }
+
+    String name() {
+        return name;
+    }
+
+    boolean isRead() {
+        return isRead;
+    }
+
+    Rows read() {
+        isRead = true;
+        return reader.get();
+    }
+}

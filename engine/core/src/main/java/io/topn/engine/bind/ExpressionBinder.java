@@ -1,0 +1,237 @@
+package io.topn.engine.bind;
+
+import io.topn.engine.catalog.Name;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.expression.AggregateFunction;
+import io.topn.engine.expression.Case;
+import io.topn.engine.expression.Coercions;
+import io.topn.engine.expression.Comparison.Operator;
+import io.topn.engine.expression.Constant;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.ExpressionBuilder;
+import io.topn.engine.expression.Expressions;
+import io.topn.engine.expression.IsNull;
+import io.topn.engine.expression.Not;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Aggregate;
+import io.topn.engine.plan.Apply;
+import io.topn.engine.plan.Plan;
+import io.topn.engine.type.Type;
+import io.topn.sql.tree.Expr;
+import io.topn.sql.tree.OrderItem;
+import io.topn.sql.tree.Query;
+import io.topn.sql.tree.SelectItem;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the expressions of one clause. */
+final class ExpressionBinder {
+    final Binder binder;
+    final Scope scope;
+    final Clause clause;
+
+    ExpressionBinder(Binder binder, Scope scope, Clause clause) {
+        this.binder = binder;
+        this.scope = scope;
+        this.clause = clause;
+    }
+
+    Expression bind(Expr expr) {
+        return binder.complexity.descend(Complexity.EXPRESSION, () -> dispatch(expr));
+    }
+
+    List<Expression> bind(List<Expr> exprs) {
+        List<Expression> bound = new ArrayList<>(exprs.size());
+        for (Expr expr : exprs) {
+            bound.add(bind(expr));
+        }
+        return bound;
+    }
+
+    /** TRUE if the clause is absent. */
+    Expression condition(@Nullable Expr expr) {
+        return expr == null ? Constant.TRUE : ExpressionBuilder.condition(bind(expr), clause.name());
+    }
+
+    /** The fields of a row or of a subquery's only row; any other expression is a row of one field. */
+    List<Expression> fields(Expr expr) {
+        if (expr instanceof Expr.Row row) {
+            return binder.complexity.descend(Complexity.EXPRESSION, () -> bind(row.fields()));
+        }
+        if (expr instanceof Expr.Subquery subquery) {
+            Rows rows = subquery(subquery.query());
+            clause.requireSubqueries().add(rows.plan(), new Apply.Scalar(), rows.plan().outputs());
+            return rows.values();
+        }
+        return List.of(bind(expr));
+    }
+
+    List<Term> terms(List<OrderItem> items) {
+        return items.stream().flatMap(item -> fields(item.expression()).stream().map(value -> Term.of(Coercions.resolved(value), item))).toList();
+    }
+
+    /** The columns of a select list or of RETURNING. */
+    List<Field> items(List<SelectItem> items) {
+        List<Field> fields = new ArrayList<>();
+        for (SelectItem item : items) {
+            if (item instanceof SelectItem.Star star) {
+                fields.addAll(scope.star(star.qualifier()));
+            } else if (item instanceof SelectItem.Single single) {
+                Field shown = single.expression() instanceof Expr.Column column ? scope.find(column) : null;
+                Field field = shown != null ? shown : Field.of(Labels.of(single.expression()), bind(single.expression()));
+                fields.add(single.alias() == null ? field : field.named(null, single.alias()));
+            }
+        }
+        return fields;
+    }
+
+    private Expression dispatch(Expr expr) {
+        if (expr instanceof Expr.Literal literal) {
+            return literal(literal);
+        } else if (expr instanceof Expr.Column column) {
+            return column(column);
+        } else if (expr instanceof Expr.Parameter parameter) {
+            return binder.parameter(parameter.index());
+        } else if (expr instanceof Expr.Unary unary) {
+            return ExpressionBuilder.call(unary.operator(), List.of(bind(unary.operand())));
+        } else if (expr instanceof Expr.Binary binary) {
+            return ExpressionBuilder.call(binary.operator(), List.of(bind(binary.left()), bind(binary.right())));
+        } else if (expr instanceof Expr.Call call) {
+            return new CallBinder(this, call).bind();
+        } else if (expr instanceof Expr.Cast cast) {
+            return Coercions.explicit(bind(cast.operand()), Binder.type(cast.type()));
+        } else if (expr instanceof Expr.Case choice) {
+            return choice(choice);
+        } else if (expr instanceof Expr.Array array) {
+            return ExpressionBuilder.array(bind(array.elements()));
+        } else if (expr instanceof Expr.Subscript subscript) {
+            return ExpressionBuilder.subscript(bind(subscript.array()), bind(subscript.index()));
+        } else if (expr instanceof Expr.Subquery) {
+            return only(fields(expr));
+        } else if (expr instanceof Expr.ArraySubquery array) {
+            return arrayOf(subquery(array.query()));
+        } else if (expr instanceof Expr.Default) {
+            throw SqlState.SYNTAX_ERROR.error("DEFAULT is allowed only as a whole value of INSERT or UPDATE");
+        } else if (expr instanceof Expr.Row) {
+            throw SqlState.FEATURE_NOT_SUPPORTED.error("a row can be compared, but cannot be used as a value");
+        }
+        return predicate(expr);
+    }
+
+    private Expression predicate(Expr expr) {
+        if (expr instanceof Expr.Comparison comparison) {
+            return RowComparisons.compare(comparison.comparator(), fields(comparison.left()), fields(comparison.right()));
+        } else if (expr instanceof Expr.And and) {
+            return Expressions.and(conditions(and.terms(), "AND"));
+        } else if (expr instanceof Expr.Or or) {
+            return Expressions.or(conditions(or.terms(), "OR"));
+        } else if (expr instanceof Expr.Not not) {
+            return new Not(ExpressionBuilder.condition(bind(not.operand()), "NOT"));
+        } else if (expr instanceof Expr.IsNull test) {
+            return Expressions.and(fields(test.operand()).stream().map(field -> test.negated() ? new Not(new IsNull(field)) : (Expression) new IsNull(field)).toList());
+        } else if (expr instanceof Expr.Between between) {
+            return between(between);
+        } else if (expr instanceof Expr.InList in) {
+            return in(in);
+        } else if (expr instanceof Expr.Quantified quantified) {
+            return quantified(quantified);
+        }
+        Plan rows = subquery(((Expr.Exists) expr).query()).plan();
+        Variable result = binder.variables().create("exists", Type.BOOLEAN);
+        clause.requireSubqueries().add(rows, new Apply.Exists(result), List.of(result));
+        return result;
+    }
+
+    private static Expression literal(Expr.Literal literal) {
+        return switch (literal.kind()) {
+            case NULL -> Constant.NULL;
+            case BOOLEAN -> Constant.of(literal.equals(Expr.Literal.TRUE));
+            case INTEGER, DECIMAL -> Constant.number(literal.text());
+            case STRING -> Constant.unknown(literal.text());
+            case BINARY -> Coercions.implicit(Constant.unknown("\\x" + literal.text()), Type.BYTEA);
+        };
+    }
+
+    private Expression column(Expr.Column column) {
+        String name = Name.fold(column.name());
+        Expr aliased = column.qualifier().isEmpty() ? clause.aliases().get(name) : null;
+        if (aliased != null && scope.findOwn(column) == null) {
+            return new ExpressionBinder(binder, scope, clause.withoutAliases()).bind(aliased);
+        }
+        Field field = scope.find(column);
+        if (field != null) {
+            return field.value();
+        }
+        if (!column.qualifier().isEmpty() && (name.equals("nextval") || name.equals("currval"))) {
+            return ExpressionBuilder.call(name, List.of(Constant.of(column.qualifier().stream().map(Name::quote).collect(Collectors.joining(".")))));
+        }
+        throw scope.undefined(column);
+    }
+
+    private List<Expression> conditions(List<Expr> terms, String operator) {
+        return bind(terms).stream().map(term -> ExpressionBuilder.condition(term, operator)).toList();
+    }
+
+    private Expression choice(Expr.Case choice) {
+        Expression operand = choice.operand() == null ? null : bind(choice.operand());
+        List<Case.When> branches = new ArrayList<>();
+        for (Expr.When branch : choice.branches()) {
+            Expression test = bind(branch.condition());
+            branches.add(new Case.When(operand == null ? test : ExpressionBuilder.compare(Operator.EQ, binder.complexity.repeated(operand), test), bind(branch.result())));
+        }
+        return ExpressionBuilder.caseOf(branches, choice.otherwise() == null ? null : bind(choice.otherwise()));
+    }
+
+    private Expression between(Expr.Between between) {
+        List<Expression> value = fields(between.operand());
+        List<Expression> low = fields(between.low());
+        List<Expression> high = fields(between.high());
+        Expression forward = within(value, low, high);
+        return binder.complexity.repeated(between.symmetric() ? Expressions.or(List.of(forward, within(value, high, low))) : forward);
+    }
+
+    private static Expression within(List<Expression> value, List<Expression> low, List<Expression> high) {
+        return Expressions.and(List.of(RowComparisons.compare(Expr.Comparator.GREATER_OR_EQUAL, value, low), RowComparisons.compare(Expr.Comparator.LESS_OR_EQUAL, value, high)));
+    }
+
+    private Expression in(Expr.InList in) {
+        List<Expression> value = fields(in.operand());
+        if (value.size() == 1 && in.items().stream().noneMatch(Expr.Row.class::isInstance)) {
+            return ExpressionBuilder.in(value.get(0), bind(in.items()));
+        }
+        return Expressions.or(in.items().stream().map(item -> RowComparisons.compare(Expr.Comparator.EQUAL, value, fields(item))).toList());
+    }
+
+    private Expression quantified(Expr.Quantified quantified) {
+        Operator operator = RowComparisons.operator(quantified.comparator());
+        if (!(quantified.source() instanceof Expr.Subquery subquery)) {
+            return ExpressionBuilder.quantified(operator, quantified.all(), bind(quantified.operand()), bind(quantified.source()));
+        }
+        List<Expression> value = fields(quantified.operand());
+        Rows rows = subquery(subquery.query());
+        Expression test = RowComparisons.compare(quantified.all() ? operator.negated() : operator, value, rows.values());
+        Variable result = binder.variables().create("any", Type.BOOLEAN);
+        clause.requireSubqueries().add(rows.plan(), new Apply.Any(test, result), List.of(result));
+        return quantified.all() ? new Not(result) : result;
+    }
+
+    private Expression arrayOf(Rows rows) {
+        Variable array = binder.variables().create("array", Type.arrayOf(only(rows.values()).type()));
+        Aggregate.Measure elements = new Aggregate.Measure(array, AggregateFunction.ARRAY_AGG, rows.plan().outputs(), false, null, List.of());
+        clause.requireSubqueries().add(new Aggregate(rows.plan(), List.of(), List.of(elements)), new Apply.Scalar(), List.of(array));
+        return ExpressionBuilder.coalesce(List.of(array, Constant.unknown("{}")));
+    }
+
+    private Rows subquery(Query query) {
+        return new QueryBinder(binder).query(query, scope).resolved(binder.variables());
+    }
+
+    private static Expression only(List<Expression> columns) {
+        if (columns.size() != 1) {
+            throw SqlState.SYNTAX_ERROR.error("subquery must return only one column");
+        }
+        return columns.get(0);
+    }
+}

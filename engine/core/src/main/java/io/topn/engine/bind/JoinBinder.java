@@ -1,0 +1,152 @@
+package io.topn.engine.bind;
+
+import io.topn.engine.catalog.Name;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.expression.Comparison;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.ExpressionBuilder;
+import io.topn.engine.expression.Expressions;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Apply;
+import io.topn.engine.plan.Join;
+import io.topn.engine.plan.Plan;
+import io.topn.sql.tree.Expr;
+import io.topn.sql.tree.Relation;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Joins two FROM items that are already bound. */
+final class JoinBinder {
+    private final Binder binder;
+    private final Scope outer;
+    private final Relation.Join join;
+    private final Rows left;
+    private final Rows right;
+    private final Subqueries subqueries = new Subqueries();
+
+    JoinBinder(Binder binder, Scope outer, Relation.Join join, Rows left, Rows right) {
+        this.binder = binder;
+        this.outer = outer;
+        this.join = join;
+        this.left = left;
+        this.right = right;
+    }
+
+    Rows bind() {
+        checkNames();
+        List<Field> fields = concat(left.fields(), right.fields());
+        List<Rows.Origin> origins = concat(left.origins(), right.origins());
+        List<String> using = join.natural() ? sharedNames() : join.using();
+        if (using.isEmpty()) {
+            return new Rows(plan(new ExpressionBinder(binder, outer.with(fields), Clause.of("JOIN/ON", subqueries)).condition(join.on())), fields, origins);
+        }
+        List<Expression> equalities = new ArrayList<>();
+        List<Field> merged = new ArrayList<>();
+        List<Field> sides = new ArrayList<>();
+        for (String name : using) {
+            Field a = usingColumn(left, name, "left");
+            Field b = usingColumn(right, name, "right");
+            if (sides.contains(a)) {
+                throw SqlState.DUPLICATE_COLUMN.error("column \"" + name + "\" appears more than once in USING");
+            }
+            equalities.add(ExpressionBuilder.compare(Comparison.Operator.EQ, a.value(), b.value()));
+            sides.addAll(List.of(a, b));
+            merged.add(switch (join.kind()) {
+                case INNER, LEFT -> a.named(null, a.name());
+                case RIGHT -> b.named(null, a.name());
+                case FULL -> Field.of(a.name(), ExpressionBuilder.coalesce(List.of(a.value(), b.value())));
+            });
+        }
+        Pipeline joined = new Pipeline(binder, subqueries, plan(Expressions.and(equalities)));
+        Iterator<Variable> columns = joined.columns(merged.stream().map(Field::value).toList()).iterator();
+        merged.replaceAll(field -> field.with(columns.next()));
+        fields.forEach(field -> merged.add(sides.contains(field) ? field.with(Field.Visibility.QUALIFIED) : field));
+        return new Rows(joined.plan(), merged, origins);
+    }
+
+    private Plan plan(Expression condition) {
+        Join.Kind kind = Join.Kind.valueOf(join.kind().name());
+        if (reads(PlanContents.reads(right.plan()), left)) {
+            if (kind == Join.Kind.RIGHT || kind == Join.Kind.FULL) {
+                throw SqlState.INVALID_COLUMN_REFERENCE.error("a LATERAL reference needs an INNER or LEFT join");
+            }
+            return lateral(left.plan(), right.plan(), condition, kind == Join.Kind.LEFT);
+        }
+        Pipeline leftSide = new Pipeline(binder, subqueries, left.plan());
+        Pipeline rightSide = new Pipeline(binder, subqueries, right.plan());
+        List<Expression> conjuncts = Expressions.conjuncts(condition);
+        if (kind == Join.Kind.INNER) {
+            Pipeline joined = new Pipeline(binder, subqueries, new Join(kind, left.plan(), right.plan(), conjuncts.stream().filter(conjunct -> !subqueries.occurIn(conjunct)).toList()));
+            joined.filter(Expressions.and(conjuncts.stream().filter(subqueries::occurIn).toList()));
+            return joined.plan();
+        }
+        // A subquery that needs only one side is computed there, which leaves an ordinary join.
+        for (Variable variable : Expressions.variables(condition)) {
+            if (subqueries.occurIn(variable)) {
+                Set<Variable> reads = subqueries.reads(List.of(variable));
+                if (!reads(reads, right)) {
+                    leftSide.prepare(variable);
+                } else if (!reads(reads, left)) {
+                    rightSide.prepare(variable);
+                }
+            }
+        }
+        if (!subqueries.occurIn(condition)) {
+            return new Join(kind, leftSide.plan(), rightSide.plan(), conjuncts);
+        }
+        if (kind == Join.Kind.FULL) {
+            throw SqlState.FEATURE_NOT_SUPPORTED.error("a subquery in the condition of a FULL join may use the columns of only one side");
+        }
+        return kind == Join.Kind.LEFT ? lateral(leftSide.plan(), rightSide.plan(), condition, true) : lateral(rightSide.plan(), leftSide.plan(), condition, true);
+    }
+
+    private Plan lateral(Plan input, Plan subquery, Expression condition, boolean keepsAll) {
+        Pipeline matches = new Pipeline(binder, subqueries, subquery);
+        matches.filter(condition);
+        return new Apply(input, matches.plan(), new Apply.Lateral(keepsAll), null);
+    }
+
+    private static boolean reads(Set<Variable> variables, Rows side) {
+        return !variables.isEmpty() && side.plan().outputs().stream().anyMatch(variables::contains);
+    }
+
+    private Field usingColumn(Rows side, String name, String which) {
+        Field field = outer.with(side.fields()).findOwn(new Expr.Column(List.of(), name));
+        if (field == null) {
+            throw SqlState.UNDEFINED_COLUMN.error("column \"" + name + "\" of USING does not exist in the " + which + " table");
+        }
+        return field;
+    }
+
+    private List<String> sharedNames() {
+        Set<String> others = ordinaryNames(right).collect(Collectors.toSet());
+        return ordinaryNames(left).filter(others::contains).toList();
+    }
+
+    private static Stream<String> ordinaryNames(Rows side) {
+        return side.fields().stream().filter(field -> field.visibility() == Field.Visibility.ORDINARY).map(field -> Name.fold(field.name()));
+    }
+
+    /** Two relations may share a name only if they are tables of different schemas. */
+    private void checkNames() {
+        Set<String> taken = qualifiers(left);
+        for (String name : qualifiers(right)) {
+            Set<Name> tables = concat(left.origins(), right.origins()).stream().map(origin -> origin.table().name()).filter(table -> Name.matches(table.name(), name)).collect(Collectors.toSet());
+            if (taken.contains(name) && tables.size() < 2) {
+                throw SqlState.DUPLICATE_ALIAS.error("table name \"" + name + "\" is specified more than once");
+            }
+        }
+    }
+
+    private static Set<String> qualifiers(Rows side) {
+        return side.fields().stream().flatMap(field -> Stream.ofNullable(field.qualifier())).distinct().map(Name::fold).collect(Collectors.toSet());
+    }
+
+    private static <T> List<T> concat(List<T> first, List<T> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

@@ -1,0 +1,146 @@
+package io.topn.engine.bind;
+
+import io.topn.engine.catalog.Definition;
+import io.topn.engine.catalog.Name;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.catalog.View;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.expression.Constant;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.ExpressionBuilder;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.expression.WindowFunction;
+import io.topn.engine.plan.ExternalScan;
+import io.topn.engine.plan.Plan;
+import io.topn.engine.plan.Scan;
+import io.topn.engine.plan.TableSource;
+import io.topn.engine.plan.Unnest;
+import io.topn.engine.plan.Values;
+import io.topn.engine.plan.Window;
+import io.topn.engine.storage.StoredColumn;
+import io.topn.engine.type.Type;
+import io.topn.sql.Sql;
+import io.topn.sql.tree.ObjectName;
+import io.topn.sql.tree.Query;
+import io.topn.sql.tree.Relation;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Binds the items of a FROM clause. */
+final class RelationBinder {
+    private static final long ROWS_PER_TABLET = 1 << 20;
+
+    private final Binder binder;
+    private final Scope outer;
+    private final boolean locked;
+
+    /** If {@code locked}, subqueries and views pass on the origins of their rows. */
+    RelationBinder(Binder binder, Scope outer, boolean locked) {
+        this.binder = binder;
+        this.outer = outer;
+        this.locked = locked;
+    }
+
+    /** {@code lateral} also holds the items to the left. */
+    Rows bind(Relation relation, Scope lateral) {
+        binder.complexity.countRelation();
+        if (relation instanceof Relation.Named named) {
+            return named(named.name());
+        } else if (relation instanceof Relation.Aliased aliased) {
+            return aliased(aliased, bind(aliased.relation(), lateral));
+        } else if (relation instanceof Relation.Join join) {
+            return binder.complexity.descend(Complexity.JOIN, () -> {
+                Rows left = bind(join.left(), lateral);
+                return new JoinBinder(binder, outer, join, left, bind(join.right(), lateral.with(left.fields()))).bind();
+            });
+        } else if (relation instanceof Relation.Derived derived) {
+            return query(derived.query(), derived.lateral() ? lateral : outer);
+        } else if (relation instanceof Relation.Function function) {
+            return function(function, lateral);
+        }
+        Optional<TableSource> source = relation instanceof Relation.File file ? binder.sources.file(file.path()) : binder.sources.explained(((Relation.Explained) relation).explain());
+        String what = relation instanceof Relation.File ? "a file" : "EXPLAIN";
+        return external(source.orElseThrow(() -> SqlState.FEATURE_NOT_SUPPORTED.error("selecting from " + what + " is not supported")), List.of());
+    }
+
+    Rows scan(Table table, String qualifier) {
+        List<Variable> row = binder.row(table);
+        Variable rowId = binder.variables().create("$row_id", Type.BIGINT);
+        Variable position = binder.variables().create("$position", Type.BIGINT);
+        Map<Variable, StoredColumn> columns = new LinkedHashMap<>();
+        for (int i = 0; i < row.size(); i++) {
+            columns.put(row.get(i), table.columns().get(i).stored());
+        }
+        columns.put(rowId, StoredColumn.ROW_ID);
+        columns.put(position, StoredColumn.POSITION);
+        List<Field> fields = new ArrayList<>(Field.ofRow(qualifier, table, row));
+        List<Expression> perTablet = List.of(rowId, Constant.of(ROWS_PER_TABLET));
+        Stream.of(Field.of("$tablet_id", ExpressionBuilder.call("/", perTablet)), Field.of("$tablet_row_number", ExpressionBuilder.call("%", perTablet)), Field.of("ctid", rowId))
+                .forEach(field -> fields.add(field.named(qualifier, field.name()).with(Field.Visibility.HIDDEN)));
+        return new Rows(new Scan(table, columns), fields, List.of(new Rows.Origin(qualifier, table, position)));
+    }
+
+    private Rows named(ObjectName written) {
+        CommonTable common = written.schema() == null ? outer.findCommonTable(written.name()) : null;
+        if (common != null) {
+            return common.read();
+        }
+        Name name = outer.qualify(written);
+        Definition definition = binder.catalog.find(name).orElse(null);
+        Optional<TableSource> system = definition == null ? binder.sources.table(name) : Optional.empty();
+        if (system.isPresent()) {
+            return external(system.get(), List.of()).aliased(name.name(), List.of());
+        }
+        if (definition instanceof View view) {
+            binder.noteRead(view.name());
+            Rows rows = query(Sql.parseQuery(view.sql()), Scope.root(view.searchSchema()));
+            // A star in the view does not take in columns that were added since.
+            List<Field> fields = rows.fields().subList(0, Math.min(rows.fields().size(), view.columns().size()));
+            return new Rows(rows.plan(), fields, rows.origins()).aliased(view.name().name(), view.columns());
+        }
+        Table table = binder.catalog.table(name);
+        binder.noteRead(table.name());
+        return scan(table, table.name().name());
+    }
+
+    private Rows query(Query query, Scope scope) {
+        return new QueryBinder(binder).query(query, scope, locked).resolved(binder.variables());
+    }
+
+    /** The alias of a function that yields one value is also that column's name. */
+    private static Rows aliased(Relation.Aliased aliased, Rows rows) {
+        boolean namesValue = aliased.columns().isEmpty() && aliased.relation() instanceof Relation.Function function && rows.fields().size() == (function.withOrdinality() ? 2 : 1);
+        return rows.aliased(aliased.alias(), namesValue ? List.of(aliased.alias()) : aliased.columns());
+    }
+
+    private Rows function(Relation.Function function, Scope lateral) {
+        Subqueries subqueries = new Subqueries();
+        Pipeline prelude = new Pipeline(binder, subqueries, Values.ONE_ROW);
+        List<Expression> arguments = new ExpressionBinder(binder, lateral.with(List.of()), Clause.of("FROM", subqueries)).bind(function.arguments()).stream().map(prelude::prepare).toList();
+        Rows rows = TableFunctions.builtIn(function.name(), arguments, binder.variables())
+                .map(plan -> new Rows(plan, List.of(Field.of(plan.outputs().get(0)))))
+                .or(() -> binder.sources.function(function.name(), arguments).map(source -> external(source, arguments)))
+                .orElseThrow(() -> TableFunctions.undefined(function.name(), arguments));
+        if (function.withOrdinality()) {
+            rows = numbered(rows);
+        }
+        return rows.with(QueryBinder.after(prelude, rows.plan())).aliased(function.name(), List.of());
+    }
+
+    private Rows numbered(Rows rows) {
+        Plan plan = rows.plan();
+        if (!(plan instanceof Unnest)) {
+            Variable ordinal = binder.variables().create("ordinality", Type.BIGINT);
+            plan = new Window(plan, List.of(), List.of(), List.of(new Window.Analytic(ordinal, WindowFunction.ROW_NUMBER, List.of(), Window.Frame.DEFAULT)));
+        }
+        return Rows.of(plan);
+    }
+
+    private Rows external(TableSource source, List<Expression> arguments) {
+        return Rows.of(new ExternalScan(source, arguments, source.fields().stream().map(field -> binder.variables().create(field.name(), field.type())).toList()));
+    }
+}

@@ -1,0 +1,87 @@
+package io.topn.engine.bind;
+
+import io.topn.engine.error.SqlState;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Expressions;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Apply;
+import io.topn.engine.plan.Plan;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The subqueries of one query's expressions that are not in its plan yet, by the variables that stand for them. */
+final class Subqueries {
+    /** Compared by identity, since a plan is costly to compare. */
+    static final class Pending {
+        final Plan plan;
+        final Apply.Use use;
+
+        private Pending(Plan plan, Apply.Use use) {
+            this.plan = plan;
+            this.use = use;
+        }
+    }
+
+    private final Map<Variable, Pending> pending = new HashMap<>();
+    private @Nullable Variable expansion;
+
+    void add(Plan plan, Apply.Use use, List<Variable> results) {
+        Pending subquery = new Pending(plan, use);
+        results.forEach(result -> pending.put(result, subquery));
+    }
+
+    /** Adds a function of the select list that yields any number of rows for each one. */
+    Variable expand(Plan function) {
+        if (expansion != null) {
+            throw SqlState.FEATURE_NOT_SUPPORTED.error("a select list may call only one set-returning function; put the others in FROM");
+        }
+        Variable result = function.outputs().get(0);
+        add(function, new Apply.Lateral(false), List.of(result));
+        expansion = result;
+        return result;
+    }
+
+    Optional<Variable> expansion() {
+        return Optional.ofNullable(expansion);
+    }
+
+    boolean isEmpty() {
+        return pending.isEmpty();
+    }
+
+    @Nullable Pending find(Expression node) {
+        return node instanceof Variable variable ? pending.get(variable) : null;
+    }
+
+    void remove(Pending subquery) {
+        pending.values().removeAll(Set.of(subquery));
+    }
+
+    boolean occurIn(Expression expression) {
+        return !pending.isEmpty() && Expressions.anyMatch(expression, node -> find(node) != null);
+    }
+
+    /** The variables that the expressions read, themselves or through their subqueries. */
+    Set<Variable> reads(List<Expression> expressions) {
+        Set<Variable> reads = new LinkedHashSet<>();
+        Deque<Variable> remaining = new ArrayDeque<>(Expressions.variables(expressions));
+        while (!remaining.isEmpty()) {
+            Variable variable = remaining.pop();
+            Pending subquery = pending.get(variable);
+            if (reads.add(variable) && subquery != null) {
+                remaining.addAll(PlanContents.reads(subquery.plan));
+                if (subquery.use instanceof Apply.Any any) {
+                    remaining.addAll(Expressions.variables(any.test()));
+                }
+            }
+        }
+        return reads;
+    }
+}

@@ -1,0 +1,29 @@
+package io.topn.engine.bind;
+
+import io.topn.engine.catalog.Name;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.plan.TableSource;
+import io.topn.sql.tree.Command;
+import java.util.List;
+import java.util.Optional;
+
+/** What a FROM clause can read besides the catalog's tables and views. The session supplies it. */
+public interface TableSources {
+    TableSources NONE = new TableSources() {};
+
+    default Optional<TableSource> table(Name name) {
+        return Optional.empty();
+    }
+
+    default Optional<TableSource> function(String name, List<Expression> arguments) {
+        return Optional.empty();
+    }
+
+    default Optional<TableSource> file(String path) {
+        return Optional.empty();
+    }
+
+    default Optional<TableSource> explained(Command.Explain explain) {
+        return Optional.empty();
+    }
+}

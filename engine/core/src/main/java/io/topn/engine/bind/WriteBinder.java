@@ -1,0 +1,194 @@
+package io.topn.engine.bind;
+
+import io.topn.engine.catalog.Column;
+import io.topn.engine.catalog.Index;
+import io.topn.engine.catalog.Name;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.expression.Coercions;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Plan;
+import io.topn.engine.plan.Values;
+import io.topn.engine.plan.Write;
+import io.topn.sql.tree.Dml;
+import io.topn.sql.tree.Expr;
+import io.topn.sql.tree.Query;
+import io.topn.sql.tree.QueryBody;
+import io.topn.sql.tree.Relation;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Binds an INSERT, an UPDATE or a DELETE. */
+final class WriteBinder {
+    private final Binder binder;
+    private final Dml statement;
+    private final CommonTable.Definitions with;
+    private final Table table;
+    private final String qualifier;
+    private final Subqueries subqueries = new Subqueries();
+
+    WriteBinder(Binder binder, Dml statement, Scope root) {
+        this.binder = binder;
+        this.statement = statement;
+        this.with = CommonTable.define(binder, statement.with(), root);
+        this.table = binder.catalog.table(root.qualify(statement.target().table()));
+        this.qualifier = Objects.requireNonNullElse(statement.target().alias(), table.name().name());
+    }
+
+    Write bind() {
+        if (statement instanceof Dml.Insert insert) {
+            return insert(insert);
+        }
+        Rows target = new RelationBinder(binder, with.scope(), false).scan(table, qualifier);
+        Variable position = target.origins().get(0).position();
+        if (statement instanceof Dml.Update update) {
+            Rows rows = joined(target, update.from());
+            Pipeline pipeline = select(rows, update.selection());
+            Map<Integer, Expression> assignments = assignments(update.assignments(), expressions(rows.fields(), Clause.of("UPDATE", subqueries)));
+            assignments.replaceAll((column, value) -> pipeline.prepare(value));
+            return new Write.Update(table, with.around(pipeline.plan()), position, assignments, returning(others(rows, target)));
+        }
+        Dml.Delete delete = (Dml.Delete) statement;
+        Rows rows = joined(target, delete.using());
+        Plan selected = select(rows, delete.selection()).plan();
+        return new Write.Delete(table, with.around(selected), position, returning(others(rows, target)));
+    }
+
+    private Write insert(Dml.Insert insert) {
+        Query source = insert.source();
+        List<Column> targets;
+        List<? extends Expression> given;
+        Plan input;
+        if (source.body() instanceof QueryBody.Values values && source.with().tables().isEmpty() && source.orderBy().isEmpty() && source.page().equals(Query.Page.ALL)) {
+            targets = targets(insert, values.rows().get(0).size());
+            List<List<Expression>> rows = values.rows().stream().map(row -> row(insert, row, targets)).toList();
+            boolean plainRow = rows.size() == 1 && subqueries.isEmpty();
+            List<Variable> outputs = targets.stream().map(column -> binder.variables().create(column.name(), column.type())).toList();
+            input = plainRow ? Values.ONE_ROW : new QueryBinder(binder).valuesPlan(outputs, rows, subqueries);
+            given = plainRow ? rows.get(0) : outputs;
+        } else {
+            Rows rows = new QueryBinder(binder).query(source, with.scope());
+            targets = targets(insert, rows.fields().size());
+            rows = rows.converted(binder.variables(), (value, index) -> stored(value, targets.get(index), insert.overridingSystemValue()));
+            input = rows.plan();
+            given = rows.values();
+        }
+        Map<Integer, Expression> byColumn = new HashMap<>();
+        for (int i = 0; i < targets.size(); i++) {
+            byColumn.put(targets.get(i).id(), given.get(i));
+        }
+        List<Expression> row = table.columns().stream().map(column -> byColumn.computeIfAbsent(column.id(), id -> binder.defaultValue(column))).toList();
+        return new Write.Insert(table, with.around(input), row, insert.onConflict() == null ? null : onConflict(insert.onConflict()), returning(List.of()));
+    }
+
+    private List<Column> targets(Dml.Insert insert, int width) {
+        List<Column> targets = insert.columns().isEmpty() ? table.columns() : insert.columns().stream().map(table::column).toList();
+        if (targets.stream().map(Column::id).distinct().count() < targets.size()) {
+            throw SqlState.DUPLICATE_COLUMN.error("INSERT names a column more than once");
+        }
+        if (width > targets.size() || (width < targets.size() && !insert.columns().isEmpty())) {
+            throw SqlState.SYNTAX_ERROR.error("INSERT has " + width + " expression(s) for " + targets.size() + " target column(s)");
+        }
+        return targets.subList(0, width);
+    }
+
+    private List<Expression> row(Dml.Insert insert, List<Expr> row, List<Column> targets) {
+        if (row.size() != targets.size()) {
+            throw SqlState.SYNTAX_ERROR.error("VALUES lists must all be the same length");
+        }
+        ExpressionBinder expressions = expressions(List.of(), Clause.of("VALUES", subqueries));
+        List<Expression> values = new ArrayList<>(row.size());
+        for (int i = 0; i < row.size(); i++) {
+            Column column = targets.get(i);
+            values.add(row.get(i) instanceof Expr.Default ? binder.defaultValue(column) : stored(expressions.bind(row.get(i)), column, insert.overridingSystemValue()));
+        }
+        return values;
+    }
+
+    private static Expression stored(Expression value, Column column, boolean overriding) {
+        if (column.generatedAlways() && !overriding) {
+            throw SqlState.GENERATED_ALWAYS.error("column \"" + column.name() + "\" is GENERATED ALWAYS, so it can only be set to DEFAULT");
+        }
+        return Coercions.assign(value, column.type(), column.name());
+    }
+
+    private Write.OnConflict onConflict(Dml.OnConflict clause) {
+        List<Variable> existing = binder.row(table);
+        List<Variable> excluded = binder.row(table);
+        List<Field> fields = Stream.concat(Field.ofRow(qualifier, table, existing).stream(), Field.ofRow("excluded", table, excluded).stream().map(field -> field.with(Field.Visibility.QUALIFIED))).toList();
+        ExpressionBinder expressions = expressions(fields, Clause.plain("ON CONFLICT"));
+        return new Write.OnConflict(conflictKeys(clause), existing, excluded, assignments(clause.assignments(), expressions), clause.where() == null ? null : expressions.condition(clause.where()));
+    }
+
+    private List<Index> conflictKeys(Dml.OnConflict clause) {
+        String constraint = clause.constraint();
+        if (constraint != null) {
+            return List.of(table.uniqueKeys().stream().filter(key -> Name.matches(key.name(), constraint)).findFirst()
+                    .orElseThrow(() -> SqlState.UNDEFINED_OBJECT.error("table \"" + table.name() + "\" has no unique constraint \"" + constraint + "\"")));
+        }
+        if (clause.columns().isEmpty() && clause.assignments().isEmpty()) {
+            return table.uniqueKeys();
+        }
+        List<Integer> columns = clause.columns().stream().map(name -> table.column(name).id()).distinct().toList();
+        Optional<Index> key = columns.isEmpty() ? table.primaryKey().or(() -> table.uniqueKeys().stream().findFirst()) : table.uniqueKeys().stream().filter(index -> index.isOn(columns)).findFirst();
+        return List.of(key.orElseThrow(() -> SqlState.INVALID_COLUMN_REFERENCE.error("there is no unique constraint matching the ON CONFLICT specification")));
+    }
+
+    private Map<Integer, Expression> assignments(List<Dml.Assignment> written, ExpressionBinder expressions) {
+        Map<Integer, Expression> assignments = new LinkedHashMap<>();
+        for (Dml.Assignment assignment : written) {
+            boolean isDefault = assignment.value() instanceof Expr.Default;
+            List<Expression> values = isDefault ? List.of(binder.defaultValue(table.column(assignment.columns().get(0)))) : expressions.fields(assignment.value());
+            if (values.size() != assignment.columns().size()) {
+                throw SqlState.SYNTAX_ERROR.error("number of columns does not match number of values");
+            }
+            for (int i = 0; i < values.size(); i++) {
+                Column column = table.column(assignment.columns().get(i));
+                if (assignments.put(column.id(), stored(values.get(i), column, isDefault)) != null) {
+                    throw SqlState.SYNTAX_ERROR.error("multiple assignments to column \"" + column.name() + "\"");
+                }
+            }
+        }
+        return assignments;
+    }
+
+    private Rows joined(Rows target, @Nullable Relation other) {
+        if (other == null) {
+            return target;
+        }
+        Rows rows = new RelationBinder(binder, with.scope(), false).bind(other, with.scope());
+        return new JoinBinder(binder, with.scope(), Relation.Join.cross(new Relation.Named(statement.target().table()), other), target, rows).bind();
+    }
+
+    private static List<Field> others(Rows joined, Rows target) {
+        return joined.fields().subList(target.fields().size(), joined.fields().size());
+    }
+
+    private Pipeline select(Rows rows, Dml.Selection selection) {
+        Pipeline pipeline = new Pipeline(binder, subqueries, rows.plan());
+        pipeline.filter(expressions(rows.fields(), Clause.of("WHERE", subqueries)).condition(selection.where()));
+        Paging.sortAndCut(binder, with.scope(), pipeline, expressions(rows.fields(), Clause.of("ORDER BY", subqueries)).terms(selection.orderBy()), selection.page());
+        return pipeline;
+    }
+
+    private Write.Returning returning(List<Field> others) {
+        if (statement.returning().isEmpty()) {
+            return Write.Returning.NONE;
+        }
+        List<Variable> row = binder.row(table);
+        List<Field> items = expressions(Stream.concat(Field.ofRow(qualifier, table, row).stream(), others.stream()).toList(), Clause.plain("RETURNING")).items(statement.returning());
+        return new Write.Returning(row, items.stream().map(Field::name).toList(), items.stream().map(item -> Coercions.resolved(item.value())).toList());
+    }
+
+    private ExpressionBinder expressions(List<Field> fields, Clause clause) {
+        return new ExpressionBinder(binder, with.scope().with(fields), clause);
+    }
+}

@@ -1,0 +1,13 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import java.util.List;
+
+/** The rows of a {@link TableSource}, with an output for each of its fields. */
+public record ExternalScan(TableSource source, List<Expression> arguments, List<Variable> outputs) implements Plan {
+    @Override
+    public List<Expression> expressions() {
+        return arguments;
+    }
+}
