@@ -77,7 +77,7 @@ final class Casts {
         if ((from.isTimestamp() && to.id() == Id.TIME) || (isDated(from) && isDated(to))) {
             if (isZoned(from) != isZoned(to)) {
                 // Clocks go back, so local time does not always rise with the instant.
-                return TEMPORAL.with(Volatility.STABLE).with(from.id() == Id.DATE ? Monotonicity.RISING : Monotonicity.NONE);
+                return TEMPORAL.with(Volatility.STABLE).with(from.id() == Id.DATE || to.id() == Id.DATE ? Monotonicity.RISING : Monotonicity.NONE);
             }
             return to.id() == Id.TIME ? TEMPORAL : TEMPORAL.with(Monotonicity.RISING);
         }

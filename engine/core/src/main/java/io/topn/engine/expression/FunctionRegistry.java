@@ -2,6 +2,7 @@ package io.topn.engine.expression;
 
 import io.topn.engine.type.Type;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,12 +50,27 @@ final class FunctionRegistry {
         Arithmetic.register(registry);
         LikePattern.register(registry);
         ArrayFunctions.register(registry);
+        JsonFunctions.register(registry);
+        MathFunctions.register(registry);
+        TextFunctions.register(registry);
+        EncodingFunctions.register(registry);
+        RegexFunctions.register(registry);
+        DateArithmetic.register(registry);
+        DateFunctions.register(registry);
+        SystemFunctions.register(registry);
         return registry;
     }
 
     /** Of overloads that fit equally well, the first one added wins. */
     void add(ScalarFunction function, Type result, Type... parameters) {
         overloads.computeIfAbsent(function.name(), name -> new ArrayList<>()).add(new Overload(function, result, List.of(parameters)));
+    }
+
+    /** Adds an overload for each number of parameters from {@code required} up. */
+    void addOptional(ScalarFunction function, Type result, int required, Type... parameters) {
+        for (int count = required; count <= parameters.length; count++) {
+            add(function, result, Arrays.copyOf(parameters, count));
+        }
     }
 
     void add(String name, Resolver resolver) {

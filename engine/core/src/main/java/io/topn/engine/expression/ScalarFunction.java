@@ -26,7 +26,9 @@ public record ScalarFunction(String name, Kernel kernel, Volatility volatility, 
         VOLATILE
     }
 
-    /** How the result moves with the arguments, over finite values, where it does not fail. Ties are allowed. */
+    /** How the result moves with the arguments, over finite values, where it does not fail. Ties are allowed. A STABLE
+     * function keeps to it only in zones where {@link io.topn.engine.type.Times#datesAlwaysRise}.
+     */
     public enum Monotonicity {
         NONE,
         /** Rises with each argument. */
@@ -40,11 +42,18 @@ public record ScalarFunction(String name, Kernel kernel, Volatility volatility, 
         /** Rises or falls with either argument while the other stays the same. */
         PRODUCT,
         /** Rises or falls with the first argument while the other stays the same. */
-        QUOTIENT
+        QUOTIENT,
+        /** Rises with the distance of its one argument from zero, and is never negative. */
+        MAGNITUDE
     }
 
     public static ScalarFunction of(String name, Kernel kernel) {
         return new ScalarFunction(name, kernel, Volatility.IMMUTABLE, true, true, Monotonicity.NONE);
+    }
+
+    /** A function that has a result for all arguments. */
+    public static ScalarFunction total(String name, Kernel kernel) {
+        return of(name, kernel).neverFailing();
     }
 
     public ScalarFunction with(Volatility changed) {

@@ -7,9 +7,13 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** Dates as days, and times and timestamps as microseconds, from 1970. */
 public final class Times {
@@ -21,11 +25,16 @@ public final class Times {
 
     private static final long FIRST_DAY = LocalDate.of(-4712, 1, 1).toEpochDay();
     private static final long LAST_DAY = LocalDate.of(290_000, 12, 31).toEpochDay();
+    private static final Map<ZoneId, Boolean> DATES_RISE = new ConcurrentHashMap<>();
 
     private Times() {}
 
+    public static boolean isDate(long days) {
+        return days >= FIRST_DAY && days <= LAST_DAY;
+    }
+
     public static long checkDate(long days) {
-        if (days < FIRST_DAY || days > LAST_DAY) {
+        if (!isDate(days)) {
             throw outOfRange("date");
         }
         return days;
@@ -80,6 +89,12 @@ public final class Times {
             return local - fixed.getTotalSeconds() * SECOND;
         }
         return micros(dateTime(local).atZone(zone).withLaterOffsetAtOverlap().toInstant());
+    }
+
+    /** Whether the zone's clocks never went back over midnight, as a few did, to show an earlier date again. */
+    public static boolean datesAlwaysRise(ZoneId zone) {
+        return DATES_RISE.computeIfAbsent(zone, key -> Stream.concat(key.getRules().getTransitions().stream(), key.getRules().getTransitionRules().stream().map(rule -> rule.createTransition(Year.MAX_VALUE / 2)))
+                .noneMatch(change -> change.getDateTimeAfter().toLocalDate().isBefore(change.getDateTimeBefore().minusNanos(1).toLocalDate())));
     }
 
     public static ZoneId zone(String name) {

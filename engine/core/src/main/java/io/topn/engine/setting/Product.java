@@ -1,0 +1,11 @@
+package io.topn.engine.setting;
+
+/** The name and version that the engine reports. */
+public final class Product {
+    public static final String NAME = "TopN";
+    public static final int MAJOR_VERSION = 0;
+    public static final int MINOR_VERSION = 1;
+    public static final String VERSION = MAJOR_VERSION + "." + MINOR_VERSION + ".0";
+
+    private Product() {}
+}
