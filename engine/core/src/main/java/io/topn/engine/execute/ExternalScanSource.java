@@ -1,0 +1,27 @@
+package io.topn.engine.execute;
+
+import io.topn.engine.expression.Evaluators;
+import io.topn.engine.plan.ExternalScan;
+import io.topn.engine.plan.TableSource;
+import java.util.List;
+
+/** Runs an {@link ExternalScan}. */
+record ExternalScanSource(ExternalScan plan) implements Source {
+    @Override
+    public Operator open(ExecutionContext context) {
+        return new Deferred(owner -> {
+            TableSource.Rows rows = plan.source().open(plan.arguments().stream().map(argument -> Evaluators.scalar(argument, context)).toList(), context);
+            owner.onClose(rows::close);
+            Operator batches = rows::next;
+            return batches.map(batch -> {
+                context.environment().checkCancelled();
+                return batch;
+            });
+        });
+    }
+
+    @Override
+    public List<String> describe(ExecutionContext context) {
+        return List.of("Read: " + plan.source().name());
+    }
+}

@@ -1,0 +1,174 @@
+package io.topn.engine.execute.aggregate;
+
+import io.topn.engine.execute.Columns;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.Slice;
+import io.topn.engine.execute.sort.RowOrder;
+import io.topn.engine.execute.sort.Sorter;
+import io.topn.engine.execute.spill.Workspace;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Aggregate;
+import io.topn.engine.plan.SortKey;
+import io.topn.engine.plan.Variables;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.BatchBuilder;
+import io.topn.memory.vector.BytesVector;
+import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.LongVector;
+import io.topn.memory.vector.RowSorter;
+import io.topn.memory.vector.SortOrder;
+import io.topn.memory.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A measure that has DISTINCT or that collects its values. Its rows are sorted by group, on disk if need be, so that
+ * duplicates are neighbours and each group's values come together and in order.
+ */
+final class SortedMeasure implements MeasureState {
+    /** A table of recent rows drops most duplicates before they are sorted. */
+    private static final int RECENT_BYTES = 256 << 10;
+
+    /** The rows that are sorted have the group, the keys of ORDER BY, and the arguments. */
+    static final class Shape {
+        final Aggregate.Measure measure;
+        final MeasureInput input;
+        final int[] read;
+        final int[] arguments;
+        final List<Kind> kinds;
+        final List<Kind> argumentKinds;
+        final RowOrder order;
+
+        Shape(Aggregate.Measure measure, List<Variable> layout) {
+            List<Variable> columns = Variables.concat(measure.order().stream().map(SortKey::variable).toList(), measure.arguments());
+            this.measure = measure;
+            this.input = new MeasureInput(measure, layout);
+            this.read = Columns.indexes(columns, layout);
+            this.arguments = IntStream.rangeClosed(1 + measure.order().size(), columns.size()).toArray();
+            this.kinds = Stream.concat(Stream.of(Kind.LONG), Columns.kinds(columns).stream()).toList();
+            this.argumentKinds = Columns.kinds(measure.arguments());
+            List<SortOrder> orders = new ArrayList<>(List.of(SortOrder.ASC));
+            measure.order().forEach(key -> orders.add(key.order()));
+            if (!followsArrival(measure)) {
+                measure.arguments().forEach(argument -> orders.add(SortOrder.ASC));
+            }
+            this.order = new RowOrder(RowSorter.identity(orders.size()), orders);
+        }
+    }
+
+    private final Shape shape;
+    private final Workspace workspace;
+    private final Sorter sorter;
+    private KeyTable recent;
+    private @Nullable Operator sorted;
+    private @Nullable Batch unread;
+    private @Nullable Batch lastRow;
+
+    SortedMeasure(Shape shape, Workspace workspace) {
+        this.shape = shape;
+        this.workspace = workspace;
+        this.sorter = new Sorter(workspace, shape.kinds, shape.order, Slice.UNBOUNDED);
+        this.recent = new KeyTable(shape.measure.distinct() ? shape.kinds : List.of());
+    }
+
+    static boolean isNeededFor(Aggregate.Measure measure) {
+        return measure.distinct() || Collecting.includes(measure.function());
+    }
+
+    /** Whether the result shows the order in which the rows arrive, which the sort keeps among ties. */
+    static boolean followsArrival(Aggregate.Measure measure) {
+        return Collecting.includes(measure.function()) && !measure.distinct() && measure.order().isEmpty();
+    }
+
+    @Override
+    public void add(Batch batch, int[] groups, int groupCount) {
+        shape.input.feed(batch, groups, batch.select(shape.read), (kept, columns) -> {
+            long[] numbers = new long[columns.size()];
+            Arrays.setAll(numbers, row -> kept[row]);
+            Batch rows = new Batch(numbers.length, LongVector.of(numbers)).beside(columns);
+            if (recent.retainedBytes() > RECENT_BYTES) {
+                recent = new KeyTable(shape.kinds);
+            }
+            sorter.add(shape.measure.distinct() ? recent.addAndKeepNew(rows) : rows);
+        });
+    }
+
+    @Override
+    public Vector results(int from, int to) {
+        return Collecting.includes(shape.measure.function()) ? collect(from, to) : fold(from, to);
+    }
+
+    @Override
+    public long retainedBytes() {
+        return 0;
+    }
+
+    @Override
+    public void release() {
+        workspace.close();
+    }
+
+    private Vector fold(int from, int to) {
+        Accumulator accumulator = Accumulator.of(shape.measure);
+        accumulator.reserve(to - from);
+        for (Batch rows = nextBelow(to); rows != null; rows = nextBelow(to)) {
+            LongVector numbers = (LongVector) rows.column(0);
+            int[] groups = new int[rows.size()];
+            Arrays.setAll(groups, row -> (int) numbers.get(row) - from);
+            accumulator.add(groups, rows.select(shape.arguments));
+        }
+        return accumulator.results(shape.measure.result().type().kind(), RowSorter.identity(to - from));
+    }
+
+    private Vector collect(int from, int to) {
+        BatchBuilder values = new BatchBuilder(shape.argumentKinds, 0);
+        int[] counts = new int[to - from];
+        for (Batch rows = nextBelow(to); rows != null; rows = nextBelow(to)) {
+            values.addAll(rows.select(shape.arguments));
+            workspace.checkWithinBudget(values.retainedBytes());
+            for (int row = 0; row < rows.size(); row++) {
+                counts[(int) ((LongVector) rows.column(0)).get(row) - from]++;
+            }
+        }
+        Batch all = values.build();
+        BytesVector.Builder out = new BytesVector.Builder(counts.length);
+        for (int group = 0, start = 0; group < counts.length; start += counts[group++]) {
+            Collecting.append(shape.measure.function(), all, start, start + counts[group], out);
+        }
+        return out.build();
+    }
+
+    /** The next sorted rows, as long as they belong to groups below this one. */
+    private @Nullable Batch nextBelow(int group) {
+        if (sorted == null) {
+            sorted = shape.measure.distinct() ? sorter.finish().map(this::withoutRepeats) : sorter.finish();
+            unread = sorted.next();
+        }
+        Batch rows = unread;
+        int end = 0;
+        while (rows != null && end < rows.size() && ((LongVector) rows.column(0)).get(end) < group) {
+            end++;
+        }
+        if (rows == null || end == 0) {
+            return null;
+        }
+        unread = end < rows.size() ? rows.slice(end, rows.size()) : sorted.next();
+        return rows.slice(0, end);
+    }
+
+    private Batch withoutRepeats(Batch rows) {
+        int[] kept = new int[rows.size()];
+        int count = lastRow != null && KeyTable.same(lastRow, 0, rows, 0) ? 0 : 1;
+        for (int row = 1; row < rows.size(); row++) {
+            if (!KeyTable.same(rows, row - 1, rows, row)) {
+                kept[count++] = row;
+            }
+        }
+        lastRow = rows.slice(rows.size() - 1, rows.size());
+        return rows.gather(kept, count);
+    }
+}

@@ -1,0 +1,86 @@
+package io.topn.engine.execute.join;
+
+import io.topn.engine.execute.Columns;
+import io.topn.engine.execute.Deferred;
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.Slice;
+import io.topn.engine.execute.aggregate.KeyTable;
+import io.topn.engine.execute.sort.RowOrder;
+import io.topn.engine.execute.sort.Sorter;
+import io.topn.engine.execute.spill.Partitions;
+import io.topn.engine.execute.spill.Workspace;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.SortOrder;
+import java.util.BitSet;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A join whose right side does not fit in memory. Both sides go to disk, split by key, and each pair of partitions is
+ * joined alone. One that is still too large, as when a key is very common, is loaded a part at a time.
+ */
+final class PartitionedJoin {
+    private final JoinSource join;
+    private final Workspace workspace;
+    private final ExecutionContext context;
+    private final Partitions right;
+
+    PartitionedJoin(JoinSource join, Operator rightRows, Workspace workspace, ExecutionContext context) {
+        this.join = join;
+        this.workspace = workspace;
+        this.context = context;
+        this.right = split(rightRows, join.rightKinds, batch -> join.condition.rightKeys(batch, context));
+        workspace.release();
+    }
+
+    Operator unordered(Operator leftRows) {
+        return joinAll(leftRows, join.leftKinds);
+    }
+
+    /** Numbers the left rows, and sorts the result by that. */
+    Operator inLeftOrder(Operator leftRows, Workspace sorting) {
+        List<Kind> numbered = Stream.concat(join.leftKinds.stream(), Stream.of(Kind.LONG)).toList();
+        List<Kind> joined = join.onlyFilters() ? numbered : Stream.concat(numbered.stream(), join.rightKinds.stream()).toList();
+        int number = join.leftKinds.size();
+        AtomicLong count = new AtomicLong();
+        Sorter sorter = new Sorter(sorting, joined, new RowOrder(new int[] {number}, List.of(SortOrder.ASC)), Slice.UNBOUNDED);
+        joinAll(leftRows.map(batch -> batch.beside(Columns.counting(count.getAndAdd(batch.size()), batch.size()))), numbered).forEach(sorter::add);
+        workspace.release();
+        int[] outputs = IntStream.range(0, joined.size()).filter(column -> column != number).toArray();
+        return sorter.finish().map(batch -> batch.select(outputs));
+    }
+
+    private Operator joinAll(Operator leftRows, List<Kind> leftKinds) {
+        Partitions left = split(leftRows, leftKinds, batch -> join.condition.leftKeys(batch, context));
+        return Partitions.each(partition -> {
+            Operator rest = right.read(partition);
+            BitSet matched = new BitSet();
+            AtomicBoolean ended = new AtomicBoolean();
+            return Deferred.chain(() -> {
+                if (ended.get()) {
+                    return null;
+                }
+                JoinTable part = new JoinTable(join, rest, workspace, context);
+                ended.set(part.isComplete());
+                return new Probe(join, part, left.read(partition), new Probe.History(matched, part.isComplete()), context);
+            });
+        });
+    }
+
+    private Partitions split(Operator rows, List<Kind> kinds, UnaryOperator<Batch> keys) {
+        Partitions partitions = new Partitions(workspace, kinds, 0);
+        rows.forEach(batch -> {
+            long[] hashes = KeyTable.hashes(keys.apply(batch));
+            for (int row = 0; row < hashes.length; row++) {
+                partitions.add(batch, row, hashes[row]);
+            }
+        });
+        return partitions;
+    }
+}

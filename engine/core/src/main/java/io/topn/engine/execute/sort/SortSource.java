@@ -1,0 +1,38 @@
+package io.topn.engine.execute.sort;
+
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Explain;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.Slice;
+import io.topn.engine.execute.Source;
+import io.topn.engine.plan.Page;
+import io.topn.engine.plan.Sort;
+import java.util.List;
+
+/** Runs a {@link Sort}. */
+public final class SortSource implements Source {
+    private final Sort plan;
+    private final SortedInput sorted;
+
+    public SortSource(Sort plan, Source input) {
+        this.plan = plan;
+        this.sorted = SortedInput.of(input, plan.outputs(), plan.keys());
+    }
+
+    @Override
+    public Operator open(ExecutionContext context) {
+        Slice slice = Slice.of(plan.page(), context);
+        return slice.isEmpty() ? () -> null : slice.cut(sorted.open(context, this, slice.end()));
+    }
+
+    @Override
+    public List<String> describe(ExecutionContext context) {
+        String keys = Explain.list(plan.keys().subList(0, plan.written()));
+        return List.of(plan.page().equals(Page.ALL) ? "Sort: " + keys : "TopN: " + keys + ", " + plan.page());
+    }
+
+    @Override
+    public List<Source> inputs() {
+        return List.of(sorted.input());
+    }
+}

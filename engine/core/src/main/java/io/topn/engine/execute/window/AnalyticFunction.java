@@ -1,0 +1,102 @@
+package io.topn.engine.execute.window;
+
+import io.topn.engine.error.SqlState;
+import io.topn.engine.execute.Columns;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.expression.WindowFunction;
+import io.topn.engine.plan.Window;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.DoubleVector;
+import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.LongVector;
+import io.topn.memory.vector.Vector;
+import io.topn.memory.vector.VectorBuilder;
+import java.util.List;
+
+/** Computes one function that exists only over a window. Immutable. */
+final class AnalyticFunction {
+    private final WindowFunction function;
+    private final Kind kind;
+    private final FrameFinder frames;
+    private final int[] argumentColumns;
+
+    AnalyticFunction(Window.Analytic call, FrameFinder frames, List<Variable> layout) {
+        this.function = call.function();
+        this.kind = call.result().type().kind();
+        this.frames = frames;
+        this.argumentColumns = Columns.indexes(call.arguments(), layout);
+    }
+
+    Vector compute(Partitioned rows) {
+        Batch arguments = rows.rows.select(argumentColumns);
+        VectorBuilder out = kind.builder(rows.size());
+        int[] ranges = new int[2 * FrameFinder.MAX_RANGES];
+        for (int row = 0; row < rows.size(); row++) {
+            int start = rows.start(row);
+            int size = rows.end(row) - start;
+            switch (function) {
+                case ROW_NUMBER -> ((LongVector.Builder) out).add(row - start + 1L);
+                case RANK -> ((LongVector.Builder) out).add(rows.peersStart(row) - start + 1L);
+                case DENSE_RANK -> ((LongVector.Builder) out).add(rows.group(row) - rows.group(start) + 1L);
+                case PERCENT_RANK -> ((DoubleVector.Builder) out).add((rows.peersStart(row) - start) / Math.max(1.0, size - 1));
+                case CUME_DIST -> ((DoubleVector.Builder) out).add((rows.peersEnd(row) - start) / (double) size);
+                case NTILE -> tile(arguments.column(0), start, row - start, size, (LongVector.Builder) out);
+                case LAG, LEAD -> neighbour(rows, arguments, row, out);
+                case FIRST_VALUE, LAST_VALUE, NTH_VALUE -> pick(arguments, row, ranges, frames.find(rows, row, ranges), out);
+            }
+        }
+        return out.build();
+    }
+
+    /** The first {@code size % tiles} tiles have one row more than the rest. */
+    private void tile(Vector counts, int start, int place, int size, LongVector.Builder out) {
+        if (counts.isNull(start)) {
+            out.addNull();
+            return;
+        }
+        long tiles = positive(counts, start, SqlState.INVALID_ARGUMENT_FOR_NTILE);
+        long small = size / tiles;
+        long inLarge = (size % tiles) * (small + 1);
+        out.add(1 + (place < inLarge ? place / (small + 1) : size % tiles + (place - inLarge) / small));
+    }
+
+    private void neighbour(Partitioned rows, Batch arguments, int row, VectorBuilder out) {
+        LongVector offsets = (LongVector) arguments.column(1);
+        if (offsets.isNull(row)) {
+            out.addNull();
+            return;
+        }
+        long offset = Math.max(Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, offsets.get(row)));
+        long other = function == WindowFunction.LAG ? row - offset : row + offset;
+        if (other >= rows.start(row) && other < rows.end(row)) {
+            out.add(arguments.column(0), (int) other);
+        } else {
+            out.add(arguments.column(2), row);
+        }
+    }
+
+    private void pick(Batch arguments, int row, int[] ranges, int filled, VectorBuilder out) {
+        if (function == WindowFunction.LAST_VALUE && filled > 0) {
+            out.add(arguments.column(0), ranges[filled - 1] - 1);
+            return;
+        }
+        if (function != WindowFunction.NTH_VALUE || !arguments.column(1).isNull(row)) {
+            long skipped = function == WindowFunction.NTH_VALUE ? positive(arguments.column(1), row, SqlState.INVALID_ARGUMENT_FOR_NTH_VALUE) - 1 : 0;
+            for (int i = 0; i < filled; skipped -= ranges[i + 1] - ranges[i], i += 2) {
+                if (skipped < ranges[i + 1] - ranges[i]) {
+                    out.add(arguments.column(0), ranges[i] + (int) skipped);
+                    return;
+                }
+            }
+        }
+        out.addNull();
+    }
+
+    private long positive(Vector values, int row, SqlState otherwise) {
+        long value = ((LongVector) values).get(row);
+        if (value <= 0) {
+            throw otherwise.error("argument of " + function + " must be greater than zero");
+        }
+        return value;
+    }
+}

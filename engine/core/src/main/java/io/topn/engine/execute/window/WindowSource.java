@@ -1,0 +1,136 @@
+package io.topn.engine.execute.window;
+
+import io.topn.engine.execute.Columns;
+import io.topn.engine.execute.Deferred;
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Explain;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.Slice;
+import io.topn.engine.execute.Source;
+import io.topn.engine.execute.aggregate.KeyTable;
+import io.topn.engine.execute.sort.SortedInput;
+import io.topn.engine.execute.spill.Workspace;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.expression.WindowFunction;
+import io.topn.engine.plan.SortKey;
+import io.topn.engine.plan.Window;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.BatchBuilder;
+import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.SortOrder;
+import io.topn.memory.vector.Vector;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link Window}. Its rows come by partition and then in the window's order; with neither, in the input's. */
+public final class WindowSource implements Source {
+    /** The bounds, frames and states that are kept for each row of a partition. */
+    private static final int WORKING_BYTES = 64;
+
+    private final Window plan;
+    private final Source input;
+    private final List<Kind> kinds;
+    private final @Nullable SortedInput sorted;
+    private final int[] partitionColumns;
+    private final int[] orderColumns;
+    private final List<Function<Partitioned, Vector>> functions;
+
+    /** Present if every function needs only the rows before, so that no partition is held. */
+    private final @Nullable List<WindowFunction> rankings;
+
+    public WindowSource(Window plan, Source input) {
+        List<Variable> layout = plan.input().outputs();
+        List<SortKey> keys = Stream.concat(plan.partition().stream().map(key -> new SortKey(key, SortOrder.ASC)), plan.order().stream()).toList();
+        this.plan = plan;
+        this.input = input;
+        this.kinds = Columns.kinds(layout);
+        this.sorted = keys.isEmpty() ? null : SortedInput.of(input, layout, keys);
+        this.partitionColumns = Columns.indexes(plan.partition(), layout);
+        this.orderColumns = Columns.indexes(plan.order().stream().map(SortKey::variable).toList(), layout);
+        this.functions = plan.computations().stream().map(computation -> function(computation, layout)).toList();
+        List<WindowFunction> ranks = plan.computations().stream().flatMap(computation -> computation instanceof Window.Analytic analytic ? Stream.of(analytic.function()) : Stream.empty()).filter(Ranks.FUNCTIONS::contains).toList();
+        this.rankings = ranks.size() == functions.size() ? ranks : null;
+    }
+
+    private Function<Partitioned, Vector> function(Window.Computation computation, List<Variable> layout) {
+        FrameFinder frames = new FrameFinder(computation.frame(), plan.order(), layout);
+        return computation instanceof Window.Analytic analytic ? new AnalyticFunction(analytic, frames, layout)::compute : new FrameAggregate(((Window.Aggregated) computation).measure(), frames, layout)::compute;
+    }
+
+    @Override
+    public Operator open(ExecutionContext context) {
+        Operator rows = sorted == null ? input.open(context) : sorted.open(context, this, Slice.UNBOUNDED);
+        if (rankings != null) {
+            return rows.map(new Ranks(rankings, partitionColumns, orderColumns)::append);
+        }
+        Deferred computed = new Deferred(owner -> Deferred.chain(new Chunks(rows, Workspace.of(owner, context, this, "a partition of a window", 1))::next));
+        computed.own(rows);
+        return computed;
+    }
+
+    /** Cuts the sorted rows where partitions end. */
+    private final class Chunks {
+        private final Operator rows;
+        private final Workspace workspace;
+        private BatchBuilder held = new BatchBuilder(kinds, 0);
+        private boolean ended;
+
+        Chunks(Operator rows, Workspace workspace) {
+            this.rows = rows;
+            this.workspace = workspace;
+        }
+
+        @Nullable Operator next() {
+            for (Batch batch; !ended && (batch = rows.next()) != null; ) {
+                workspace.checkCancelled();
+                int cut = startOfLastPartition(batch);
+                held.addAll(cut < 0 ? batch : batch.slice(0, cut));
+                workspace.require(held.retainedBytes() + (long) WORKING_BYTES * held.size());
+                if (cut >= 0) {
+                    Operator whole = computeHeld();
+                    held.addAll(batch.slice(cut, batch.size()));
+                    return whole;
+                }
+            }
+            ended = true;
+            return held.size() == 0 ? null : computeHeld();
+        }
+
+        /** Negative if all its rows continue the partition that is held. */
+        private int startOfLastPartition(Batch batch) {
+            Batch keys = batch.select(partitionColumns);
+            int start = keys.width() == 0 ? 0 : batch.size() - 1;
+            while (start > 0 && KeyTable.same(keys, start - 1, keys, start)) {
+                start--;
+            }
+            return start == 0 && (held.size() == 0 || KeyTable.same(held.build().select(partitionColumns), held.size() - 1, keys, 0)) ? -1 : start;
+        }
+
+        private Operator computeHeld() {
+            Partitioned whole = new Partitioned(held.build(), partitionColumns, orderColumns, workspace);
+            held = new BatchBuilder(kinds, 0);
+            Batch all = whole.rows.beside(new Batch(whole.size(), functions.stream().map(function -> function.apply(whole)).toArray(Vector[]::new)));
+            return Deferred.ranges(all.size(), all::slice);
+        }
+    }
+
+    @Override
+    public List<String> describe(ExecutionContext context) {
+        List<String> lines = new ArrayList<>(List.of("Window: " + Explain.list(plan.computations().stream().map(Window.Computation::result).toList())));
+        if (!plan.partition().isEmpty()) {
+            lines.add("partition by: " + Explain.list(plan.partition()));
+        }
+        if (!plan.order().isEmpty()) {
+            lines.add("order by: " + Explain.list(plan.order()));
+        }
+        return lines;
+    }
+
+    @Override
+    public List<Source> inputs() {
+        return List.of(input);
+    }
+}
