@@ -18,11 +18,16 @@ public final class Catalog {
     private final Map<Name, Definition> definitions;
     private final Map<Integer, Table> tablesById = new HashMap<>();
 
+    private final Map<Integer, List<Reference>> referencesByParent = new HashMap<>();
+
     private Catalog(Map<Name, Definition> definitions) {
         this.definitions = definitions;
         for (Definition definition : definitions.values()) {
             if (definition instanceof Table table) {
                 tablesById.put(table.id(), table);
+                for (ForeignKey key : table.foreignKeys()) {
+                    referencesByParent.computeIfAbsent(key.parentTable(), id -> new ArrayList<>()).add(new Reference(table, key));
+                }
             }
         }
     }
@@ -68,10 +73,7 @@ public final class Catalog {
     public record Reference(Table child, ForeignKey key) {}
 
     public List<Reference> referencesTo(Table parent) {
-        return all(Table.class).stream()
-                .flatMap(child -> child.foreignKeys().stream().map(key -> new Reference(child, key)))
-                .filter(reference -> reference.key().parentTable() == parent.id())
-                .toList();
+        return Collections.unmodifiableList(referencesByParent.getOrDefault(parent.id(), List.of()));
     }
 
     /** Adds a definition, or replaces the one that has its name. */

@@ -51,6 +51,14 @@ public final class HashChains {
         }
     }
 
+    /** Forgets all but the oldest entries. */
+    public void truncate(int kept) {
+        while (size > kept) {
+            size--;
+            heads[(int) hashes[size] & (heads.length - 1)] = links[size];
+        }
+    }
+
     public boolean contains(long hash) {
         return first(hash) != NONE;
     }

@@ -1,0 +1,39 @@
+package io.topn.engine.catalog;
+
+import io.topn.engine.storage.Part;
+import io.topn.engine.storage.PartReader;
+import io.topn.engine.storage.Reads;
+import io.topn.engine.storage.buffer.WriteBuffer;
+import io.topn.memory.vector.Batch;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One bucket of one partition.
+ *
+ * @param partition a place in {@link Placement#partitions}, 0 if the table has none, or {@link Placement#NO_PARTITION}
+ */
+public record Cell(int partition, int bucket) {
+    /** The cell of all the rows of a segment, at the cost of reading one. A buffer mixes cells, and gives null. */
+    public static @Nullable Cell of(Table table, Part part) {
+        if (part instanceof WriteBuffer) {
+            return null;
+        }
+        Reads reads = new Reads(Reads.Phase.UPKEEP);
+        Function<List<Integer>, Batch> firstRow = columns -> PartReader.read(part, 0, table.storedColumns(columns), new int[1], 1, reads);
+        Placement placement = table.placement();
+        return new Cell(placement.partitionOf(firstRow.apply(placement.partitionColumns()), 0), placement.bucketOf(firstRow.apply(placement.bucketColumns()), 0));
+    }
+
+    /** A number for the cell of each of these rows, which begin with the table's columns. */
+    public static long[] numbers(Table table, Batch rows) {
+        Placement placement = table.placement();
+        Batch partitionValues = rows.select(table.ordinals(placement.partitionColumns()));
+        Batch bucketValues = rows.select(table.ordinals(placement.bucketColumns()));
+        long[] numbers = new long[rows.size()];
+        Arrays.setAll(numbers, row -> (long) placement.partitionOf(partitionValues, row) * placement.buckets() + placement.bucketOf(bucketValues, row));
+        return numbers;
+    }
+}

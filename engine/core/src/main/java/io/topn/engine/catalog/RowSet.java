@@ -1,0 +1,92 @@
+package io.topn.engine.catalog;
+
+import io.topn.engine.storage.Position;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.LongPredicate;
+import org.roaringbitmap.RoaringBitmap;
+
+/** Rows of one table, by their part, so that they can be found again after compaction has moved them. Immutable. */
+public record RowSet(Map<HeldPart, RoaringBitmap> rows) {
+    public static final RowSet EMPTY = new RowSet(Map.of());
+
+    public static RowSet of(TableVersion version, long[] positions) {
+        Map<HeldPart, RoaringBitmap> rows = new HashMap<>();
+        for (long position : positions) {
+            rows.computeIfAbsent(version.pieces().get(Position.part(position)).held(), unused -> new RoaringBitmap()).add(Position.row(position));
+        }
+        return new RowSet(rows);
+    }
+
+    /** The rows that a function picks from each piece. */
+    public static RowSet of(List<Piece> pieces, Function<Piece, RoaringBitmap> pick) {
+        Map<HeldPart, RoaringBitmap> rows = new HashMap<>();
+        for (Piece piece : pieces) {
+            RoaringBitmap picked = pick.apply(piece);
+            if (!picked.isEmpty()) {
+                rows.put(piece.held(), picked);
+            }
+        }
+        return new RowSet(rows);
+    }
+
+    public boolean isEmpty() {
+        return rows.isEmpty();
+    }
+
+    public long size() {
+        return rows.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
+    }
+
+    public RowSet plus(RowSet other) {
+        if (isEmpty() || other.isEmpty()) {
+            return isEmpty() ? other : this;
+        }
+        Map<HeldPart, RoaringBitmap> both = new HashMap<>(rows);
+        other.rows.forEach((part, more) -> both.merge(part, more, (a, b) -> RoaringBitmap.or(a, b)));
+        return new RowSet(both);
+    }
+
+    /** The same rows where a later version has them, less those that it no longer stores. */
+    public RowSet following(LongPredicate hasPart) {
+        Map<HeldPart, RoaringBitmap> found = new HashMap<>();
+        Deque<Map.Entry<HeldPart, RoaringBitmap>> open = new ArrayDeque<>(rows.entrySet());
+        while (!open.isEmpty()) {
+            Map.Entry<HeldPart, RoaringBitmap> next = open.poll();
+            Move move = next.getKey().move();
+            if (hasPart.test(next.getKey().id())) {
+                found.merge(next.getKey(), next.getValue(), (a, b) -> RoaringBitmap.or(a, b));
+            } else if (move != null) {
+                open.addAll(move.apply(next.getValue()).entrySet());
+            }
+        }
+        return new RowSet(found);
+    }
+
+    /** How many of the rows are live in this version, which is no older than they are. */
+    public long countLiveIn(TableVersion version) {
+        long live = 0;
+        for (Map.Entry<HeldPart, RoaringBitmap> entry : following(id -> version.find(id) != null).rows.entrySet()) {
+            Piece piece = Objects.requireNonNull(version.find(entry.getKey().id()));
+            live += RoaringBitmap.andNotCardinality(entry.getValue(), piece.view().deleted());
+        }
+        return live;
+    }
+
+    /** Deletes the rows from a version that is being made, and with them each part that has no others. */
+    public void deleteFrom(TableVersion.Editor version) {
+        following(id -> version.find(id) != null).rows.forEach((part, gone) -> {
+            Piece rest = Objects.requireNonNull(version.find(part.id())).without(gone);
+            if (rest.view().liveRows() == 0) {
+                version.remove(part.id());
+            } else {
+                version.put(rest);
+            }
+        });
+    }
+}

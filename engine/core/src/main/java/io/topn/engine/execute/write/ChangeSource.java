@@ -1,0 +1,60 @@
+package io.topn.engine.execute.write;
+
+import io.topn.engine.catalog.Keys;
+import io.topn.engine.catalog.Rows;
+import io.topn.engine.catalog.TableVersion;
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.Source;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Write;
+import io.topn.engine.storage.Position;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.LongVector;
+import io.topn.memory.vector.RowSorter;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/** UPDATE or, with no assignments, DELETE. */
+final class ChangeSource extends WriteSource {
+    private final int position;
+    private final @Nullable Assignments assignments;
+
+    ChangeSource(String title, Write write, Source input, Variable position, @Nullable Assignments assignments) {
+        super(title, write, input, write.input().outputs());
+        this.position = write.input().outputs().indexOf(position);
+        this.assignments = assignments;
+    }
+
+    @Override
+    void write(Operator rows, TableWriter writer, ExecutionContext context, Consumer<Batch> written) {
+        WriteEnvironment environment = WriteEnvironment.of(context);
+        TableVersion version = environment.version(table);
+        Map<Integer, RoaringBitmap> seen = new HashMap<>();
+        Operator changed = rows.map(batch -> firstSightings(batch, seen)).map(input -> {
+            long[] positions = Rows.longs(input.column(position));
+            environment.writes().claims().claimRows(table, version, positions);
+            Batch old = assignments != null || returns() ? writer.readAll(version, positions) : new Batch(positions.length);
+            return (assignments == null ? old : assignments.apply(old, input, context)).beside(input);
+        });
+        int width = assignments != null || returns() ? table.columns().size() : 0;
+        Chunks.forEach(table, changed, false, environment, chunk -> {
+            long[] positions = Rows.longs(chunk.column(width + position));
+            if (assignments == null) {
+                writer.delete(version, positions);
+            } else {
+                writer.update(version, positions, chunk.select(RowSorter.identity(width)), assignments.columns());
+            }
+            written.accept(chunk);
+        });
+    }
+
+    /** A join may yield a row of the table many times, and it is changed once. */
+    private Batch firstSightings(Batch input, Map<Integer, RoaringBitmap> seen) {
+        LongVector positions = (LongVector) input.column(position);
+        return Keys.filter(input, row -> seen.computeIfAbsent(Position.part(positions.get(row)), part -> new RoaringBitmap()).checkedAdd(Position.row(positions.get(row))));
+    }
+}

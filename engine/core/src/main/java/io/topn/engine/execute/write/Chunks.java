@@ -1,0 +1,122 @@
+package io.topn.engine.execute.write;
+
+import io.topn.engine.catalog.Table;
+import io.topn.engine.execute.Environment;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.setting.Settings;
+import io.topn.memory.MemoryBudget;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.BytesVector;
+import io.topn.memory.vector.Vector;
+import io.topn.memory.vector.VectorBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers batches into chunks that are worth a segment and fit the memory budget. */
+public final class Chunks {
+    private static final long MOST_BYTES = 256 << 20;
+
+    /** Tiny segments should not change how much of a statement is checked at once. */
+    private static final int LEAST_ROWS = 1 << 16;
+
+    private final Operator input;
+    private final int mostRows;
+    private final long mostBytes;
+    private boolean ended;
+
+    private Chunks(Table table, Operator input, MemoryBudget budget) {
+        this.input = input;
+        this.mostRows = Math.max(LEAST_ROWS, table.sizes().segmentRows());
+        this.mostBytes = Math.min(MOST_BYTES, Math.min(budget.limit(), Runtime.getRuntime().maxMemory() / 2) / 8);
+    }
+
+    /**
+     * Hands over all the input.
+     *
+     * @param readAhead whether the next chunk may be read on another thread meanwhile, so that it must not lock or write
+     */
+    public static void forEach(Table table, Operator input, boolean readAhead, Environment environment, Consumer<Batch> action) {
+        Chunks chunks = new Chunks(table, input, environment.budget());
+        boolean overlap = readAhead && environment.settings().get(Settings.MAX_THREADS) > 1;
+        AtomicReference<@Nullable Batch> next = new AtomicReference<>(chunks.next(environment));
+        try (MemoryBudget.Reservation memory = environment.budget().reserve("rows that are being written")) {
+            for (Batch chunk = next.getAndSet(null); chunk != null; chunk = next.getAndSet(null)) {
+                Batch rows = chunk;
+                if (chunks.ended) {
+                    action.accept(rows);
+                } else if (overlap && memory.tryResize(2 * rows.retainedBytes())) {
+                    environment.workers().run(2, task -> {
+                        if (task == 0) {
+action.accept(rows);
+                        } else {
+                            next.set(chunks.next(environment));
+                        }
+                    });
+                } else {
+                    memory.resize(rows.retainedBytes());
+                    action.accept(rows);
+                    next.set(chunks.next(environment));
+                }
+            }
+        }
+    }
+
+    private @Nullable Batch next(Environment environment) {
+        List<Batch> batches = new ArrayList<>();
+        int rows = 0;
+        long bytes = 0;
+        while (!ended && rows + Batch.ROWS <= mostRows && bytes < mostBytes) {
+            environment.checkCancelled();
+            Batch batch = input.next();
+            ended = batch == null;
+            if (batch != null) {
+                batches.add(batch);
+                rows += batch.size();
+                bytes += valueBytes(batch);
+            }
+        }
+        return batches.isEmpty() ? null : concat(batches);
+    }
+
+    /** What a copy would take, which may be far more or less than what a batch of shared strings retains. */
+    private static long valueBytes(Batch batch) {
+        long bytes = (long) Long.BYTES * batch.size() * batch.width();
+        for (int column = 0; column < batch.width(); column++) {
+            if (batch.column(column) instanceof BytesVector strings) {
+                bytes += stringBytes(strings);
+            }
+        }
+        return bytes;
+    }
+
+    private static long stringBytes(BytesVector strings) {
+        long bytes = 0;
+        for (int row = 0; row < strings.size(); row++) {
+            bytes += strings.isNull(row) ? 0 : strings.length(row);
+        }
+        return bytes;
+    }
+
+    /** There is at least one batch. */
+    public static Batch concat(List<Batch> batches) {
+        if (batches.size() == 1) {
+            return batches.get(0);
+        }
+        int rows = batches.stream().mapToInt(Batch::size).sum();
+        Vector[] columns = new Vector[batches.get(0).width()];
+        for (int i = 0; i < columns.length; i++) {
+            int column = i;
+            VectorBuilder values = batches.get(0).column(column).kind().builder(rows);
+            if (values instanceof BytesVector.Builder strings) {
+                strings.room(batches.stream().mapToLong(batch -> stringBytes((BytesVector) batch.column(column))).sum());
+            }
+            batches.forEach(batch -> values.addAll(batch.column(column)));
+            columns[column] = values.build();
+        }
+        return new Batch(rows, columns);
+    }
+}

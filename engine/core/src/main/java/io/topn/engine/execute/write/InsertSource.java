@@ -1,0 +1,67 @@
+package io.topn.engine.execute.write;
+
+import io.topn.engine.execute.Compiler;
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.Source;
+import io.topn.engine.expression.Evaluator;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Expressions;
+import io.topn.engine.expression.Parameter;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Values;
+import io.topn.engine.plan.Write;
+import io.topn.engine.type.Type;
+import io.topn.memory.vector.Batch;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** INSERT. */
+public final class InsertSource extends WriteSource {
+    private final List<Evaluator> values;
+    private final @Nullable Upsert upsert;
+    private final boolean readsAhead;
+
+    InsertSource(Write.Insert insert, Source input, List<Variable> layout) {
+        super("Insert", insert, input, List.of());
+        this.values = compile(insert.values(), layout);
+        this.upsert = insert.onConflict() == null ? null : new Upsert(insert.table(), insert.onConflict());
+        this.readsAhead = !LockRowsSource.occursIn(insert.input());
+    }
+
+    /**
+     * The same insert for many rows of parameters at once, or null unless it is of one row of VALUES that is certain to be
+     * counted as one.
+     */
+    public static @Nullable InsertSource forBatches(Write write, List<Type> parameterTypes) {
+        if (!(write instanceof Write.Insert insert) || !insert.input().equals(Values.ONE_ROW) || insert.onConflict() != null
+                || insert.returning().values().stream().anyMatch(value -> Expressions.anyMatch(value, Parameter.class::isInstance))) {
+            return null;
+        }
+        List<Variable> columns = IntStream.range(0, parameterTypes.size()).mapToObj(i -> new Variable(i, "$" + (i + 1), parameterTypes.get(i))).toList();
+        List<Expression> values = insert.values().stream()
+                .map(value -> Expressions.rewrite(value, node -> node instanceof Parameter parameter ? columns.get(parameter.index()) : node))
+                .toList();
+        return new InsertSource(new Write.Insert(insert.table(), insert.input(), values, null, insert.returning()), Compiler.compile(insert.input()), columns);
+    }
+
+    /** Runs the result of {@link #forBatches} on rows with a column for each parameter. */
+    public Operator open(ExecutionContext context, Operator parameters) {
+        return run(context, () -> parameters);
+    }
+
+    @Override
+    void write(Operator rows, TableWriter writer, ExecutionContext context, Consumer<Batch> written) {
+        WriteEnvironment environment = WriteEnvironment.of(context);
+        Chunks.forEach(table, rows.map(batch -> evaluate(values, batch, context)), readsAhead, environment, chunk -> {
+            if (upsert == null) {
+                writer.insert(chunk);
+                written.accept(chunk);
+            } else {
+                written.accept(upsert.write(chunk, writer, environment));
+            }
+        });
+    }
+}

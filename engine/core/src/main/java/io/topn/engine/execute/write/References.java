@@ -1,0 +1,198 @@
+package io.topn.engine.execute.write;
+
+import io.topn.engine.catalog.Catalog;
+import io.topn.engine.catalog.Column;
+import io.topn.engine.catalog.ForeignKey;
+import io.topn.engine.catalog.ForeignKey.Action;
+import io.topn.engine.catalog.Keys;
+import io.topn.engine.catalog.Matches;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.catalog.TableVersion;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.error.TopNException;
+import io.topn.engine.expression.Coercions;
+import io.topn.engine.expression.Evaluators;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.storage.Layout;
+import io.topn.engine.transaction.Writes;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.Vector;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps the foreign keys of one statement. It queues what changes to rows entail, and works through the queue when the
+ * statement's own rows are written, so a chain of cascades may be of any length.
+ *
+ * <p>A child holds a shared lock on its parent's key, and whoever takes a key away holds an exclusive one.
+ */
+public final class References {
+    /** Reads columns of rows as they were before a change. It may give null for columns that have not changed. */
+    interface OldRows {
+        @Nullable Batch read(List<Integer> columns);
+    }
+
+    private final WriteEnvironment environment;
+    private final Writes writes;
+    private final Map<Integer, TableWriter> writers = new LinkedHashMap<>();
+    private final Deque<Runnable> actions = new ArrayDeque<>(0);
+    private final List<Runnable> finalChecks = new ArrayList<>();
+
+    References(WriteEnvironment environment) {
+        this.environment = environment;
+        this.writes = environment.writes();
+    }
+
+    /** Fails unless all these keys of a child have parents. */
+    public static void verify(Table child, ForeignKey key, Batch keys, WriteEnvironment environment) {
+        References references = new References(environment);
+        references.requireParents(child, key, keys);
+        references.finish();
+    }
+
+    /** Deletes rows of a claimed table, as DELETE would. */
+    public static void delete(Table table, TableVersion version, List<long[]> positions, WriteEnvironment environment) {
+        TableWriter.write(table, environment, writer -> positions.forEach(some -> writer.delete(version, some)));
+    }
+
+    TableWriter writer(Table table) {
+        return writers.computeIfAbsent(table.id(), id -> new TableWriter(table, environment, this));
+    }
+
+    void finish() {
+        while (!actions.isEmpty()) {
+            environment.checkCancelled();
+            actions.poll().run();
+        }
+        finalChecks.forEach(Runnable::run);
+        writers.values().forEach(TableWriter::finish);
+    }
+
+    void requireParents(Table child, ForeignKey key, Batch given) {
+        Table parent = writes.catalog().table(key.parentTable());
+        writes.claims().useTable(parent);
+        Batch missing = orphans(parent, key, Keys.distinct(Keys.withoutNulls(given)));
+        if (missing.size() > 0) {
+            // The rest of the statement may yet add the parents, or change the children.
+            finalChecks.add(() -> {
+                Batch still = orphans(parent, key, missing);
+                boolean[] used = writes.claims().existNow(child, key.columns(), still);
+                for (int row = 0; row < used.length; row++) {
+                    if (used[row]) {
+                        throw violation(child, key, new RowChecks(child, environment).describe(key.columns(), still, row) + " is not present in table \"" + parent.name() + "\"");
+                    }
+                }
+            });
+        }
+    }
+
+    /** Locks the parents that there are. One that is not committed yet is missing, rather than waited for. */
+    private Batch orphans(Table parent, ForeignKey key, Batch keys) {
+        long before = writes.claims().lastWrite(parent);
+        boolean[] seen = writes.claims().existNow(parent, key.parentColumns(), keys);
+        writes.claims().useKeys(parent, key.parentColumns(), Keys.filter(keys, row -> seen[row]));
+        boolean[] kept = writes.claims().lastWrite(parent) == before ? seen : writes.claims().existNow(parent, key.parentColumns(), keys);
+        return Keys.filter(keys, row -> !seen[row] || !kept[row]);
+    }
+
+    void keysDeleted(Table parent, OldRows old) {
+        for (Catalog.Reference reference : writes.catalog().referencesTo(parent)) {
+            Batch keys = Objects.requireNonNull(old.read(reference.key().parentColumns()));
+            follow(parent, reference, reference.key().onDelete(), Keys.withoutNulls(keys), null);
+        }
+    }
+
+    /** For rows that an insert has replaced. Their children are neither deleted nor changed, and must keep a parent. */
+    void keysReplaced(Table parent, OldRows old) {
+        for (Catalog.Reference reference : writes.catalog().referencesTo(parent)) {
+            follow(parent, reference, Action.NO_ACTION, Keys.withoutNulls(Objects.requireNonNull(old.read(reference.key().parentColumns()))), null);
+        }
+    }
+
+    void keysChanged(Table parent, OldRows old, Batch rows) {
+        for (Catalog.Reference reference : writes.catalog().referencesTo(parent)) {
+            Batch before = old.read(reference.key().parentColumns());
+            if (before != null) {
+                Batch after = rows.select(parent.ordinals(reference.key().parentColumns()));
+                int[] changed = Keys.rows(before.size(), row -> !Keys.hasNull(before, row) && !Keys.same(before, row, after, row));
+                follow(parent, reference, reference.key().onUpdate(), before.gather(changed, changed.length), after.gather(changed, changed.length));
+            }
+        }
+    }
+
+    /** {@code successors} are the keys that take the place of those that are gone, or null if their rows are deleted. */
+    private void follow(Table parent, Catalog.Reference reference, Action action, Batch gone, @Nullable Batch successors) {
+        if (gone.size() == 0) {
+            return;
+        }
+        if (action != Action.NO_ACTION && action != Action.RESTRICT) {
+            actions.add(() -> changeChildren(reference, action, gone, successors));
+        }
+        if (action != Action.CASCADE && action != Action.SET_NULL) {
+            finalChecks.add(() -> requireNoChildren(parent, reference, action, gone));
+        }
+    }
+
+    private void requireNoChildren(Table parent, Catalog.Reference reference, Action action, Batch gone) {
+        ForeignKey key = reference.key();
+        writes.claims().useTable(reference.child());
+        boolean[] back = action == Action.RESTRICT ? new boolean[gone.size()] : writes.claims().existNow(parent, key.parentColumns(), gone);
+        Batch keys = Keys.filter(gone, row -> !back[row]);
+        boolean[] used = writes.claims().existNow(reference.child(), key.columns(), keys);
+        for (int row = 0; row < used.length; row++) {
+            if (used[row]) {
+                throw violation(reference.child(), key, new RowChecks(parent, environment).describe(key.parentColumns(), keys, row) + " of table \"" + parent.name() + "\" is still referenced");
+            }
+        }
+    }
+
+    private void changeChildren(Catalog.Reference reference, Action action, Batch gone, @Nullable Batch successors) {
+        Table child = reference.child();
+        List<Integer> columns = reference.key().columns();
+        TableWriter writer = writer(child);
+        TableVersion current = writes.current(child);
+        Matches children = writes.claims().findStored(child, current, columns, gone).liveIn(current.visible(child));
+        int step = Layout.MAX_GRANULE_ROWS;
+        long[] all = children.positions();
+        for (int from = 0; from < all.length; from += step) {
+            long[] positions = Arrays.copyOfRange(all, from, Math.min(all.length, from + step));
+            writes.claims().claimRows(child, current, positions);
+            if (action == Action.CASCADE && successors == null) {
+                writer.delete(current, positions);
+                continue;
+            }
+            int[] parents = IntStream.range(from, from + positions.length).map(children::key).toArray();
+            Map<Integer, Vector> values = new HashMap<>();
+            for (int i = 0; i < columns.size(); i++) {
+                Column column = child.column(columns.get(i));
+                values.put(column.id(), switch (action) {
+                    case CASCADE -> inherited(reference, i, Objects.requireNonNull(successors).column(i).gather(parents, parents.length));
+                    case SET_DEFAULT -> environment.rules(child).defaultOf(column).evaluate(new Batch(parents.length), environment);
+                    default -> column.type().kind().nulls(parents.length);
+                });
+            }
+            writer.update(current, positions, Assignments.replace(child, writer.readAll(current, positions), values), values.keySet());
+        }
+    }
+
+    /** A child's column has the form of its parent's, but may be narrower. */
+    private Vector inherited(Catalog.Reference reference, int index, Vector values) {
+        Column from = writes.catalog().table(reference.key().parentTable()).column(reference.key().parentColumns().get(index));
+        Column to = reference.child().column(reference.key().columns().get(index));
+        Variable value = new Variable(0, from.name(), from.type());
+        return Evaluators.compile(Coercions.assign(value, to.type(), to.name()), List.of(value)).evaluate(new Batch(values.size(), values), environment);
+    }
+
+    private static TopNException violation(Table child, ForeignKey key, String detail) {
+        return SqlState.FOREIGN_KEY_VIOLATION.error("the statement violates foreign key constraint \"" + key.name() + "\" of table \"" + child.name() + "\": " + detail);
+    }
+}

@@ -1,0 +1,15 @@
+package io.topn.engine.execute.write;
+
+import io.topn.engine.catalog.Column;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.expression.Evaluator;
+import java.util.List;
+
+/** The expressions that a table's definition keeps as text, compiled. */
+public interface TableRules {
+    /** One for each of {@link Table#checks}, over the table's columns. */
+    List<Evaluator> checks();
+
+    /** It reads no column. */
+    Evaluator defaultOf(Column column);
+}

@@ -1,0 +1,202 @@
+package io.topn.engine.execute.write;
+
+import io.topn.engine.catalog.ForeignKey;
+import io.topn.engine.catalog.Index;
+import io.topn.engine.catalog.KeyFinder;
+import io.topn.engine.catalog.KeyPart;
+import io.topn.engine.catalog.Keys;
+import io.topn.engine.catalog.Model;
+import io.topn.engine.catalog.RowSet;
+import io.topn.engine.catalog.Rows;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.catalog.TableVersion;
+import io.topn.engine.transaction.Claims;
+import io.topn.engine.transaction.Writes;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.LongVector;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Inserts, updates and deletes the rows of one table, and keeps its constraints and its model. Constraints hold after
+ * each chunk, except foreign keys, which hold at the end of the statement.
+ */
+public final class TableWriter {
+    private final Table table;
+    private final Writes writes;
+    private final Claims claims;
+    private final References references;
+    private final RowChecks checks;
+    private final List<Index> uniqueKeys;
+    private final List<Integer> sortKey;
+
+    TableWriter(Table table, WriteEnvironment environment, References references) {
+        this.table = table;
+        this.writes = environment.writes();
+        this.claims = writes.claims();
+        this.references = references;
+        this.checks = new RowChecks(table, environment);
+        this.uniqueKeys = table.uniqueKeys();
+        this.sortKey = table.model().replaces() ? KeyPart.columns(table.sortKey()) : List.of();
+        claims.useTable(table);
+    }
+
+    /** Lends a writer for the work of one statement, and then finishes the statement. */
+    public static void write(Table table, WriteEnvironment environment, Consumer<TableWriter> work) {
+        References references = new References(environment);
+        work.accept(references.writer(table));
+        references.finish();
+    }
+
+    Table table() {
+        return table;
+    }
+
+    RowChecks checks() {
+        return checks;
+    }
+
+    /** The rows have the table's columns. Under a UNIQUE KEY, the last one with each key is kept. */
+    public void insert(Batch given) {
+        checks.check(given);
+        claimKeys(given, uniqueKeys);
+        Batch rows = table.model().replaces() ? lastOfEachKey(given) : given;
+        boolean bulk = writes.fillsSegment(table, rows);
+        if (table.model() == Model.MERGE_ON_WRITE || (table.model() == Model.MERGE_ON_READ && bulk)) {
+            supersede(rows);
+        }
+        requireUnique(rows, table.model().replaces() ? uniqueKeys.subList(1, uniqueKeys.size()).stream().filter(key -> !key.isOn(sortKey)).toList() : uniqueKeys);
+        store(rows.beside(new Batch(rows.size(), writes.generators().nextRowIds(table, rows.size()))), bulk);
+        for (ForeignKey key : table.foreignKeys()) {
+            references.requireParents(table, key, select(rows, key.columns()));
+        }
+    }
+
+    /** Replaces claimed rows by others, which have the table's columns. They keep their ids. */
+    void update(TableVersion version, long[] positions, Batch rows, Set<Integer> assigned) {
+        checks.check(rows);
+        List<Index> touched = uniqueKeys.stream().filter(key -> !Collections.disjoint(key.columns(), assigned)).toList();
+        for (Index key : touched) {
+            Batch before = read(version, key.columns(), positions);
+            Batch after = select(rows, key.columns());
+            int[] changed = Keys.rows(rows.size(), row -> !Keys.same(before, row, after, row));
+            claimKeys(key, before.gather(changed, changed.length));
+            claimKeys(key, after.gather(changed, changed.length));
+        }
+        references.keysChanged(table, columns -> Collections.disjoint(columns, assigned) ? null : read(version, columns, positions), rows);
+        Batch ids = new Batch(positions.length, LongVector.of(Rows.ids(version.stored(), positions)));
+        remove(version, positions);
+        requireUnique(rows, touched);
+        store(rows.beside(ids), writes.fillsSegment(table, rows));
+        for (ForeignKey key : table.foreignKeys()) {
+            if (!Collections.disjoint(key.columns(), assigned)) {
+                references.requireParents(table, key, select(rows, key.columns()));
+            }
+        }
+    }
+
+    /** Deletes claimed rows. */
+    void delete(TableVersion version, long[] positions) {
+        for (Index key : uniqueKeys) {
+            claimKeys(key, read(version, key.columns(), positions));
+        }
+        references.keysDeleted(table, columns -> read(version, columns, positions));
+        remove(version, positions);
+    }
+
+    /** Ends the statement, after which positions in the transaction's buffers no longer matter. */
+    void finish() {
+        if (writes.buffersAreFull(table)) {
+            Batch rows = writes.takeBuffered(table);
+            if (table.model() == Model.MERGE_ON_READ) {
+                supersede(rows);
+            }
+            writes.writeSegments(table, rows);
+        }
+    }
+
+    Batch readAll(TableVersion version, long[] positions) {
+        return Rows.read(version.stored(), table.storedColumns().subList(0, table.columns().size()), positions);
+    }
+
+    Batch select(Batch rows, List<Integer> columns) {
+        return rows.select(table.ordinals(columns));
+    }
+
+    void claimKeys(Batch rows, List<Index> keys) {
+        for (Index key : keys) {
+            claimKeys(key, select(rows, key.columns()));
+        }
+    }
+
+    /** Under a UNIQUE KEY, NULL is a key like any other. Elsewhere, a key with a NULL equals none. */
+    boolean counts(Index key, Batch keys, int row) {
+        return !Keys.hasNull(keys, row) || (table.model().replaces() && key.isOn(sortKey));
+    }
+
+    private void claimKeys(Index key, Batch keys) {
+        claims.claimKeys(table, key.columns(), Keys.filter(keys, row -> counts(key, keys, row)));
+    }
+
+    private Batch read(TableVersion version, List<Integer> columns, long[] positions) {
+        return Rows.read(version.stored(), table.storedColumns(columns), positions);
+    }
+
+    private Batch lastOfEachKey(Batch rows) {
+        int[] firsts = Keys.firstOccurrences(select(rows, sortKey));
+        int[] lasts = new int[firsts.length];
+        for (int row = 0; row < firsts.length; row++) {
+            lasts[firsts[row]] = row;
+        }
+        return Keys.filter(rows, row -> lasts[firsts[row]] == row);
+    }
+
+    /** Deletes the rows whose sort keys these rows have. */
+    private void supersede(Batch rows) {
+        TableVersion current = writes.current(table);
+        long[] old = claims.findStored(table, current, sortKey, select(rows, sortKey)).positions();
+        if (old.length > 0 && table.model() == Model.MERGE_ON_WRITE) {
+            claims.claimRows(table, current, old);
+            for (Index key : uniqueKeys.subList(1, uniqueKeys.size())) {
+                claimKeys(key, read(current, key.columns(), old));
+            }
+            references.keysReplaced(table, columns -> read(current, columns, old));
+        }
+        writes.delete(table, RowSet.of(current, old));
+    }
+
+    private void remove(TableVersion version, long[] positions) {
+        if (table.model() == Model.MERGE_ON_READ) {
+            // The rows that these supersede go too, or they would show again.
+            TableVersion current = writes.current(table);
+            writes.delete(table, RowSet.of(current, KeyFinder.find(table, current.stored(), sortKey, read(version, sortKey, positions)).positions()));
+        } else {
+            writes.delete(table, RowSet.of(version, positions));
+        }
+    }
+
+    private void requireUnique(Batch rows, List<Index> keys) {
+        for (Index key : keys) {
+            Batch all = select(rows, key.columns());
+            int[] counted = Keys.rows(all.size(), row -> counts(key, all, row));
+            Batch values = counted.length == all.size() ? all : all.gather(counted, counted.length);
+            int[] firsts = Keys.firstOccurrences(values);
+            boolean[] taken = claims.existNow(table, key.columns(), values);
+            for (int i = 0; i < firsts.length; i++) {
+                if (taken[i] || firsts[i] != i) {
+                    throw checks.duplicate(key, all, counted[i]);
+                }
+            }
+        }
+    }
+
+    private void store(Batch rows, boolean bulk) {
+        if (bulk) {
+            writes.writeSegments(table, rows);
+        } else {
+            writes.buffer(table, rows);
+        }
+    }
+}

@@ -1,0 +1,28 @@
+package io.topn.engine.execute.write;
+
+import io.topn.engine.catalog.RowSet;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.catalog.TableVersion;
+import io.topn.engine.execute.Environment;
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.transaction.Writes;
+
+/** What a statement that changes or locks rows gets from its session, beyond what a query does. */
+public interface WriteEnvironment extends Environment {
+    /** Fails in a read-only transaction. */
+    Writes writes();
+
+    /** The version that {@link #parts} shows. */
+    TableVersion version(Table table);
+
+    TableRules rules(Table table);
+
+    /** Leaves rows out of the statement's next runs, and says how often that has been done. */
+    int skip(Table table, RowSet rows);
+
+    void addChangedRows(long count);
+
+    static WriteEnvironment of(ExecutionContext context) {
+        return (WriteEnvironment) context.environment();
+    }
+}

@@ -1,0 +1,94 @@
+package io.topn.engine.execute.write;
+
+import io.topn.engine.catalog.Table;
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.Source;
+import io.topn.engine.expression.EvaluationContext;
+import io.topn.engine.expression.Evaluator;
+import io.topn.engine.expression.Evaluators;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Variables;
+import io.topn.engine.plan.Write;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** An INSERT, UPDATE or DELETE. Opening it does all the work; the operator then yields what RETURNING asks for. */
+public abstract sealed class WriteSource implements Source permits InsertSource, ChangeSource {
+    final Table table;
+    final Source input;
+    private final String title;
+    private final List<Evaluator> returning;
+
+    /** RETURNING sees the written row, and then {@code alsoReturned}. */
+    WriteSource(String title, Write write, Source input, List<Variable> alsoReturned) {
+        this.title = title;
+        this.table = write.table();
+        this.input = input;
+        this.returning = compile(write.returning().values(), Variables.concat(write.returning().row(), alsoReturned));
+    }
+
+    /** The input is the compiled {@link Write#input}. */
+    public static WriteSource of(Write write, Source input) {
+        if (write instanceof Write.Insert insert) {
+            return new InsertSource(insert, input, insert.input().outputs());
+        }
+        return write instanceof Write.Update update
+                ? new ChangeSource("Update", write, input, update.position(), Assignments.compile(write.table(), update.assignments(), write.input().outputs()))
+                : new ChangeSource("Delete", write, input, ((Write.Delete) write).position(), null);
+    }
+
+    static List<Evaluator> compile(List<Expression> expressions, List<Variable> layout) {
+        return expressions.stream().map(expression -> Evaluators.compile(expression, layout)).toList();
+    }
+
+    static Batch evaluate(List<Evaluator> evaluators, Batch rows, EvaluationContext context) {
+        Vector[] columns = new Vector[evaluators.size()];
+        Arrays.setAll(columns, i -> evaluators.get(i).evaluate(rows, context));
+        return new Batch(rows.size(), columns);
+    }
+
+    @Override
+    public final Operator open(ExecutionContext context) {
+        return run(context, () -> input.open(context));
+    }
+
+    final Operator run(ExecutionContext context, Supplier<Operator> opener) {
+        WriteEnvironment environment = WriteEnvironment.of(context);
+        List<Batch> returned = new ArrayList<>();
+        TableWriter.write(table, environment, writer -> {
+            try (Operator rows = opener.get()) {
+                write(rows, writer, context, written -> {
+                    environment.addChangedRows(written.size());
+                    if (returns() && written.size() > 0) {
+                        returned.add(evaluate(returning, written, context));
+                    }
+                });
+            }
+        });
+        return Operator.of(returned);
+    }
+
+    /** Hands each batch of written rows to the consumer, with the columns that RETURNING sees if it {@link #returns}. */
+    abstract void write(Operator rows, TableWriter writer, ExecutionContext context, Consumer<Batch> written);
+
+    final boolean returns() {
+        return !returning.isEmpty();
+    }
+
+    @Override
+    public final List<String> describe(ExecutionContext context) {
+        return List.of(title, "TABLE: " + table.name());
+    }
+
+    @Override
+    public final List<Source> inputs() {
+        return List.of(input);
+    }
+}

@@ -1,0 +1,55 @@
+package io.topn.engine.transaction;
+
+import io.topn.engine.catalog.HeldPart;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.storage.file.FileErrors;
+import io.topn.engine.storage.file.Folder;
+import io.topn.engine.storage.log.Manifest;
+import io.topn.engine.storage.segment.Segment;
+import io.topn.engine.storage.segment.SegmentSource;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+
+/** Copies a pinned state into another folder. The manifest comes last, so an unfinished copy never opens. */
+record Backup(Folder source, Folder target, Runnable checkCancelled) {
+    private static final int COPY_BYTES = 1 << 20;
+
+    void write(State state, byte[] manifest) {
+        try {
+            if (!target.list().isEmpty() || !target.tryLock()) {
+                throw SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE.error("cannot back up to " + target.location() + ": the folder is not empty");
+            }
+            try {
+                for (HeldPart part : state.parts()) {
+                    if (part.part() instanceof Segment) {
+                        copy(part.id());
+                    }
+                }
+                new Manifest(0, false, manifest).write(target);
+            } catch (IOException | RuntimeException e) {
+                for (String name : target.list()) {
+                    target.delete(name);
+                }
+                throw e;
+            }
+        } catch (IOException e) {
+            throw FileErrors.failed("back up to " + target.location(), e);
+        }
+    }
+
+    private void copy(long segment) throws IOException {
+        String name = SegmentStore.fileName(segment);
+        try (Folder.Contents from = source.read(name); Folder.Output to = target.create(name)) {
+            ByteBuffer bytes = from.bytes();
+            Segment.open(segment, FileErrors.path(source, name), SegmentSource.of(bytes)).verify();
+            byte[] some = new byte[Math.min(COPY_BYTES, bytes.limit())];
+            for (int at = 0; at < bytes.limit(); at += some.length) {
+                checkCancelled.run();
+                int length = Math.min(some.length, bytes.limit() - at);
+                bytes.get(at, some, 0, length);
+                to.write(at, some, 0, length);
+            }
+            to.sync();
+        }
+    }
+}

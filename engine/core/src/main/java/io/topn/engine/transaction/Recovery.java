@@ -1,0 +1,53 @@
+package io.topn.engine.transaction;
+
+import io.topn.engine.catalog.Piece;
+import io.topn.engine.storage.log.Journal;
+import io.topn.memory.MemoryBudget;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Rebuilds the state from the manifest and the log. */
+final class Recovery {
+    private Recovery() {}
+
+    static Snapshot recover(Journal journal, SegmentStore segments, Generators generators, MemoryBudget budget) throws IOException {
+        List<Change> history = new ArrayList<>();
+        if (!journal.replay(record -> history.addAll(ChangeCodec.decode(record)))) {
+            journal.checkpoint(ChangeCodec.encode(List.of()), false);
+        }
+        // The file of a part that was removed later may be gone, so such a part is never brought back.
+        Set<Long> removed = history.stream().filter(Change.RemovePart.class::isInstance).map(change -> ((Change.RemovePart) change).part()).collect(Collectors.toSet());
+        Revision revision = new Revision(State.EMPTY, generators, budget);
+        try {
+            for (Change change : history) {
+                if (!(change instanceof Change.OfPart ofPart && removed.contains(ofPart.part()))) {
+                    apply(change, revision, segments, generators);
+                }
+            }
+            generators.keepThoseOf(revision.catalog());
+            return new Snapshot(revision.build());
+        } finally {
+            revision.release();
+        }
+    }
+
+    private static void apply(Change change, Revision revision, SegmentStore segments, Generators generators) {
+        if (change instanceof Change.Edit edit) {
+            revision.edit(edit);
+        } else if (change instanceof Change.AddSegment add) {
+            Piece segment = segments.open(add.part());
+            segment.held().keepFile(true);
+            revision.addSegment(add.table(), segment);
+            segment.held().release();
+        } else if (change instanceof Change.Append append) {
+            revision.append(append);
+        } else if (change instanceof Change.Delete delete) {
+            revision.delete(delete);
+        } else if (change instanceof Change.Count count) {
+            generators.restore(count);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package io.topn.engine.transaction;
+
+import io.topn.engine.catalog.Catalog;
+import io.topn.engine.catalog.Definition;
+import io.topn.engine.catalog.HeldPart;
+import io.topn.engine.catalog.Piece;
+import io.topn.engine.catalog.TableVersion;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.roaringbitmap.RoaringBitmap;
+
+/** A database after some commit: its definitions, and the rows of its tables by their ids. */
+record State(long commit, Catalog catalog, Map<Integer, TableVersion> tables) {
+    static final State EMPTY = new State(0, Catalog.INITIAL, Map.of());
+
+    TableVersion version(int table) {
+        return tables.getOrDefault(table, TableVersion.EMPTY);
+    }
+
+    List<HeldPart> parts() {
+        return tables.values().stream().flatMap(version -> version.pieces().stream()).map(Piece::held).toList();
+    }
+
+    /** The changes that make this state of the empty one. */
+    List<Change> asChanges() {
+        List<Change> changes = new ArrayList<>();
+        catalog.all(Definition.class).forEach(definition -> changes.add(new Change.Define(definition)));
+        tables.forEach((table, version) -> {
+            for (Piece piece : version.pieces()) {
+                changes.add(piece.isBuffer()
+                        ? new Change.Append(table, piece.id(), piece.buffer().columns(), ByteBuffer.wrap(piece.buffer().copy(piece.view().rowCount(), new RoaringBitmap())))
+                        : new Change.AddSegment(table, piece.id()));
+                if (!piece.view().deleted().isEmpty()) {
+                    changes.add(new Change.Delete(table, piece.id(), piece.view().deleted()));
+                }
+            }
+        });
+        return changes;
+    }
+}

@@ -1,0 +1,87 @@
+package io.topn.engine.transaction;
+
+import io.topn.engine.catalog.Catalog;
+import io.topn.engine.catalog.HeldPart;
+import io.topn.engine.catalog.RowSet;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.catalog.TableVersion;
+import io.topn.engine.storage.PartView;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one statement reads: a snapshot, and the changes that its transaction had made before it. Thread-safe. */
+public final class StatementView implements AutoCloseable {
+    private final Snapshot snapshot;
+    private final Catalog catalog;
+    private final Map<Integer, Draft> drafts;
+    private final List<HeldPart> privateParts;
+    private final @Nullable Set<Integer> tablesRead;
+    private Map<Integer, RowSet> skipped = Map.of();
+    private @Nullable Map<Integer, TableVersion> drafted;
+    private boolean closed;
+
+    StatementView(Snapshot snapshot, Catalog catalog, Map<Integer, Draft> drafts, List<HeldPart> privateParts, @Nullable Set<Integer> tablesRead) {
+        this.snapshot = snapshot;
+        this.catalog = catalog;
+        this.drafts = drafts;
+        this.privateParts = privateParts;
+        this.tablesRead = tablesRead;
+        privateParts.forEach(HeldPart::retain);
+    }
+
+    public Catalog catalog() {
+        return catalog;
+    }
+
+    /** Leaves out rows that an earlier run of the statement found locked, by table id. Only before the first read. */
+    public void skip(Map<Integer, RowSet> rows) {
+        skipped = rows;
+    }
+
+    public List<PartView> parts(Table table) {
+        return version(table).visible(table);
+    }
+
+    /** The version whose parts the positions of a scan refer to. */
+    public TableVersion version(Table table) {
+        if (tablesRead != null) {
+            tablesRead.add(table.id());
+        }
+        TableVersion committed = snapshot.state().version(table.id());
+        return drafts.isEmpty() && skipped.isEmpty() ? committed : drafted(table, committed);
+    }
+
+    private synchronized TableVersion drafted(Table table, TableVersion committed) {
+        if (drafted == null) {
+            drafted = new HashMap<>();
+        }
+        return drafted.computeIfAbsent(table.id(), id -> {
+            // Merging the committed version first lets this statement and every later one inherit the work.
+            committed.visible(table);
+            TableVersion version = drafts.getOrDefault(id, Draft.EMPTY).on(committed);
+            RowSet left = skipped.get(id);
+            if (left == null) {
+                return version;
+            }
+            TableVersion.Editor rest = version.edit();
+            left.plus(version.superseded(table)).deleteFrom(rest);
+            return rest.build();
+        });
+    }
+
+    State committed() {
+        return snapshot.state();
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            privateParts.forEach(HeldPart::release);
+            snapshot.close();
+        }
+    }
+}

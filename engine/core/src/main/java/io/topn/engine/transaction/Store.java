@@ -1,0 +1,159 @@
+package io.topn.engine.transaction;
+
+import io.topn.engine.catalog.Catalog;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.error.TopNException;
+import io.topn.engine.setting.Settings;
+import io.topn.engine.storage.file.FileErrors;
+import io.topn.engine.storage.file.Folder;
+import io.topn.engine.storage.file.MemoryFolder;
+import io.topn.engine.storage.log.Journal;
+import io.topn.memory.MemoryBudget;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The stored side of one open database: its committed state, its locks and its upkeep. Thread-safe. */
+public final class Store implements AutoCloseable {
+    private final Folder folder;
+    private final MemoryBudget budget;
+    private final Generators generators = new Generators();
+    private final Locks locks = new Locks();
+    private final SegmentStore segments;
+    private final Committer committer;
+    private final Upkeep upkeep;
+
+    private Store(Folder folder, @Nullable Journal journal, MemoryBudget budget, Supplier<Settings> settings) throws IOException {
+        this.folder = folder;
+        this.budget = budget;
+        this.segments = new SegmentStore(folder, generators);
+        Snapshot initial = journal == null ? new Snapshot(State.EMPTY) : Recovery.recover(journal, segments, generators, budget);
+        this.committer = new Committer(folder, journal, generators, budget, initial);
+        this.upkeep = new Upkeep(committer, segments, budget, settings);
+    }
+
+    public static Store inMemory(MemoryBudget budget, Supplier<Settings> settings) {
+        try {
+            return new Store(new MemoryFolder(budget), null, budget, settings);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Takes over the folder, and closes it on failure too. An empty one becomes an empty database. */
+    public static Store open(Folder folder, MemoryBudget budget, Supplier<Settings> settings) {
+        Store store = null;
+        try {
+            if (!folder.tryLock()) {
+                throw SqlState.OBJECT_IN_USE.error("the database " + folder.location() + " is in use by another process; only one may have it open");
+            }
+            store = new Store(folder, new Journal(folder), budget, settings);
+        } catch (IOException e) {
+            throw FileErrors.failed("open " + folder.location(), e);
+        } finally {
+            if (store == null) {
+                release(folder);
+            }
+        }
+        store.clearAwayCrash();
+        return store;
+    }
+
+    /** The checkpoint comes first, since the log that was replayed may not be on the disk yet. Reading needs neither. */
+    private void clearAwayCrash() {
+        try {
+            committer.checkpoint();
+            segments.sweep(committer.latest());
+        } catch (IOException | TopNException e) {
+            Upkeep.report("tidy " + folder.location(), e);
+        }
+    }
+
+    /** {@code single} promises that it has one statement, which may then run again whatever the isolation. */
+    public Transaction begin(Isolation isolation, boolean single) {
+        return new Transaction(this, isolation, single);
+    }
+
+    public Catalog catalog() {
+        return committer.latest().catalog();
+    }
+
+    public Generators generators() {
+        return generators;
+    }
+
+    public void optimize(Table table, Parallelism parallelism, Runnable checkCancelled) {
+        upkeep.optimize(table.id(), parallelism, checkCancelled);
+    }
+
+    public void checkpoint(Runnable checkCancelled) {
+        upkeep.checkpoint(checkCancelled);
+    }
+
+    /** Verifies every stored structure, and throws at the first fault. */
+    public List<Verifier.Report> verify(Runnable checkCancelled) {
+        committer.verifyJournal();
+        try (Snapshot snapshot = committer.pin()) {
+            Verifier verifier = new Verifier(segments, checkCancelled);
+            return snapshot.state().catalog().all(Table.class).stream().map(table -> verifier.verify(snapshot.state(), table)).toList();
+        }
+    }
+
+    /** Makes an empty folder a copy of the database as it is now. */
+    public void backUp(Folder target, Runnable checkCancelled) {
+        try (Snapshot snapshot = committer.pin()) {
+            new Backup(folder, target, checkCancelled).write(snapshot.state(), committer.manifestOf(snapshot.state()));
+        }
+    }
+
+    /** Never fails: whatever was committed is safe already. Results that are still open keep their parts until they close. */
+    @Override
+    public void close() {
+        upkeep.stop();
+        try {
+            if (!(folder instanceof MemoryFolder)) {
+                upkeep.tidy();
+            }
+        } catch (RuntimeException e) {
+            Upkeep.report("flush its buffers on closing", e);
+        }
+        try {
+            committer.close();
+        } catch (IOException e) {
+            Upkeep.report("write a checkpoint on closing", e);
+        } finally {
+            release(folder);
+        }
+    }
+
+    private static void release(Folder folder) {
+        try {
+            folder.close();
+        } catch (IOException e) {
+            Upkeep.report("release " + folder.location(), e);
+        }
+    }
+
+    MemoryBudget budget() {
+        return budget;
+    }
+
+    Locks locks() {
+        return locks;
+    }
+
+    SegmentStore segments() {
+        return segments;
+    }
+
+    Committer committer() {
+        return committer;
+    }
+
+    Upkeep upkeep() {
+        return upkeep;
+    }
+}

@@ -1,0 +1,13 @@
+/**
+ * How a database changes. Start at {@link Store}, then {@link Transaction}.
+ *
+ * <p>The committed {@link State} is immutable. A commit is a list of {@link Change}s to it, which is logged and then
+ * published; the manifest is the list that builds the state from nothing. Compaction commits as a transaction does.
+ *
+ * <p>A reader pins a {@link Snapshot} and takes no lock. A part is freed when the last snapshot or transaction that
+ * holds it lets go, so no reader ever touches freed memory, whatever is closed meanwhile.
+ */
+@NullMarked
+package io.topn.engine.transaction;
+
+import org.jspecify.annotations.NullMarked;
