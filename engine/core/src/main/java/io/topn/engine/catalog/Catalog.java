@@ -1,6 +1,8 @@
 package io.topn.engine.catalog;
 
 import io.topn.engine.error.SqlState;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

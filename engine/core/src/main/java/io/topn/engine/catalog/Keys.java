@@ -1,5 +1,6 @@
 package io.topn.engine.catalog;
 
+import io.topn.engine.storage.StoredOrder;
 import io.topn.engine.storage.buffer.HashChains;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.Order;

@@ -12,6 +12,7 @@ import io.topn.memory.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 
 /** Reads rows for the sake of changing, moving or checking them. */
 public final class Rows {

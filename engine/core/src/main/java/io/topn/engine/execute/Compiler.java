@@ -12,12 +12,14 @@ import io.topn.engine.execute.set.WithSource;
 import io.topn.engine.execute.sort.SortSource;
 import io.topn.engine.execute.topn.OrderedScanSource;
 import io.topn.engine.execute.window.WindowSource;
+import io.topn.engine.execute.write.LockRowsSource;
 import io.topn.engine.plan.Aggregate;
 import io.topn.engine.plan.Apply;
 import io.topn.engine.plan.ExternalScan;
 import io.topn.engine.plan.Filter;
 import io.topn.engine.plan.Join;
 import io.topn.engine.plan.Limit;
+import io.topn.engine.plan.LockRows;
 import io.topn.engine.plan.OrderedScan;
 import io.topn.engine.plan.Plan;
 import io.topn.engine.plan.Project;
@@ -59,6 +61,9 @@ public final class Compiler {
         }
         if (plan instanceof Project project) {
             return new ProjectSource(project, compile(project.input()));
+        }
+        if (plan instanceof LockRows lock) {
+            return new LockRowsSource(lock, compile(lock.input()));
         }
         if (plan instanceof Limit limit) {
             return new LimitSource(limit, compile(limit.input()));

@@ -4,8 +4,10 @@ import io.topn.engine.catalog.Index;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Variable;
+import io.topn.engine.storage.StoredColumn;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,22 +21,58 @@ public sealed interface Write {
 
     Returning returning();
 
+    /** The same write with an input that has the outputs which it reads, and with another RETURNING. */
+    Write with(Plan input, Returning returning);
+
+    /** All that it evaluates over its input's outputs. */
+    List<Expression> expressions();
+
     /**
      * A new row for each row of the input. A single row of VALUES with no subquery has {@link Values#ONE_ROW} as its
      * input, which lets a batch of parameters run as one insert.
      *
      * @param values for every column of the table, in order, over the input's outputs; defaults are spelled out
      */
-    record Insert(Table table, Plan input, List<Expression> values, @Nullable OnConflict onConflict, Returning returning) implements Write {}
+    record Insert(Table table, Plan input, List<Expression> values, @Nullable OnConflict onConflict, Returning returning) implements Write {
+        @Override
+        public Write with(Plan input, Returning returning) {
+            return new Insert(table, input, values, onConflict, returning);
+        }
+
+        @Override
+        public List<Expression> expressions() {
+            return values;
+        }
+    }
 
     /**
      * Changes the row at each {@code position}, which is a scan's {@link StoredColumn#POSITION}, once at most.
      *
      * @param assignments by column id, over the input's outputs
      */
-    record Update(Table table, Plan input, Variable position, Map<Integer, Expression> assignments, Returning returning) implements Write {}
+    record Update(Table table, Plan input, Variable position, Map<Integer, Expression> assignments, Returning returning) implements Write {
+        @Override
+        public Write with(Plan input, Returning returning) {
+            return new Update(table, input, position, assignments, returning);
+        }
 
-    record Delete(Table table, Plan input, Variable position, Returning returning) implements Write {}
+        @Override
+        public List<Expression> expressions() {
+            return Stream.concat(Stream.of(position), Stream.concat(assignments.values().stream(), returning.values().stream())).toList();
+        }
+    }
+
+    record Delete(Table table, Plan input, Variable position, Returning returning) implements Write {
+        @Override
+        public Write with(Plan input, Returning returning) {
+            return new Delete(table, input, position, returning);
+        }
+
+        @Override
+        public List<Expression> expressions() {
+            return Stream.concat(Stream.of(position), returning.values().stream()).toList();
+        }
+    }
 
     /**
      * What to do with a row whose key is taken.

@@ -80,6 +80,20 @@ public record Settings(Map<String, Object> chosen) {
         return new Settings(Map.copyOf(changed));
     }
 
+    public Settings with(Map<String, String> texts) {
+        Settings changed = this;
+        for (Map.Entry<String, String> text : texts.entrySet()) {
+            changed = changed.with(text.getKey(), text.getValue());
+        }
+        return changed;
+    }
+
+    public Settings withValueOf(Setting<?> setting, Settings origin) {
+        Map<String, Object> changed = new HashMap<>(chosen);
+        changed.put(setting.name(), origin.get(setting));
+        return new Settings(Map.copyOf(changed));
+    }
+
     private static Setting<Boolean> flag(String name, boolean defaultValue, String meaning) {
         return define(name, Boolean.class, defaultValue, Scope.SESSION, Parsers::flag, meaning);
     }

@@ -14,11 +14,9 @@ import io.topn.engine.storage.RunMerger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Rewrites some parts of a table as new segments without dead rows, while transactions go on changing it. */

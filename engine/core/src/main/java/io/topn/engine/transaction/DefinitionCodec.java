@@ -80,7 +80,7 @@ final class DefinitionCodec {
         write(out, table.sortKey());
         out.choice(table.model());
         out.list(table.indexes(), index -> write(out.text(index.name()).choice(index.role()), index.key()));
-        out.list(table.checks(), check -> out.text(check.name()).text(check.sql()).list(check.columns().entrySet(), read -> out.text(read.getKey()).int32(read.getValue())));
+        out.list(table.checks(), check -> out.text(check.name()).text(check.sql()).text(check.table()).list(check.columns().entrySet(), read -> out.text(read.getKey()).int32(read.getValue())));
         out.list(table.foreignKeys(), key -> out.text(key.name()).list(key.columns(), out::int32).int32(key.parentTable())
                 .list(key.parentColumns(), out::int32).choice(key.onDelete()).choice(key.onUpdate()));
         write(out, table.placement());
@@ -91,7 +91,7 @@ final class DefinitionCodec {
     private static Table table(RecordReader in) {
         return new Table(in.int32(), name(in), in.list(() -> column(in)), in.int32(), key(in), in.choice(Model.class),
                 in.list(() -> new Index(in.text(), in.choice(Index.Role.class), key(in))),
-                in.list(() -> new Check(in.text(), in.text(), in.list(() -> Map.entry(in.text(), in.int32())).stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)))),
+                in.list(() -> new Check(in.text(), in.text(), in.text(), in.list(() -> Map.entry(in.text(), in.int32())).stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)))),
                 in.list(() -> new ForeignKey(in.text(), in.list(in::int32), in.int32(), in.list(in::int32), in.choice(ForeignKey.Action.class), in.choice(ForeignKey.Action.class))),
                 placement(in),
                 new Sizes(in.int32(), new Layout(in.int32(), in.int32()), in.int32()));

@@ -1,6 +1,7 @@
 package io.topn.engine.transaction;
 
 import io.topn.engine.catalog.Cell;
+import io.topn.engine.catalog.Keys;
 import io.topn.engine.catalog.Piece;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;

@@ -48,6 +48,7 @@ public final class Transaction {
     private Locks.@Nullable Owner locks;
     private @Nullable Snapshot lasting;
     private @Nullable Set<Integer> tablesRead;
+    private int ownedWhenFreed;
     private boolean started;
     private volatile boolean counted;
 
@@ -117,14 +118,22 @@ public final class Transaction {
         }
     }
 
-    /** Frees the private parts that nothing can return to. No mark may be in use but those of savepoints. */
-    public void freeUnused() {
-        if (owned.size() > 1 || drafts.isEmpty()) {
+    /** Ends a statement that has succeeded. Its mark cannot be used from now on. */
+    public void endStatement() {
+        if (owned.size() > Math.max(1, ownedWhenFreed)) {
+            freeUnused();
+        }
+    }
+
+    /** Frees the private parts that nothing can return to. */
+    private void freeUnused() {
+        if (!owned.isEmpty()) {
             Set<HeldPart> used = new HashSet<>();
             Stream.concat(Stream.of(drafts), savepoints.stream().map(savepoint -> savepoint.mark().drafts)).distinct()
                     .forEach(some -> some.values().forEach(draft -> draft.own().pieces().forEach(piece -> used.add(piece.held()))));
             owned.stream().filter(part -> !used.contains(part)).forEach(HeldPart::release);
             owned.retainAll(used);
+ownedWhenFreed = owned.size();
         }
     }
 

@@ -232,11 +232,9 @@ final class Upkeep {
             flush(table -> table == tableId, checkCancelled);
             await(turn.lock, checkCancelled);
             try (Snapshot snapshot = committer.pin()) {
-                Table table = snapshot.state().catalog().table(tableId);
                 TableVersion version = snapshot.state().version(tableId);
-                for (List<Piece> merge : new MergePolicy(table).full(version)) {
-                    new Compaction(table, version, merge, segments, checkCancelled).run(committer, parallelism);
-                }
+                snapshot.state().catalog().findTable(tableId).ifPresent(table -> new MergePolicy(table).full(version)
+                        .forEach(merge -> new Compaction(table, version, merge, segments, checkCancelled).run(committer, parallelism)));
             } finally {
                 turn.lock.unlock();
             }

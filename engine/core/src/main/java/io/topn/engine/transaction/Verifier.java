@@ -102,8 +102,8 @@ public final class Verifier {
             int[] rows = IntStream.range(from, Math.min(segment.rowCount(), from + segment.granuleRows())).toArray();
             Vector values = column.read(rows, rows.length, reads);
             Bounds whole = statistics.segment();
-            Bounds granules = statistics.granules(reads);
-            Bounds zones = statistics.zones(granule, reads);
+            Bounds granules = statistics.granules();
+            Bounds zones = statistics.zones(granule);
             for (int row = 0; row < rows.length; row++) {
                 if (!admits(whole, 0, values, row) || !admits(granules, granule, values, row) || (zones != null && !admits(zones, row / segment.zoneRows(), values, row))) {
                     return false;

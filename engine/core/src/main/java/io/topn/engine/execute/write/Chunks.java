@@ -11,7 +11,6 @@ import io.topn.memory.vector.Vector;
 import io.topn.memory.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

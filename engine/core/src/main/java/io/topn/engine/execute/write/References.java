@@ -59,11 +59,6 @@ public final class References {
         references.finish();
     }
 
-    /** Deletes rows of a claimed table, as DELETE would. */
-    public static void delete(Table table, TableVersion version, List<long[]> positions, WriteEnvironment environment) {
-        TableWriter.write(table, environment, writer -> positions.forEach(some -> writer.delete(version, some)));
-    }
-
     TableWriter writer(Table table) {
         return writers.computeIfAbsent(table.id(), id -> new TableWriter(table, environment, this));
     }

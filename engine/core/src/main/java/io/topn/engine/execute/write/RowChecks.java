@@ -27,6 +27,10 @@ public final class RowChecks {
             this.row = row;
         }
 
+        Violation at(int otherRow) {
+            return new Violation(state(), String.valueOf(getMessage()), otherRow);
+        }
+
         public int row() {
             return row;
         }

@@ -50,10 +50,6 @@ public final class TableWriter {
         references.finish();
     }
 
-    Table table() {
-        return table;
-    }
-
     RowChecks checks() {
         return checks;
     }
@@ -62,12 +58,17 @@ public final class TableWriter {
     public void insert(Batch given) {
         checks.check(given);
         claimKeys(given, uniqueKeys);
-        Batch rows = table.model().replaces() ? lastOfEachKey(given) : given;
+        int[] kept = table.model().replaces() ? lastOfEachKey(given) : null;
+        Batch rows = kept == null || kept.length == given.size() ? given : given.gather(kept, kept.length);
         boolean bulk = writes.fillsSegment(table, rows);
         if (table.model() == Model.MERGE_ON_WRITE || (table.model() == Model.MERGE_ON_READ && bulk)) {
             supersede(rows);
         }
-        requireUnique(rows, table.model().replaces() ? uniqueKeys.subList(1, uniqueKeys.size()).stream().filter(key -> !key.isOn(sortKey)).toList() : uniqueKeys);
+        try {
+            requireUnique(rows, table.model().replaces() ? uniqueKeys.stream().filter(key -> !key.isOn(sortKey)).toList() : uniqueKeys);
+        } catch (RowChecks.Violation e) {
+            throw kept == null ? e : e.at(kept[e.row()]);
+        }
         store(rows.beside(new Batch(rows.size(), writes.generators().nextRowIds(table, rows.size()))), bulk);
         for (ForeignKey key : table.foreignKeys()) {
             references.requireParents(table, key, select(rows, key.columns()));
@@ -98,7 +99,7 @@ public final class TableWriter {
     }
 
     /** Deletes claimed rows. */
-    void delete(TableVersion version, long[] positions) {
+    public void delete(TableVersion version, long[] positions) {
         for (Index key : uniqueKeys) {
             claimKeys(key, read(version, key.columns(), positions));
         }
@@ -144,13 +145,13 @@ public final class TableWriter {
         return Rows.read(version.stored(), table.storedColumns(columns), positions);
     }
 
-    private Batch lastOfEachKey(Batch rows) {
+    private int[] lastOfEachKey(Batch rows) {
         int[] firsts = Keys.firstOccurrences(select(rows, sortKey));
         int[] lasts = new int[firsts.length];
         for (int row = 0; row < firsts.length; row++) {
             lasts[firsts[row]] = row;
         }
-        return Keys.filter(rows, row -> lasts[firsts[row]] == row);
+        return Keys.rows(lasts.length, row -> lasts[firsts[row]] == row);
     }
 
     /** Deletes the rows whose sort keys these rows have. */

@@ -1,0 +1,55 @@
+package io.topn.engine.session;
+
+import io.topn.engine.catalog.Name;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.setting.Setting;
+import io.topn.engine.setting.Settings;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Which database a URL means, and the settings that it chooses.
+ *
+ * @param location {@code mem:}, {@code mem:NAME} or a path
+ */
+record Address(String location, Map<String, String> settings) {
+    private static final String MEMORY = "mem:";
+    private static final Set<String> IGNORED = Set.of("user", "password");
+
+    /** An option in the URL wins over one of the same name beside it. */
+    static Address parse(String text, Map<String, String> options) {
+        String[] pieces = text.split(";", -1);
+        Map<String, String> settings = new LinkedHashMap<>();
+        options.forEach((name, value) -> settings.put(Name.fold(name), value));
+        for (int i = 1; i < pieces.length; i++) {
+            int equals = pieces[i].indexOf('=');
+            if (equals > 0) {
+                settings.put(Name.fold(pieces[i].substring(0, equals).strip()), pieces[i].substring(equals + 1));
+            } else if (!pieces[i].isBlank()) {
+                throw SqlState.CONNECTION_FAILED.error("the option \"" + pieces[i] + "\" in the URL must be written as name=value");
+            }
+        }
+        settings.keySet().removeAll(IGNORED);
+        if (pieces[0].isBlank()) {
+            throw SqlState.CONNECTION_FAILED.error("the URL names no database: write jdbc:topn:mem:, jdbc:topn:mem:NAME or jdbc:topn:PATH");
+        }
+        // Before a folder is made for a URL that is wrong.
+        settings.forEach(Settings.DEFAULTS::with);
+        return new Address(pieces[0], settings);
+    }
+
+    boolean inMemory() {
+        return location.startsWith(MEMORY);
+    }
+
+    boolean isPrivate() {
+        return location.equals(MEMORY);
+    }
+
+    Map<String, String> settingsOf(Setting.Scope scope) {
+        Map<String, String> chosen = new LinkedHashMap<>(settings);
+        chosen.keySet().removeIf(name -> Settings.named(name).scope() != scope);
+        return chosen;
+    }
+}

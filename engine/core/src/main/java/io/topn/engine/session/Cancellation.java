@@ -1,0 +1,49 @@
+package io.topn.engine.session;
+
+import io.topn.engine.error.SqlState;
+import io.topn.engine.setting.Settings;
+import java.util.concurrent.TimeUnit;
+
+/** Stops one execution: on request from any thread, after a time, or when the thread that runs it is interrupted. */
+public final class Cancellation {
+    private final long timeoutMillis;
+    private volatile boolean cancelled;
+
+    // Set by the thread that enters the engine, before it hands work to any other.
+    private Thread caller = Thread.currentThread();
+    private long allowedMillis;
+    private long enteredAt;
+
+    /** The time, 0 for none, applies to executing and then anew to each fetch, so a slow reader does not use it up. */
+    public Cancellation(long timeoutMillis) {
+        this.timeoutMillis = timeoutMillis;
+    }
+
+    public void cancel() {
+        cancelled = true;
+    }
+
+    /** Whether the execution ran out of time. */
+    public boolean timedOut() {
+        return allowedMillis > 0 && System.nanoTime() - enteredAt > TimeUnit.MILLISECONDS.toNanos(allowedMillis);
+    }
+
+    void enter(Settings settings) {
+        long general = settings.get(Settings.STATEMENT_TIMEOUT);
+        caller = Thread.currentThread();
+        allowedMillis = timeoutMillis == 0 || general == 0 ? timeoutMillis + general : Math.min(timeoutMillis, general);
+        enteredAt = allowedMillis == 0 ? 0 : System.nanoTime();
+    }
+
+    void check() {
+        if (cancelled) {
+            throw SqlState.QUERY_CANCELED.error("the statement was cancelled");
+        }
+        if (caller.isInterrupted()) {
+            throw SqlState.QUERY_CANCELED.error("the statement was cancelled because its thread was interrupted");
+        }
+        if (timedOut()) {
+            throw SqlState.QUERY_CANCELED.error("the statement was cancelled by its timeout of " + allowedMillis + " ms");
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package io.topn.engine.session;
+
+import io.topn.engine.bind.Binder;
+import io.topn.engine.bind.BoundQuery;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Explain;
+import io.topn.engine.execute.Source;
+import io.topn.engine.session.copy.CopyFrom;
+import io.topn.engine.session.copy.CopyTo;
+import io.topn.engine.session.copy.UserFiles;
+import io.topn.engine.session.ddl.Names;
+import io.topn.engine.setting.Settings;
+import io.topn.engine.storage.file.FileErrors;
+import io.topn.engine.storage.file.Folder;
+import io.topn.engine.storage.file.LocalFolder;
+import io.topn.engine.transaction.Parallelism;
+import io.topn.engine.transaction.Store;
+import io.topn.engine.type.Type;
+import io.topn.sql.tree.Command;
+import java.io.IOException;
+import java.util.List;
+
+/** The statements that are neither queries, writes nor definitions. */
+final class Commands {
+    private static final List<ResultColumn> PLAN = List.of(new ResultColumn("QUERY PLAN", Type.TEXT));
+    private static final List<ResultColumn> CHECKED = List.of(new ResultColumn("table", Type.TEXT), new ResultColumn("segments", Type.BIGINT), new ResultColumn("rows", Type.BIGINT), new ResultColumn("status", Type.TEXT));
+
+    private Commands() {}
+
+    static List<ResultColumn> columns(Command command) {
+        if (command instanceof Command.Show show) {
+            return SettingCommands.columns(show.subject());
+        }
+        return command instanceof Command.Explain ? PLAN : command instanceof Command.CheckDatabase ? CHECKED : List.of();
+    }
+
+    /** Those that are part of a transaction. */
+    static Result runWithin(Command command, Execution execution) {
+        if (command instanceof Command.CopyFrom copy) {
+            Table table = execution.catalog().table(Names.resolve(copy.table(), execution.settings()));
+            return Result.count(CopyFrom.run(copy, table, execution));
+        }
+        Binder binder = execution.binder();
+        if (command instanceof Command.CopyTo copy) {
+            BoundQuery query = binder.query(copy.query());
+            return Result.count(CopyTo.run(copy, query, execution.compile(query.plan(), binder), execution));
+        }
+        Command.Explain explain = (Command.Explain) command;
+        Source source = new Planner(execution, binder).plan(explain.statement(), null).source();
+        return Result.ofCells(PLAN, Explain.lines(source, new ExecutionContext(execution), explain.mode() == Command.Explain.Mode.ANALYZE).stream().map(List::of).toList());
+    }
+
+    /** Those that concern the session, or what has been committed. */
+    static Result runWithout(Command command, Invocation invocation) {
+        Session session = invocation.session();
+        Store store = session.database().store();
+        if (command instanceof Command.Show show) {
+            return new SettingCommands(session).show(show.subject());
+        } else if (command instanceof Command.CheckDatabase) {
+            return Result.ofCells(CHECKED, store.verify(invocation::checkCancelled).stream().map(report -> List.of(report.table().name(), report.segments(), report.rows(), "ok")).toList());
+        } else if (command instanceof Command.SetSetting set) {
+            new SettingCommands(session).set(set.name(), set.value(), set.global());
+        } else if (command instanceof Command.ResetAll) {
+            session.setSettings(session.initialSettings());
+        } else if (command instanceof Command.Optimize optimize) {
+            Table table = session.catalog().table(Names.resolve(optimize.table(), invocation.settings()));
+            store.optimize(table, new Parallelism(invocation.settings().get(Settings.MAX_THREADS).intValue(), session.database().workers()::run), invocation::checkCancelled);
+        } else if (command instanceof Command.Checkpoint) {
+            store.checkpoint(invocation::checkCancelled);
+        } else if (command instanceof Command.Backup backup) {
+            try (Folder target = LocalFolder.open(UserFiles.path(backup.path()))) {
+                store.backUp(target, invocation::checkCancelled);
+            } catch (IOException e) {
+                throw FileErrors.failed("back up to " + backup.path(), e);
+            }
+        }
+        return Result.count(0);
+    }
+}

@@ -1,0 +1,133 @@
+package io.topn.engine.session;
+
+import io.topn.engine.catalog.Catalog;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.error.TopNException;
+import io.topn.engine.execute.Workers;
+import io.topn.engine.execute.write.TableRules;
+import io.topn.engine.session.ddl.CompiledRules;
+import io.topn.engine.setting.Setting;
+import io.topn.engine.setting.Settings;
+import io.topn.engine.storage.file.FileErrors;
+import io.topn.engine.storage.file.Folder;
+import io.topn.engine.storage.file.LocalFolder;
+import io.topn.engine.transaction.Store;
+import io.topn.memory.MemoryBudget;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** An open database, and what its sessions share. A folder closes with its last session; a named in-memory one waits for SHUTDOWN. */
+final class Database {
+    /** By real path or by {@code mem:NAME}. Sessions come and go inside its atomic updates, so none meets one that is closing. */
+    private static final ConcurrentHashMap<String, Database> OPEN = new ConcurrentHashMap<>();
+
+    private static final AtomicLong PRIVATE_NAMES = new AtomicLong();
+
+    private final String key;
+    private final boolean outlivesSessions;
+    private final MemoryBudget budget;
+    private final Workers workers = new Workers();
+    private final Store store;
+    private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
+    private final Map<Integer, CompiledRules> rules = new ConcurrentHashMap<>();
+    private volatile Settings settings;
+
+    private Database(String key, Address address, @Nullable Folder folder) {
+        this.key = key;
+        this.outlivesSessions = address.inMemory() && !address.isPrivate();
+        this.settings = Settings.DEFAULTS.with(address.settingsOf(Setting.Scope.DATABASE));
+        this.budget = new MemoryBudget(settings.get(Settings.MEMORY_LIMIT));
+        this.store = folder == null ? Store.inMemory(budget, this::settings) : Store.open(folder, budget, this::settings);
+    }
+
+    static Session connect(Address address) {
+        if (address.inMemory()) {
+            return connect(address.isPrivate() ? "private:" + PRIVATE_NAMES.incrementAndGet() : address.location(), address, null);
+        }
+        try {
+            Folder folder = LocalFolder.open(Path.of(address.location()));
+            return connect(folder.location(), address, folder);
+        } catch (IOException | InvalidPathException e) {
+            String reason = e instanceof IOException io ? FileErrors.reason(io) : e.getMessage();
+            throw new TopNException(SqlState.CONNECTION_FAILED, "cannot open " + address.location() + ": " + reason, e);
+        }
+    }
+
+    static Session connect(String key, Address address, @Nullable Folder folder) {
+        List<Session> made = new ArrayList<>();
+        OPEN.compute(key, (unused, open) -> {
+            Database database = open == null ? new Database(key, address, folder) : open;
+            address.settingsOf(Setting.Scope.DATABASE).forEach((name, value) -> database.changeSettings(all -> all.with(name, value)));
+            made.add(new Session(database, database.settings.with(address.settingsOf(Setting.Scope.SESSION))));
+            database.sessions.addAll(made);
+            return database;
+        });
+        return made.get(0);
+    }
+
+    void disconnect(Session session) {
+        OPEN.computeIfPresent(key, (unused, open) -> sessions.remove(session) && sessions.isEmpty() && !outlivesSessions ? close() : open);
+    }
+
+    /** Closes every session, and the database with them. The caller must not be inside a call of any. */
+    void shutDown() {
+        OPEN.computeIfPresent(key, (unused, open) -> {
+            if (!open.equals(this)) {
+                return open;
+            }
+            List<Session> ending = List.copyOf(sessions);
+            sessions.clear();
+            ending.forEach(Session::interrupt);
+            ending.forEach(Session::end);
+            return close();
+        });
+    }
+
+    private @Nullable Database close() {
+        store.close();
+        workers.close();
+        return null;
+    }
+
+    Store store() {
+        return store;
+    }
+
+    MemoryBudget budget() {
+        return budget;
+    }
+
+    Workers workers() {
+        return workers;
+    }
+
+    /** Those of the database, and the defaults of new sessions. */
+    Settings settings() {
+        return settings;
+    }
+
+    synchronized void changeSettings(UnaryOperator<Settings> change) {
+        settings = change.apply(settings);
+        budget.setLimit(settings.get(Settings.MEMORY_LIMIT));
+    }
+
+    TableRules rules(Table table, Catalog catalog) {
+        CompiledRules known = rules.get(table.id());
+        if (known == null || !known.areOf(table)) {
+            known = new CompiledRules(table, catalog);
+            rules.keySet().removeIf(id -> catalog.findTable(id).isEmpty());
+            rules.put(table.id(), known);
+        }
+        return known;
+    }
+}

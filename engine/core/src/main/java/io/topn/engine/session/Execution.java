@@ -1,0 +1,209 @@
+package io.topn.engine.session;
+
+import io.topn.engine.bind.Binder;
+import io.topn.engine.catalog.Catalog;
+import io.topn.engine.catalog.RowSet;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.catalog.TableVersion;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.execute.Source;
+import io.topn.engine.execute.Workers;
+import io.topn.engine.execute.write.TableRules;
+import io.topn.engine.plan.Plan;
+import io.topn.engine.session.ddl.DdlEnvironment;
+import io.topn.engine.setting.Settings;
+import io.topn.engine.storage.PartView;
+import io.topn.engine.transaction.Patience;
+import io.topn.engine.transaction.StatementView;
+import io.topn.engine.transaction.Transaction;
+import io.topn.engine.transaction.Writes;
+import io.topn.memory.MemoryBudget;
+import io.topn.memory.vector.Vector;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a statement: its snapshot, and everything else that its operators ask the session for. */
+final class Execution implements DdlEnvironment, AutoCloseable {
+    private final Invocation invocation;
+    private final Transaction transaction;
+    private final StatementView view;
+    private final long startedMicros;
+    private final boolean readOnly;
+    private Map<Integer, RowSet> skipped;
+    private int skips;
+    private @Nullable Writes writes;
+    private @Nullable Sequences sequences;
+    private long changedRows;
+    private boolean kept;
+    private volatile boolean abandoned;
+
+    /** It leaves out the rows that the previous run found locked. */
+    Execution(Invocation invocation, Transaction transaction, @Nullable Execution previous) {
+        this.invocation = invocation;
+        this.transaction = transaction;
+        this.startedMicros = invocation.session().transactions().startedMicros();
+        this.readOnly = invocation.session().transactions().readOnly();
+        this.skipped = previous == null ? Map.of() : previous.skipped;
+        this.skips = previous == null ? 0 : previous.skips;
+        this.view = transaction.view();
+        view.skip(skipped);
+    }
+
+    Session session() {
+        return invocation.session();
+    }
+
+    Parameters parameters() {
+        return invocation.parameters();
+    }
+
+    Catalog catalog() {
+        return writes == null ? view.catalog() : writes.catalog();
+    }
+
+    long changedRows() {
+        return changedRows;
+    }
+
+    /** For a result that goes on reading after the statement has returned, and then closes this. */
+    Execution keep() {
+        kept = true;
+        return this;
+    }
+
+    void resume() {
+        invocation.cancellation().enter(invocation.settings());
+        checkCancelled();
+    }
+
+    /** Stops a fetch that another thread may be in. */
+    void abandon() {
+        abandoned = true;
+    }
+
+    void closeUnlessKept() {
+        if (!kept) {
+            close();
+        }
+    }
+
+    @Override
+    public void close() {
+        view.close();
+    }
+
+    @Override
+    public Settings settings() {
+        return invocation.settings();
+    }
+
+    @Override
+    public List<PartView> parts(Table table) {
+        return view.parts(table);
+    }
+
+    @Override
+    public TableVersion version(Table table) {
+        return view.version(table);
+    }
+
+    @Override
+    public MemoryBudget budget() {
+        return session().database().budget();
+    }
+
+    @Override
+    public Workers workers() {
+        return session().database().workers();
+    }
+
+    @Override
+    public void checkCancelled() {
+        invocation.checkCancelled();
+        if (abandoned) {
+            throw SqlState.QUERY_CANCELED.error("the result was closed");
+        }
+    }
+
+    @Override
+    public Vector parameter(int index) {
+        return invocation.parameters().values()[index];
+    }
+
+    @Override
+    public long transactionMicros() {
+        return startedMicros;
+    }
+
+    @Override
+    public synchronized Writes writes() {
+        if (writes == null) {
+            requireWritable();
+            writes = transaction.writes(view, new Patience(settings().get(Settings.LOCK_TIMEOUT), this::checkCancelled));
+        }
+        return writes;
+    }
+
+    private void requireWritable() {
+        if (readOnly) {
+            throw SqlState.READ_ONLY_SQL_TRANSACTION.error("cannot change or lock anything in a read-only transaction");
+        }
+    }
+
+    @Override
+    public TableRules rules(Table table) {
+        return session().database().rules(table, view.catalog());
+    }
+
+    @Override
+    public int skip(Table table, RowSet rows) {
+        skipped = new HashMap<>(skipped);
+        skipped.merge(table.id(), rows, RowSet::plus);
+        return ++skips;
+    }
+
+    @Override
+    public void addChangedRows(long count) {
+        changedRows += count;
+    }
+
+    @Override
+    public Binder binder() {
+        return Planner.binder(catalog(), settings(), List.of(invocation.parameters().types()));
+    }
+
+    @Override
+    public Source compile(Plan plan, Binder binder) {
+        return new Planner(this, binder).compile(plan);
+    }
+
+    @Override
+    public long nextValue(String sequence) {
+        return movingSequences().next(sequence, catalog());
+    }
+
+    @Override
+    public long currentValue(String sequence) {
+        return sequences().current(sequence, catalog());
+    }
+
+    @Override
+    public long setValue(String sequence, long value, boolean called) {
+        return movingSequences().set(sequence, catalog(), value, called);
+    }
+
+    private Sequences movingSequences() {
+        requireWritable();
+        transaction.noteCounted();
+        return sequences();
+    }
+
+    private synchronized Sequences sequences() {
+        if (sequences == null) {
+            sequences = new Sequences(session().database().store().generators(), session().sequenceValues(), settings());
+        }
+        return sequences;
+    }
+}

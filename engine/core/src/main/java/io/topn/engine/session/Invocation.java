@@ -1,0 +1,45 @@
+package io.topn.engine.session;
+
+import io.topn.engine.setting.Settings;
+import io.topn.engine.transaction.Restart;
+import io.topn.engine.transaction.Transaction;
+import java.util.function.Function;
+
+/** One call of a statement by a session, which may take several runs. */
+record Invocation(Session session, Settings settings, Parameters parameters, Cancellation cancellation) {
+    /** Runs a statement until it gets through without a restart. If it fails, nothing of it remains. */
+    Result runIn(Transaction transaction, Function<Execution, Result> statement) {
+        Transaction.Mark start = transaction.mark();
+        Execution previous = null;
+        while (true) {
+            checkCancelled();
+            Execution execution = new Execution(this, transaction, previous);
+            try {
+                Result result = statement.apply(execution);
+                transaction.endStatement();
+                return result;
+            } catch (Restart restart) {
+                transaction.restartFrom(start);
+                previous = execution;
+            } catch (RuntimeException | Error e) {
+                transaction.rollBackTo(start);
+                throw e;
+            } finally {
+                execution.closeUnlessKept();
+            }
+        }
+    }
+
+    Result run(Function<Execution, Result> statement) {
+        return session.transactions().within(true, settings, transaction -> runIn(transaction, statement));
+    }
+
+    Invocation with(Parameters others) {
+        return new Invocation(session, settings, others, cancellation);
+    }
+
+    void checkCancelled() {
+        session.requireOpen();
+        cancellation.check();
+    }
+}

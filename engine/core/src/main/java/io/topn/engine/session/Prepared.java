@@ -1,0 +1,152 @@
+package io.topn.engine.session;
+
+import io.topn.engine.bind.Binder;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.session.ddl.DdlRunner;
+import io.topn.engine.setting.Settings;
+import io.topn.engine.type.Type;
+import io.topn.sql.ParsedStatement;
+import io.topn.sql.tree.Command;
+import io.topn.sql.tree.Ddl;
+import io.topn.sql.tree.Dml;
+import io.topn.sql.tree.Query;
+import io.topn.sql.tree.Statement;
+import io.topn.sql.tree.TransactionControl;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed statement, with the plans that it has needed. It belongs to one session, and holds nothing that needs closing. */
+public final class Prepared {
+    private static final int CACHED_PROGRAMS = 8;
+
+    private final Session session;
+    private final ParsedStatement parsed;
+    private final Statement statement;
+    private final @Nullable List<String> keyColumns;
+
+    /** Newest first. */
+    private final List<Program> programs = new ArrayList<>();
+
+    private @Nullable Settings sessionSettings;
+    private Settings ownSettings = Settings.DEFAULTS;
+
+    Prepared(Session session, ParsedStatement parsed, @Nullable List<String> keyColumns) {
+        this.session = session;
+        this.parsed = parsed;
+        this.statement = parsed.statement();
+        this.keyColumns = keyColumns;
+    }
+
+    public int parameterCount() {
+        return parsed.parameterCount();
+    }
+
+    public boolean returnsRows() {
+        return statement instanceof Dml dml ? !dml.returning().isEmpty() && keyColumns == null
+                : statement instanceof Query || statement instanceof Command.Explain || statement instanceof Command.Show || statement instanceof Command.CheckDatabase;
+    }
+
+    /** Types that are missing or UNKNOWN are inferred. */
+    public Description describe(List<Type> parameterTypes) {
+        return session.call(() -> {
+            Binder binder = Planner.binder(session.catalog(), settings(), parameterTypes);
+            Statement planned = statement instanceof Command.Explain explain ? explain.statement() : statement;
+            List<ResultColumn> columns = planned instanceof Query query ? Planner.columns(binder.query(query))
+                    : planned instanceof Dml dml ? Planner.columns(binder.write(dml)) : List.of();
+            List<Type> known = binder.parameterTypes();
+            return new Description(statement instanceof Command command ? Commands.columns(command) : columns,
+                    IntStream.range(0, parameterCount()).mapToObj(i -> i < known.size() ? known.get(i) : Type.TEXT).toList());
+        });
+    }
+
+    public Result execute(Parameters parameters, Cancellation cancellation) {
+        if (statement instanceof Command.Shutdown) {
+            session.requireOpen();
+            session.database().shutDown();
+            return Result.count(0);
+        }
+        return session.call(() -> {
+            Invocation invocation = invoke(parameters, cancellation);
+            return needsTransaction() ? invocation.run(this::runWithin) : runWithout(invocation);
+        });
+    }
+
+    /**
+     * Runs the statement once for each set of parameters, up to the first failure, and reports each count. Under
+     * auto-commit, the runs that succeed are committed together.
+     *
+     * @return the generated keys of all the runs, if they were asked for
+     */
+    public @Nullable Result executeBatch(List<Parameters> batch, Cancellation cancellation, LongConsumer counts) {
+        if (!(statement instanceof Dml)) {
+            for (Parameters parameters : batch) {
+                try (Result result = execute(parameters, cancellation)) {
+                    counts.accept(Math.max(0, result.updateCount()));
+                }
+            }
+            return null;
+        }
+        batch.forEach(this::requireAll);
+        return batch.isEmpty() ? null : session.<@Nullable Result>call(() -> new BatchRun(invoke(batch.get(0), cancellation), this::program, batch).run(counts));
+    }
+
+    private Invocation invoke(Parameters parameters, Cancellation cancellation) {
+        requireAll(parameters);
+        Settings settings = settings();
+        cancellation.enter(settings);
+        return new Invocation(session, settings, parameters, cancellation);
+    }
+
+    private void requireAll(Parameters parameters) {
+        if (parameters.values().length < parameterCount()) {
+            throw SqlState.UNDEFINED_PARAMETER.error("no value was given for parameter " + (parameters.values().length + 1));
+        }
+    }
+
+    private Settings settings() {
+        Settings current = session.settings();
+        if (!current.equals(sessionSettings)) {
+            ownSettings = SettingCommands.forStatement(current, parsed.settings());
+            sessionSettings = current;
+        }
+        return ownSettings;
+    }
+
+    private boolean needsTransaction() {
+        return statement instanceof Command ? statement instanceof Command.Explain || statement instanceof Command.CopyFrom || statement instanceof Command.CopyTo
+                : !(statement instanceof TransactionControl);
+    }
+
+    private Result runWithin(Execution execution) {
+        if (statement instanceof Ddl ddl) {
+            new DdlRunner(execution).run(ddl);
+            return Result.count(execution.changedRows());
+        }
+        return statement instanceof Command command ? Commands.runWithin(command, execution) : program(execution).run(execution);
+    }
+
+    private Result runWithout(Invocation invocation) {
+        if (statement instanceof TransactionControl control) {
+            session.transactions().execute(control, invocation.settings());
+            return Result.count(0);
+        }
+        return Commands.runWithout((Command) statement, invocation);
+    }
+
+    private Program program(Execution execution) {
+        for (int i = 0; i < programs.size(); i++) {
+            if (programs.get(i).suits(execution)) {
+                return programs.get(i);
+            }
+        }
+        Program program = new Planner(execution, execution.binder()).plan(statement, keyColumns);
+        if (programs.size() == CACHED_PROGRAMS) {
+            programs.remove(CACHED_PROGRAMS - 1);
+        }
+        programs.add(0, program);
+        return program;
+    }
+}

@@ -1,0 +1,100 @@
+package io.topn.engine.session;
+
+import io.topn.engine.catalog.Catalog;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.Source;
+import io.topn.engine.execute.write.InsertSource;
+import io.topn.engine.plan.Write;
+import io.topn.engine.setting.Settings;
+import io.topn.engine.type.Type;
+import io.topn.memory.vector.Batch;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A query or a write, compiled. It serves for as long as what it was compiled for stays the same. */
+final class Program {
+    /** A table that has grown or shrunk by this factor may call for another join order. */
+    private static final int REPLAN_FACTOR = 4;
+
+    private static final int FEW_ROWS = 16;
+
+    private final Catalog catalog;
+    private final Settings settings;
+    private final Type[] parameterTypes;
+    private final List<Map.Entry<Table, Long>> assumedRows;
+    private final Source source;
+    private final List<ResultColumn> columns;
+    private final Delivery delivery;
+    private final @Nullable Write write;
+    private @Nullable InsertSource batchInsert;
+
+    enum Delivery {
+        /** As the caller reads. */
+        STREAM,
+        /** All at once, since the query locks rows or moves a sequence, which must happen inside its transaction. */
+        ROWS,
+        COUNT,
+        COUNT_AND_ROWS,
+        COUNT_AND_KEYS
+    }
+
+    Program(Execution execution, List<Map.Entry<Table, Long>> assumedRows, Source source, List<ResultColumn> columns, Delivery delivery, @Nullable Write write) {
+        this.catalog = execution.catalog();
+        this.settings = execution.settings();
+        this.parameterTypes = execution.parameters().types().clone();
+        this.assumedRows = assumedRows;
+        this.source = source;
+        this.columns = columns;
+        this.delivery = delivery;
+        this.write = write;
+    }
+
+    Source source() {
+        return source;
+    }
+
+    boolean suits(Execution execution) {
+        if (!catalog.equals(execution.catalog()) || !settings.equals(execution.settings()) || !Arrays.equals(parameterTypes, execution.parameters().types())) {
+            return false;
+        }
+        for (int i = 0; i < assumedRows.size(); i++) {
+            long then = Math.max(FEW_ROWS, assumedRows.get(i).getValue());
+            long now = Math.max(FEW_ROWS, Planner.rowCount(execution, assumedRows.get(i).getKey()));
+            if (Math.max(then, now) >= REPLAN_FACTOR * Math.min(then, now)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    Result run(Execution execution) {
+        Operator rows = source.open(new ExecutionContext(execution));
+        return delivery == Delivery.STREAM ? Result.streaming(columns, rows, execution) : finish(rows, execution);
+    }
+
+    /** Runs once for each row of parameters, as one insert. Null if the statement is not of the kind that allows it. */
+    @Nullable Result runForAll(Execution execution, Operator parameters) {
+        if (batchInsert == null && write != null) {
+            batchInsert = InsertSource.forBatches(write, List.of(parameterTypes));
+        }
+        return batchInsert == null ? null : finish(batchInsert.open(new ExecutionContext(execution), parameters), execution);
+    }
+
+    private Result finish(Operator rows, Execution execution) {
+        List<Batch> batches = new ArrayList<>();
+        try (rows) {
+            rows.forEach(batches::add);
+        }
+        return switch (delivery) {
+            case STREAM, ROWS -> Result.of(columns, batches);
+            case COUNT -> Result.count(execution.changedRows());
+            case COUNT_AND_ROWS -> Result.returning(columns, batches, execution.changedRows());
+            case COUNT_AND_KEYS -> Result.withKeys(execution.changedRows(), Result.of(columns, batches));
+        };
+    }
+}

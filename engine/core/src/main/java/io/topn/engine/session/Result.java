@@ -1,0 +1,163 @@
+package io.topn.engine.session;
+
+import io.topn.engine.error.SqlState;
+import io.topn.engine.error.TopNException;
+import io.topn.engine.execute.Operator;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.BytesVector;
+import io.topn.memory.vector.LongVector;
+import io.topn.memory.vector.Vector;
+import io.topn.memory.vector.VectorBuilder;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement gave: a count, rows, or both. A query keeps its snapshot until it is read to the end or closed. */
+public final class Result implements AutoCloseable {
+    private static final long NO_COUNT = -1;
+
+    private final List<ResultColumn> columns;
+    private final boolean hasRows;
+    private final long updateCount;
+    private final @Nullable Result generatedKeys;
+    private @Nullable Operator rows;
+    private volatile @Nullable Execution execution;
+    private @Nullable Batch first;
+    private @Nullable Supplier<TopNException> failure;
+
+    private Result(List<ResultColumn> columns, @Nullable Operator rows, long updateCount, @Nullable Result generatedKeys) {
+        this.columns = columns;
+        this.hasRows = rows != null;
+        this.rows = rows;
+        this.updateCount = updateCount;
+        this.generatedKeys = generatedKeys;
+    }
+
+    static Result count(long count) {
+        return new Result(List.of(), null, count, null);
+    }
+
+    static Result withKeys(long count, Result keys) {
+        return new Result(List.of(), null, count, keys);
+    }
+
+    static Result of(List<ResultColumn> columns, List<Batch> batches) {
+        return returning(columns, batches, NO_COUNT);
+    }
+
+    static Result returning(List<ResultColumn> columns, List<Batch> batches, long count) {
+        return new Result(columns, Operator.of(batches), count, null);
+    }
+
+    /** Each cell is a Long or else shown as text. */
+    static Result ofCells(List<ResultColumn> columns, List<? extends List<?>> cells) {
+        Vector[] vectors = new Vector[columns.size()];
+        for (int i = 0; i < vectors.length; i++) {
+            VectorBuilder values = columns.get(i).type().kind().builder(cells.size());
+            for (List<?> row : cells) {
+                if (values instanceof LongVector.Builder longs) {
+                    longs.add((Long) row.get(i));
+                } else {
+                    ((BytesVector.Builder) values).add(String.valueOf(row.get(i)));
+                }
+            }
+            vectors[i] = values.build();
+        }
+        return of(columns, cells.isEmpty() ? List.of() : List.of(new Batch(cells.size(), vectors)));
+    }
+
+    /** Takes over the execution. The first batch is read at once, so that most errors come from executing. */
+    static Result streaming(List<ResultColumn> columns, Operator rows, Execution execution) {
+        Result result = new Result(columns, rows, NO_COUNT, null);
+        boolean streams = false;
+        try {
+            result.first = rows.next();
+            streams = result.first != null;
+        } finally {
+            if (!streams) {
+                result.rows = null;
+                rows.close();
+            }
+        }
+        if (streams) {
+            result.execution = execution.keep();
+            execution.session().opened(result);
+        }
+        return result;
+    }
+
+    public boolean hasRows() {
+        return hasRows;
+    }
+
+    public List<ResultColumn> columns() {
+        return columns;
+    }
+
+    /** How many rows were changed, or -1 for a query. */
+    public long updateCount() {
+        return updateCount;
+    }
+
+    public @Nullable Result generatedKeys() {
+        return generatedKeys;
+    }
+
+    /** The next batch, which has rows and owns its bytes, or null at the end. */
+    public @Nullable Batch next() {
+        Batch batch = first;
+        if (batch != null) {
+            first = null;
+            return batch;
+        }
+        Execution running = execution;
+        return running == null ? pull() : running.session().call(() -> fetch(running));
+    }
+
+    private @Nullable Batch fetch(Execution running) {
+        try {
+            running.resume();
+            Batch batch = pull();
+            if (batch == null) {
+                release(null);
+            }
+            return batch;
+        } catch (RuntimeException | VirtualMachineError e) {
+            TopNException translated = Failures.translate(e);
+            release(() -> translated);
+            throw translated;
+        }
+    }
+
+    /** A result that was cut short never looks as if it had ended. */
+    private @Nullable Batch pull() {
+        if (failure != null) {
+            throw failure.get();
+        }
+        return rows == null ? null : rows.next();
+    }
+
+    @Override
+    public void close() {
+        Execution running = execution;
+        if (running != null) {
+            running.abandon();
+            running.session().exclusively(() -> release(() -> SqlState.INVALID_CURSOR_STATE.error("the result is closed")));
+        }
+    }
+
+    /** Within a call of the session. */
+    void release(@Nullable Supplier<TopNException> reason) {
+        Execution running = execution;
+        Operator open = rows;
+        if (running != null && open != null) {
+            failure = reason;
+            rows = null;
+            execution = null;
+            running.session().closed(this);
+            try (running) {
+                open.close();
+            }
+        }
+    }
+}

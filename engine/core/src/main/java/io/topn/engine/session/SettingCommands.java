@@ -1,0 +1,77 @@
+package io.topn.engine.session;
+
+import io.topn.engine.catalog.Definition;
+import io.topn.engine.catalog.Name;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.catalog.View;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.session.ddl.Names;
+import io.topn.engine.setting.Setting;
+import io.topn.engine.setting.Settings;
+import io.topn.engine.type.Type;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** SET, RESET and SHOW. */
+final class SettingCommands {
+    private static final String ALL = "all";
+    private static final String TABLES = "tables";
+
+    private final Session session;
+
+    SettingCommands(Session session) {
+        this.session = session;
+    }
+
+    static Settings forStatement(Settings settings, Map<String, String> chosen) {
+        for (String name : chosen.keySet()) {
+            if (Settings.named(name).scope() == Setting.Scope.DATABASE) {
+                throw SqlState.CANT_CHANGE_RUNTIME_PARAM.error(name + " has one value for the whole database, and cannot be set for a statement");
+            }
+        }
+        return settings.with(chosen);
+    }
+
+    /** A setting of the whole database changes for all, with or without GLOBAL. No value means the one that it began with. */
+    void set(String name, @Nullable String value, boolean global) {
+        Setting<?> setting = Settings.named(name);
+        boolean shared = global || setting.scope() == Setting.Scope.DATABASE;
+        Settings origin = shared ? Settings.DEFAULTS : session.initialSettings();
+        UnaryOperator<Settings> change = settings -> value == null ? settings.withValueOf(setting, origin) : settings.with(name, value);
+        Settings changed = change.apply(session.settings());
+        if (setting.equals(Settings.SEARCH_PATH)) {
+            Names.requireSchema(changed.get(Settings.SEARCH_PATH), session.catalog());
+        }
+        if (shared) {
+            session.database().changeSettings(change);
+        }
+        session.setSettings(changed);
+    }
+
+    static List<ResultColumn> columns(String subject) {
+        List<String> labels = switch (subject) {
+            case ALL -> List.of("name", "setting", "description");
+            case TABLES -> List.of("name");
+            default -> List.of(subject);
+        };
+        return labels.stream().map(label -> new ResultColumn(label, Type.TEXT)).toList();
+    }
+
+    Result show(String subject) {
+        return Result.ofCells(columns(subject), switch (subject) {
+            case ALL -> Settings.all().stream().map(setting -> List.of(setting.name(), valueOf(setting), setting.meaning())).toList();
+            case TABLES -> session.catalog().all(Definition.class).stream()
+                    .filter(definition -> (definition instanceof Table || definition instanceof View) && Name.matches(definition.name().schema(), session.schema()))
+                    .map(definition -> definition.name().name()).sorted(String.CASE_INSENSITIVE_ORDER).map(List::of).toList();
+            case "transaction_isolation" -> List.of(List.of(Name.fold(session.isolation().name()).replace('_', ' ')));
+            case "transaction_read_only" -> List.of(List.of(session.readOnly()));
+            default -> List.of(List.of(valueOf(Settings.named(subject))));
+        });
+    }
+
+    private String valueOf(Setting<?> setting) {
+        return String.valueOf((setting.scope() == Setting.Scope.DATABASE ? session.database().settings() : session.settings()).get(setting));
+    }
+}

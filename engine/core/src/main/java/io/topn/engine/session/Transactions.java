@@ -1,0 +1,180 @@
+package io.topn.engine.session;
+
+import io.topn.engine.catalog.Catalog;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.error.TopNException;
+import io.topn.engine.setting.Settings;
+import io.topn.engine.transaction.Isolation;
+import io.topn.engine.transaction.Store;
+import io.topn.engine.transaction.Transaction;
+import io.topn.sql.tree.TransactionControl;
+import java.time.Instant;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** When a session's transactions begin and end, and their modes. */
+final class Transactions {
+    private final Store store;
+    private volatile boolean autoCommit = true;
+    private Isolation defaultIsolation = Isolation.READ_COMMITTED;
+    private boolean defaultReadOnly;
+
+    /** One that lasts until COMMIT or ROLLBACK. */
+    private volatile @Nullable Transaction open;
+
+    private boolean readOnly;
+    private long startedMicros;
+
+    Transactions(Store store) {
+        this.store = store;
+    }
+
+    boolean autoCommit() {
+        return autoCommit;
+    }
+
+    void setAutoCommit(boolean on, Settings settings) {
+        if (on != autoCommit) {
+            commit(settings);
+            autoCommit = on;
+        }
+    }
+
+    boolean isOpen() {
+        return open != null;
+    }
+
+    Isolation isolation() {
+        Transaction transaction = open;
+        return transaction == null ? defaultIsolation : transaction.isolation();
+    }
+
+    void setIsolation(Isolation level, boolean asDefault) {
+        Transaction transaction = open;
+        if (transaction != null) {
+            transaction.setIsolation(level);
+        }
+        defaultIsolation = asDefault ? level : defaultIsolation;
+    }
+
+    boolean readOnly() {
+        return readOnly;
+    }
+
+    void setReadOnly(boolean on, boolean asDefault) {
+        readOnly = on;
+        defaultReadOnly = asDefault ? on : defaultReadOnly;
+    }
+
+    long startedMicros() {
+        return startedMicros;
+    }
+
+    Catalog catalog() {
+        Transaction transaction = open;
+        return transaction == null ? store.catalog() : transaction.catalog();
+    }
+
+    void execute(TransactionControl control, Settings settings) {
+        if (control instanceof TransactionControl.Begin begin) {
+            lasting();
+            setModes(begin.modes(), false);
+        } else if (control instanceof TransactionControl.Commit) {
+            commit(settings);
+        } else if (control instanceof TransactionControl.Rollback) {
+            rollBack();
+        } else if (control instanceof TransactionControl.Savepoint savepoint) {
+            forSavepoints().savepoint(savepoint.name());
+        } else if (control instanceof TransactionControl.RollbackTo rollback) {
+            forSavepoints().rollBackTo(rollback.savepoint());
+        } else if (control instanceof TransactionControl.Release release) {
+            forSavepoints().release(release.savepoint());
+        } else if (control instanceof TransactionControl.SetModes set) {
+            if (!set.forSession()) {
+                requireLasting("SET TRANSACTION");
+            }
+            setModes(set.modes(), set.forSession());
+        }
+    }
+
+    private void setModes(TransactionControl.Modes modes, boolean asDefault) {
+        if (modes.isolation() != null) {
+            setIsolation(Isolation.valueOf(modes.isolation().name()), asDefault);
+        }
+        if (modes.readOnly() != null) {
+            setReadOnly(modes.readOnly(), asDefault);
+        }
+    }
+
+    Transaction forSavepoints() {
+        return requireLasting("a savepoint");
+    }
+
+    private Transaction requireLasting(String subject) {
+        if (autoCommit && open == null) {
+            throw SqlState.NO_ACTIVE_SQL_TRANSACTION.error(subject + " needs a transaction: say BEGIN, or turn auto-commit off");
+        }
+        return lasting();
+    }
+
+    private Transaction lasting() {
+        Transaction transaction = open;
+        if (transaction == null) {
+            transaction = begin(false);
+            open = transaction;
+        }
+        return transaction;
+    }
+
+    private Transaction begin(boolean single) {
+        Instant now = Instant.now();
+        startedMicros = TimeUnit.SECONDS.toMicros(now.getEpochSecond()) + TimeUnit.NANOSECONDS.toMicros(now.getNano());
+        return store.begin(defaultIsolation, single);
+    }
+
+    /**
+     * Does work in the session's transaction or, under auto-commit, in one of its own. A single statement that loses a
+     * conflict there has shown nothing to anyone, and so is simply tried again.
+     */
+    <T> T within(boolean single, Settings settings, Function<Transaction, T> work) {
+        if (!autoCommit || open != null) {
+            return work.apply(lasting());
+        }
+        while (true) {
+            Transaction transaction = begin(single);
+            try {
+                T result = work.apply(transaction);
+                transaction.commit(settings.get(Settings.SYNCHRONOUS_COMMIT));
+                return result;
+            } catch (TopNException e) {
+                if (!single || (e.state() != SqlState.SERIALIZATION_FAILURE && e.state() != SqlState.DEADLOCK_DETECTED)) {
+                    throw e;
+                }
+            } finally {
+                transaction.rollBack();
+            }
+        }
+    }
+
+    void commit(Settings settings) {
+        Transaction transaction = take();
+        if (transaction != null) {
+            transaction.commit(settings.get(Settings.SYNCHRONOUS_COMMIT));
+        }
+    }
+
+    void rollBack() {
+        Transaction transaction = take();
+        if (transaction != null) {
+            transaction.rollBack();
+        }
+    }
+
+    private @Nullable Transaction take() {
+        Transaction transaction = open;
+        open = null;
+        readOnly = defaultReadOnly;
+        return transaction;
+    }
+}

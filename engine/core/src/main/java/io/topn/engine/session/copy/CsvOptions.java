@@ -1,0 +1,83 @@
+package io.topn.engine.session.copy;
+
+import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import io.topn.engine.catalog.Name;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.error.TopNException;
+import io.topn.engine.setting.Parsers;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options of COPY.
+ *
+ * @param delimiter null to find out from the file
+ * @param nullText what an unquoted field holds when it is NULL
+ * @param keepEmptyRows whether a row of nothing but empty fields is a row of NULLs, or null if that was not said
+ */
+record CsvOptions(boolean header, @Nullable Character delimiter, char quote, String nullText, Charset charset, @Nullable Boolean keepEmptyRows, Spelling spelling) {
+    private static final List<String> NAMES = List.of("format", "header", "delimiter", "quote", "null", "encoding", "empty_rows", "date_order", "decimal_separator");
+
+    static CsvOptions of(Map<String, String> options, String path) {
+        for (String name : options.keySet()) {
+            if (!NAMES.contains(name)) {
+                throw SqlState.SYNTAX_ERROR.error("COPY has no option \"" + name + "\"; it has " + String.join(", ", NAMES));
+            }
+        }
+        String format = options.getOrDefault("format", Name.fold(path).endsWith(".parquet") ? "parquet" : "csv");
+        if (!format.equalsIgnoreCase("csv")) {
+            throw SqlState.FEATURE_NOT_SUPPORTED.error("COPY does not support the format \"" + format + "\"");
+        }
+        Character delimiter = option(options, "delimiter", CsvOptions::character).orElse(null);
+        char quote = option(options, "quote", CsvOptions::character).orElse('"');
+        if (quote == Objects.requireNonNullElse(delimiter, ',')) {
+            throw SqlState.INVALID_PARAMETER_VALUE.error("the DELIMITER and the QUOTE of COPY must differ");
+        }
+        return new CsvOptions(option(options, "header", Parsers::flag).orElse(false), delimiter, quote, options.getOrDefault("null", ""),
+                option(options, "encoding", CsvOptions::charset).orElse(StandardCharsets.UTF_8),
+                option(options, "empty_rows", text -> oneOf(text, "keep", "skip").equals("keep")).orElse(null),
+                new Spelling(option(options, "date_order", text -> oneOf(text, "dmy", "mdy")).orElse(null), option(options, "decimal_separator", text -> oneOf(text, ".", ",")).orElse(null)));
+    }
+
+    private static <T> Optional<T> option(Map<String, String> options, String name, Function<String, T> parser) {
+        try {
+            return Optional.ofNullable(options.get(name)).map(parser);
+        } catch (IllegalArgumentException e) {
+            throw new TopNException(SqlState.INVALID_PARAMETER_VALUE, "invalid value \"" + options.get(name) + "\" for the COPY option " + name + ": expected " + e.getMessage(), e);
+        }
+    }
+
+    private static char character(String text) {
+        String plain = text.equals("\\t") ? "\t" : text;
+        if (plain.length() != 1 || plain.equals("\n") || plain.equals("\r")) {
+            throw new IllegalArgumentException("one character that does not end a line");
+        }
+        return plain.charAt(0);
+    }
+
+    private static Charset charset(String name) {
+        try {
+            return Charset.forName(name);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException("a name such as UTF-8, UTF-16 or windows-1252", e);
+        }
+    }
+
+    private static String oneOf(String text, String... choices) {
+        return Arrays.stream(choices).filter(text::equalsIgnoreCase).findFirst().orElseThrow(() -> new IllegalArgumentException("'" + String.join("' or '", choices) + "'"));
+    }
+
+    /** The number of fields in a record is left to the caller, who can say more about it. */
+    CsvReader.CsvReaderBuilder reader(char separator) {
+        return CsvReader.builder().fieldSeparator(separator).quoteCharacter(quote).commentCharacter(Character.MAX_VALUE).skipEmptyLines(false)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE).missingFieldStrategy(FieldMismatchStrategy.IGNORE).allowUnclosedQuote(false);
+    }
+}

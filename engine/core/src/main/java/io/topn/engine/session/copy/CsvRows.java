@@ -1,0 +1,219 @@
+package io.topn.engine.session.copy;
+
+import de.siegmar.fastcsv.reader.CsvCallbackHandler;
+import de.siegmar.fastcsv.reader.RecordType;
+import io.topn.engine.catalog.Column;
+import io.topn.engine.catalog.Name;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.error.TopNException;
+import io.topn.engine.type.TextParser;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.BytesVector;
+import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.LongVector;
+import io.topn.memory.vector.Vector;
+import io.topn.memory.vector.VectorBuilder;
+import java.time.ZoneId;
+import java.util.Arrays;
+
+/** Turns the fields of records into typed columns as the parser finds them, with no string in between. */
+final class CsvRows extends CsvCallbackHandler<CsvRows> {
+    private final String file;
+    private final CsvOptions options;
+    private final CsvShape shape;
+    private final TextParser[] parsers;
+    private final boolean[] respelled;
+    private final char[] nullText;
+    private final VectorBuilder[] values;
+    private final boolean mayBeAllNull;
+    private LongVector.Builder lines = new LongVector.Builder(0);
+    private long line;
+    private int fields;
+
+    /** Until a field has something in it, the record may be an empty row, and nothing is added. */
+    private boolean empty;
+
+    /** The first empty row that could be data, while it may yet turn out to be a blank line at the end of the file. */
+    private long doubtfulLine;
+
+    private long characters;
+
+    CsvRows(String file, CsvOptions options, CsvShape shape, ZoneId zone) {
+        this.file = file;
+        this.options = options;
+        this.shape = shape;
+        this.parsers = shape.columns().stream().map(column -> TextParser.of(column.type(), zone)).toArray(TextParser[]::new);
+        this.nullText = options.nullText().toCharArray();
+        this.mayBeAllNull = nullText.length == 0 && shape.columns().stream().noneMatch(Column::notNull);
+        this.values = new VectorBuilder[parsers.length];
+        this.respelled = new boolean[parsers.length];
+        for (int i = 0; i < parsers.length; i++) {
+            respelled[i] = options.spelling().overrides(shape.columns().get(i).type());
+            values[i] = shape.columns().get(i).type().kind().builder(0);
+        }
+    }
+
+    int size() {
+        return lines.size();
+    }
+
+    long characters() {
+        return characters;
+    }
+
+    long line() {
+        return line;
+    }
+
+    /** The rows since the last call: a column for each field, then their line numbers. */
+    Batch take() {
+        int size = size();
+        Vector[] columns = new Vector[values.length + 1];
+        for (int i = 0; i < values.length; i++) {
+            int used = values[i] instanceof BytesVector.Builder strings ? strings.offset() : 0;
+            columns[i] = values[i].build();
+            values[i] = columns[i].kind().builder(size);
+            if (values[i] instanceof BytesVector.Builder strings) {
+                strings.room(used + used / 8L);
+            }
+        }
+        columns[values.length] = lines.build();
+        lines = new LongVector.Builder(size);
+        characters = 0;
+        return new Batch(size, columns);
+    }
+
+    @Override
+    protected void beginRecord(long startingLine) {
+        line = startingLine;
+        fields = 0;
+        empty = true;
+    }
+
+    @Override
+    protected void addField(char[] text, int from, int length, boolean quoted) {
+        int field = fields++;
+        if (empty && (line <= shape.headerLine() || !startsRow(field, text, from, length, quoted))) {
+            return;
+        }
+        characters += length;
+        if (field >= values.length) {
+            if (length > 0) {
+                throw malformed(line, "there are more than the " + values.length + " fields expected" + hint());
+            }
+        } else if (!quoted && length == nullText.length && Arrays.equals(text, from, from + length, nullText, 0, length)) {
+            values[field].addNull();
+        } else if (respelled[field]) {
+            addRespelled(field, new String(text, from, length));
+        } else {
+            try {
+                parsers[field].append(text, from, from + length, values[field]);
+            } catch (TopNException e) {
+                respelled[field] = true;
+                addRespelled(field, new String(text, from, length));
+            }
+        }
+    }
+
+    private boolean startsRow(int field, char[] text, int from, int length, boolean quoted) {
+        if (length == 0 && !quoted) {
+            return false;
+        }
+        if (field == 0 && !quoted && values.length > 1 && text[from] <= ' ' && !shape.columns().get(0).type().isText() && new String(text, from, length).isBlank()) {
+            return false;
+        }
+        if (doubtfulLine > 0) {
+            throw doubtful(doubtfulLine);
+        }
+        empty = false;
+        addEmptyFields(Math.min(field, values.length));
+        return true;
+    }
+
+    private void addEmptyFields(int count) {
+        for (int field = 0; field < count; field++) {
+            if (nullText.length == 0) {
+                values[field].addNull();
+            } else {
+                addRespelled(field, "");
+            }
+        }
+    }
+
+    private void addRespelled(int field, String text) {
+        Column column = shape.columns().get(field);
+        try {
+            // Programs that quote every field quote the empty ones too, and only text can be empty.
+            if (text.isBlank() && column.type().kind() != Kind.BYTES) {
+                values[field].addNull();
+            } else {
+                parsers[field].append(options.spelling().standard(column.type(), text), values[field]);
+            }
+        } catch (TopNException e) {
+            String advice = size() == 0 && !options.header() && Name.matches(text.strip(), column.name()) ? "; if the file has a header, add HEADER true" : "";
+            throw new TopNException(e.state(), place(line) + ", column " + (field + 1) + " (" + column.name() + "): " + e.getMessage() + advice, e);
+        }
+    }
+
+    @Override
+    protected CsvRows buildRecord() {
+        if (!empty) {
+            if (fields < values.length) {
+                throw malformed(line, "column " + (fields + 1) + " (" + shape.columns().get(fields).name() + ") is missing: there are " + fields + " fields of the " + values.length + " expected" + hint());
+            }
+            lines.add(line);
+        } else if (line > shape.headerLine() && Math.max(1, fields) >= values.length) {
+            endEmptyRow();
+        }
+        return this;
+    }
+
+    private void endEmptyRow() {
+        Boolean keep = options.keepEmptyRows();
+        if (keep == null && mayBeAllNull) {
+            if (values.length > 1) {
+                throw doubtful(line);
+            }
+            doubtfulLine = doubtfulLine > 0 ? doubtfulLine : line;
+        } else if (keep != null && keep) {
+            addEmptyFields(values.length);
+            lines.add(line);
+        }
+    }
+
+    private TopNException doubtful(long at) {
+        return malformed(at, "the row is empty: add EMPTY_ROWS 'skip' to leave such rows out, or EMPTY_ROWS 'keep' to load them as NULLs");
+    }
+
+    private String hint() {
+        return size() == 0 ? ", taking '" + (shape.delimiter() == '\t' ? "\\t" : String.valueOf(shape.delimiter())) + "' as the DELIMITER" : "";
+    }
+
+    TopNException malformed(long at, String finding) {
+        return SqlState.BAD_COPY_FILE_FORMAT.error(place(at) + ": " + finding);
+    }
+
+    String place(long at) {
+        return file + ", line " + at;
+    }
+
+    @Override
+    protected RecordType getRecordType() {
+        return RecordType.DATA;
+    }
+
+    @Override
+    protected int getFieldCount() {
+        return fields;
+    }
+
+    @Override
+    protected void setComment(char[] text, int from, int length) {
+        throw new IllegalStateException("comments are switched off");
+    }
+
+    @Override
+    protected void setEmpty() {
+        fields = 0;
+    }
+}

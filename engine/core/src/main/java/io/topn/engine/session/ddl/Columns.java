@@ -1,0 +1,55 @@
+package io.topn.engine.session.ddl;
+
+import io.topn.engine.bind.Binder;
+import io.topn.engine.catalog.Column;
+import io.topn.engine.catalog.Name;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.transaction.Writes;
+import io.topn.engine.type.Type;
+import io.topn.sql.tree.ColumnDefinition;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Columns from their definitions. */
+final class Columns {
+    private static final int MOST_COLUMNS = 10_000;
+
+    private Columns() {}
+
+    /** Also defines the sequence of an identity column. */
+    static Column define(Table table, int id, ColumnDefinition written, DdlEnvironment environment) {
+        Column column = plain(id, written.name(), Binder.type(written.type())).withNotNull(written.notNull());
+        if (written.identity() == null) {
+            return withDefault(column, written.defaultValue() == null ? null : written.defaultValue().text(), environment);
+        }
+        if (written.defaultValue() != null) {
+            throw SqlState.SYNTAX_ERROR.error("column \"" + column.name() + "\" cannot have both a default and an identity");
+        }
+        Writes writes = environment.writes();
+        Name sequence = new Name(table.name().schema(), Names.invent(table, List.of(column.name()), "seq", writes.catalog()));
+        writes.define(SequenceDefinitions.create(writes.generators().nextObjectId(), sequence, column.type(), written.identity().options()));
+        return new Column(id, column.name(), column.type(), true, "nextval('" + sequence.sql().replace("'", "''") + "')", new Column.Identity(sequence, written.identity().always()), column.fill());
+    }
+
+    static Column plain(int id, String name, Type type) {
+        if (id > MOST_COLUMNS) {
+            throw SqlState.PROGRAM_LIMIT_EXCEEDED.error("a table may have at most " + MOST_COLUMNS + " columns, those that were dropped included");
+        }
+        requireUsable(name);
+        return new Column(id, name, type, false, null, null, type.kind().nulls(1));
+    }
+
+    static void requireUsable(String name) {
+        if (Name.fold(name).startsWith("$tablet_")) {
+            throw SqlState.DUPLICATE_COLUMN.error("the name \"" + name + "\" is kept for a system column");
+        }
+    }
+
+    /** Fails now, rather than at the first insert, if the default does not suit the column. */
+    static Column withDefault(Column column, @Nullable String sql, DdlEnvironment environment) {
+        Column changed = column.withDefault(sql);
+        environment.binder().defaultValue(changed);
+        return changed;
+    }
+}

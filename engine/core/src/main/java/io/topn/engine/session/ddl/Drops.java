@@ -1,0 +1,197 @@
+package io.topn.engine.session.ddl;
+
+import io.topn.engine.bind.Binder;
+import io.topn.engine.bind.TableSources;
+import io.topn.engine.catalog.Catalog;
+import io.topn.engine.catalog.Column;
+import io.topn.engine.catalog.Definition;
+import io.topn.engine.catalog.ForeignKey;
+import io.topn.engine.catalog.KeyPart;
+import io.topn.engine.catalog.Name;
+import io.topn.engine.catalog.Schema;
+import io.topn.engine.catalog.Sequence;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.catalog.View;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.error.TopNException;
+import io.topn.engine.transaction.Writes;
+import io.topn.sql.Sql;
+import io.topn.sql.tree.Ddl;
+import io.topn.sql.tree.ObjectName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+
+/** Removes definitions, and with CASCADE the foreign keys and views that depend on them. */
+final class Drops {
+    private final DdlEnvironment environment;
+    private final Writes writes;
+    private final boolean cascade;
+
+    Drops(DdlEnvironment environment, boolean cascade) {
+        this.environment = environment;
+        this.writes = environment.writes();
+        this.cascade = cascade;
+    }
+
+    void run(Ddl.Drop drop) {
+        List<Definition> doomed = new ArrayList<>();
+        for (ObjectName written : drop.names()) {
+            Name name = Names.resolve(written, environment.settings());
+            switch (drop.kind()) {
+                case INDEX -> dropIndex(name, drop.ifExists());
+                case SCHEMA -> {
+                    if (!drop.ifExists() || writes.catalog().findSchema(written.name()).isPresent()) {
+                        doomed.addAll(withContents(Names.requireSchema(written.name(), writes.catalog())));
+                    }
+                }
+                case TABLE -> find(name, Table.class, drop.ifExists(), doomed);
+                case VIEW -> find(name, View.class, drop.ifExists(), doomed);
+                case SEQUENCE -> find(name, Sequence.class, drop.ifExists(), doomed);
+            }
+        }
+        // All go first, so that what they need of each other stands in no one's way.
+        for (Definition definition : doomed) {
+            if (definition instanceof Table table) {
+                writes.claims().claimTable(table);
+                table.columns().forEach(this::dropIdentity);
+            }
+            writes.undefine(definition.name());
+        }
+        doomed.forEach(this::dropDependents);
+    }
+
+    private void find(Name name, Class<? extends Definition> kind, boolean ifExists, List<Definition> found) {
+        if (!ifExists || writes.catalog().find(name).isPresent()) {
+            found.add(writes.catalog().get(name, kind));
+        }
+    }
+
+    private List<Definition> withContents(Schema schema) {
+        writes.claims().claimName(schema.name());
+        writes.claims().requireLatestCatalog(new Name(Catalog.DEFAULT_SCHEMA, schema.label()));
+        List<Definition> contents = writes.catalog().all(Definition.class).stream().filter(definition -> Name.matches(definition.name().schema(), schema.label())).toList();
+        contents.forEach(definition -> requireCascade("schema \"" + schema.label() + "\"", "\"" + definition.name() + "\""));
+        // The default schema is always there, so dropping it only empties it.
+        return Name.matches(schema.label(), Catalog.DEFAULT_SCHEMA) ? contents : Constraints.plus(contents, schema);
+    }
+
+    private void dropDependents(Definition dropped) {
+        if (dropped instanceof Table table) {
+            dropForeignKeys(table, key -> true, "table \"" + table.name() + "\"");
+        } else if (dropped instanceof Sequence sequence) {
+            for (Table table : writes.catalog().all(Table.class)) {
+                if (table.columns().stream().anyMatch(column -> column.identity() != null && column.identity().sequence().equals(sequence.name()))) {
+                    throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST.error("cannot drop sequence \"" + sequence.name() + "\": it numbers an identity column of \"" + table.name() + "\"");
+                }
+            }
+        }
+        dropViews(dropped.name(), view -> true);
+    }
+
+    private void dropIdentity(Column column) {
+        if (column.identity() != null) {
+            writes.undefine(column.identity().sequence());
+        }
+    }
+
+    private void dropIndex(Name name, boolean ifExists) {
+        Optional<Table> owner = Names.tableOfIndex(name, writes.catalog());
+        if (owner.isEmpty() && !ifExists) {
+            throw SqlState.UNDEFINED_OBJECT.error("index \"" + name + "\" does not exist");
+        }
+        owner.ifPresent(table -> {
+            writes.claims().claimTable(table);
+            if (table.indexes().stream().anyMatch(index -> Name.matches(index.name(), name.name()) && index.isConstraint())) {
+                throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST.error("index \"" + name + "\" belongs to a constraint: use ALTER TABLE ... DROP CONSTRAINT");
+            }
+            dropConstraint(table, name.name(), false);
+        });
+    }
+
+    void dropConstraint(Table table, String name, boolean ifExists) {
+        if (!Names.hasConstraint(table, name) && !ifExists) {
+            throw SqlState.UNDEFINED_OBJECT.error("table \"" + table.name() + "\" has no constraint \"" + name + "\"");
+        }
+        redefine(table.withIndexes(without(table.indexes(), index -> Name.matches(index.name(), name)))
+                .withChecks(without(table.checks(), check -> Name.matches(check.name(), name)))
+                .withForeignKeys(without(table.foreignKeys(), key -> Name.matches(key.name(), name))), "constraint \"" + name + "\"");
+    }
+
+    /** The table's own indexes and constraints on the column go with it. Rows are rewritten only if it was in the sort key. */
+    void dropColumn(Table table, Column column) {
+        int id = column.id();
+        if (table.columns().size() == 1 || table.placement().uses(id) || (table.model().replaces() && KeyPart.columns(table.sortKey()).contains(id))) {
+            throw SqlState.INVALID_TABLE_DEFINITION.error("cannot drop column \"" + column.name() + "\": it is the only one, is in the UNIQUE KEY, or places the rows");
+        }
+        dropIdentity(column);
+        Table narrower = table.withColumns(without(table.columns(), other -> other.id() == id))
+                .withSortKey(without(table.sortKey(), part -> part.column() == id), table.model())
+                .withIndexes(without(table.indexes(), index -> index.columns().contains(id)))
+                .withChecks(without(table.checks(), check -> check.columns().containsValue(id)))
+                .withForeignKeys(without(table.foreignKeys(), key -> key.columns().contains(id)));
+        redefine(narrower, "column \"" + column.name() + "\"");
+        if (narrower.sortKey().size() < table.sortKey().size()) {
+            int[] kept = IntStream.rangeClosed(0, table.columns().size()).filter(i -> i != table.ordinal(id)).toArray();
+            new Validation(environment).rewrite(table, narrower, rows -> rows.select(kept));
+        }
+        dropViews(table.name(), view -> isBroken(view) || readsAll(view, column));
+    }
+
+    /** A view of {@code *} still binds, but its later columns would shift. */
+    private static boolean readsAll(View view, Column column) {
+        return view.columns().stream().anyMatch(name -> Name.matches(name, column.name())) && view.sql().contains("*");
+    }
+
+    private void redefine(Table table, String subject) {
+        writes.define(table);
+        dropForeignKeys(table, key -> table.uniqueKeys().stream().noneMatch(unique -> unique.isOn(key.parentColumns())), subject);
+    }
+
+    private void dropForeignKeys(Table parent, Predicate<ForeignKey> baseless, String subject) {
+        for (Catalog.Reference reference : writes.catalog().referencesTo(parent)) {
+            if (baseless.test(reference.key())) {
+                requireCascade(subject, "foreign key \"" + reference.key().name() + "\" of table \"" + reference.child().name() + "\"");
+                Table child = writes.catalog().table(reference.child().id());
+                writes.claims().claimTable(child);
+                writes.define(child.withForeignKeys(without(child.foreignKeys(), reference.key()::equals)));
+            }
+        }
+    }
+
+    /** Views are kept as text, so they do not follow a change to what they read. */
+    void dropViewsBrokenBy(Name changed) {
+        dropViews(changed, this::isBroken);
+    }
+
+    private void dropViews(Name read, Predicate<View> affected) {
+        for (View view : writes.catalog().all(View.class)) {
+            if (view.reads().contains(read) && writes.catalog().find(view.name()).isPresent() && affected.test(view)) {
+                requireCascade("\"" + read + "\" as it is", "view \"" + view.name() + "\"");
+                writes.undefine(view.name());
+                dropViews(view.name(), unused -> true);
+            }
+        }
+    }
+
+    private boolean isBroken(View view) {
+        try {
+            Binder binder = new Binder(writes.catalog(), view.searchSchema(), List.of(), TableSources.NONE);
+            return binder.query(Sql.parseQuery(view.sql())).outputs().size() < view.columns().size();
+        } catch (TopNException e) {
+            return true;
+        }
+    }
+
+    private void requireCascade(String subject, String dependent) {
+        if (!cascade) {
+            throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST.error(dependent + " depends on " + subject + ": drop that first, or drop with CASCADE");
+        }
+    }
+
+    private static <T> List<T> without(List<T> list, Predicate<T> unwanted) {
+        return list.stream().filter(unwanted.negate()).toList();
+    }
+}

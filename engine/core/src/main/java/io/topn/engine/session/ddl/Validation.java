@@ -1,0 +1,103 @@
+package io.topn.engine.session.ddl;
+
+import io.topn.engine.catalog.Column;
+import io.topn.engine.catalog.Index;
+import io.topn.engine.catalog.Keys;
+import io.topn.engine.catalog.Piece;
+import io.topn.engine.catalog.RowSet;
+import io.topn.engine.catalog.Rows;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.catalog.TableVersion;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.write.Chunks;
+import io.topn.engine.execute.write.References;
+import io.topn.engine.execute.write.RowChecks;
+import io.topn.engine.storage.PartView;
+import io.topn.engine.storage.Reads;
+import io.topn.engine.storage.RunMerger;
+import io.topn.engine.storage.StoredColumn;
+import io.topn.engine.transaction.Writes;
+import io.topn.memory.vector.Batch;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+
+/** Brings the rows of a claimed table in line with its new definition, or fails if they cannot be. */
+final class Validation {
+    private final DdlEnvironment environment;
+    private final Writes writes;
+
+    Validation(DdlEnvironment environment) {
+        this.environment = environment;
+        this.writes = environment.writes();
+    }
+
+    /** Checks what is new in {@code after}, which is in the catalog, and stores its new indexes. */
+    void check(Table before, Table after) {
+        Set<Integer> required = before.columns().stream().filter(Column::notNull).map(Column::id).collect(Collectors.toSet());
+        if (!before.checks().containsAll(after.checks()) || after.columns().stream().anyMatch(column -> column.notNull() && !required.contains(column.id()))) {
+            RowChecks checks = new RowChecks(after, environment);
+            forEachBatch(after, after.storedColumns(), checks::check);
+        }
+        if (!before.indexes().containsAll(after.indexes())) {
+            writes.rewriteSegments(after);
+        }
+        after.indexes().stream().filter(index -> index.unique() && !before.indexes().contains(index)).forEach(index -> requireUnique(after, index));
+        after.foreignKeys().stream().filter(key -> !before.foreignKeys().contains(key))
+                .forEach(key -> forEachBatch(after, after.storedColumns(key.columns()), keys -> References.verify(after, key, keys, environment)));
+    }
+
+    /** Equal keys are neighbours in the index's order. */
+    void requireUnique(Table table, Index index) {
+        List<PartView> parts = writes.current(table).visible(table);
+        RunMerger inOrder = RunMerger.ofLiveRows(parts, table.order(index.key()), new Reads(Reads.Phase.UPKEEP));
+        long[] positions = new long[Batch.ROWS];
+        Batch previous = null;
+        for (int count = positions.length; count == positions.length; ) {
+            environment.checkCancelled();
+            count = inOrder.next(positions, positions.length);
+            Batch keys = Rows.read(parts, table.storedColumns(index.columns()), Arrays.copyOf(positions, count));
+            for (int row = 0; row < count; row++) {
+                boolean repeated = row > 0 ? Keys.same(keys, row - 1, keys, row) : previous != null && Keys.same(previous, previous.size() - 1, keys, 0);
+                if (repeated && !Keys.hasNull(keys, row)) {
+                    throw new RowChecks(table, environment).duplicate(index, keys, row);
+                }
+            }
+            previous = keys;
+        }
+    }
+
+    /**
+     * Stores every row anew under another definition. Rows keep their ids.
+     *
+     * @param change from the stored columns of {@code before} to those of {@code after}
+     */
+    void rewrite(Table before, Table after, UnaryOperator<Batch> change) {
+        TableVersion version = writes.current(before);
+        List<PartView> parts = version.visible(before);
+        writes.delete(before, RowSet.of(version.pieces(), Piece::liveRows));
+        long[] live = Rows.live(parts);
+        AtomicInteger next = new AtomicInteger();
+        Operator old = () -> {
+            int from = next.getAndAdd(Batch.ROWS);
+            return from >= live.length ? null : Rows.read(parts, before.storedColumns(), Arrays.copyOfRange(live, from, Math.min(live.length, from + Batch.ROWS)));
+        };
+        RowChecks checks = new RowChecks(after, environment);
+        Chunks.forEach(after, old.map(change), false, environment, rows -> {
+            checks.check(rows);
+            writes.writeSegments(after, rows);
+        });
+    }
+
+    void forEachBatch(Table table, List<StoredColumn> columns, Consumer<Batch> action) {
+        List<PartView> parts = writes.current(table).visible(table);
+        Rows.scan(parts, positions -> {
+            environment.checkCancelled();
+            action.accept(Rows.read(parts, columns, positions));
+        });
+    }
+}
