@@ -1,0 +1,204 @@
+package io.topn.jdbc;
+
+import io.topn.engine.catalog.Catalog;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.error.TopNException;
+import io.topn.engine.type.JavaValues;
+import io.topn.engine.type.Type;
+import io.topn.memory.vector.Vector;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.ParameterMetaData;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.SQLType;
+import java.sql.Timestamp;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Calendar;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongConsumer;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** A statement that is parsed once. Its plan is kept for each combination of parameter types. */
+final class JdbcPreparedStatement extends ParameterSetters {
+    private final Prepared prepared;
+    private final boolean wantsKeys;
+    private final @Nullable Argument[] arguments;
+    private final List<Parameters> batch = new ArrayList<>();
+    private @Nullable Catalog inferredAgainst;
+    private List<Type> inferred = List.of();
+
+    JdbcPreparedStatement(JdbcConnection connection, int resultType, String sql, @Nullable List<String> keyNames) throws SQLException {
+        super(connection, resultType);
+        prepared = connection.prepare(sql, keyNames);
+        wantsKeys = keyNames != null;
+        arguments = new Argument[prepared.parameterCount()];
+    }
+
+    @Override
+    void set(int index, @Nullable Object value, @Nullable Calendar calendar) throws SQLException {
+        checkOpen();
+        int place = Errors.index(index, arguments.length, "parameter");
+        // A Timestamp is both an instant and a reading of a clock. Which is meant depends on where it is used.
+        Object meant = value instanceof Timestamp timestamp && inferredTypes().get(place).id() == Type.Id.TIMESTAMPTZ ? timestamp.toInstant() : value;
+        try {
+            arguments[place] = Argument.of(meant, calendar, connection.zone());
+        } catch (TopNException e) {
+            throw Errors.of(e);
+        }
+    }
+
+    @Override
+    public void setObject(int index, @Nullable Object value, int sqlType) throws SQLException {
+        setObject(index, value);
+        Type type = JdbcTypes.forCode(sqlType);
+        Argument given = Objects.requireNonNull(arguments[index - 1]);
+        boolean sameSort = type == null || given.type().id() == type.id() || (given.type().isTimestamp() && type.isTimestamp());
+        if (type != null && value != null && !sameSort) {
+            arguments[index - 1] = Errors.call(() -> given.convertedTo(type, connection.zone()));
+        }
+    }
+
+    @Override
+    public void setObject(int index, @Nullable Object value, int sqlType, int scale) throws SQLException {
+        boolean scaled = sqlType == java.sql.Types.NUMERIC || sqlType == java.sql.Types.DECIMAL;
+        setObject(index, scaled && value instanceof BigDecimal number ? number.setScale(scale, RoundingMode.HALF_UP) : value, sqlType);
+    }
+
+    @Override public void setObject(int index, @Nullable Object value, SQLType type) throws SQLException { setObject(index, value, type.getVendorTypeNumber()); }
+
+    @Override public void setObject(int index, @Nullable Object value, SQLType type, int scale) throws SQLException { setObject(index, value, type.getVendorTypeNumber(), scale); }
+
+    @Override public void clearParameters() throws SQLException { checkOpen(); Arrays.fill(arguments, null); }
+
+    /** The types that the statement implies for its parameters. If it implies none, executing it will say why. */
+    private List<Type> inferredTypes() throws SQLException {
+        Catalog catalog = connection.session().catalog();
+        if (!catalog.equals(inferredAgainst)) {
+            List<Type> unknown = Collections.nCopies(arguments.length, Type.UNKNOWN);
+            try {
+                inferred = prepared.describe(unknown).parameterTypes();
+            } catch (TopNException e) {
+                inferred = unknown;
+            }
+            inferredAgainst = catalog;
+        }
+        return inferred;
+    }
+
+    private Parameters parameters() throws SQLException {
+        Type[] types = new Type[arguments.length];
+        Vector[] values = new Vector[arguments.length];
+        for (int i = 0; i < arguments.length; i++) {
+            Argument argument = arguments[i];
+            if (argument == null) {
+                throw Errors.invalid("parameter " + (i + 1) + " has no value");
+            }
+            types[i] = argument.type();
+            values[i] = argument.value();
+        }
+        return new Parameters(types, values);
+    }
+
+    private void run(Expecting expecting) throws SQLException {
+        Cancellation control = begin();
+        run(prepared, parameters(), control, expecting, true);
+    }
+
+    @Override public ResultSet executeQuery() throws SQLException { run(Expecting.ROWS); return currentRows(); }
+
+    @Override public long executeLargeUpdate() throws SQLException { run(Expecting.COUNT); return getLargeUpdateCount(); }
+
+    @Override public int executeUpdate() throws SQLException { return narrow(executeLargeUpdate()); }
+
+    @Override public boolean execute() throws SQLException { run(Expecting.EITHER); return getResultSet() != null; }
+
+    @Override public void addBatch() throws SQLException { checkOpen(); batch.add(parameters()); }
+
+    @Override public void clearBatch() throws SQLException { checkOpen(); batch.clear(); }
+
+    /** Under auto-commit the whole batch is one transaction, so if one entry fails they all have. */
+    @Override
+    public long[] executeLargeBatch() throws SQLException {
+        Cancellation control = begin();
+        Session session = connection.session();
+        boolean atomic = session.autoCommit() && !session.inTransaction();
+        LongStream.Builder counts = LongStream.builder();
+        try {
+            for (int i = 0; i < arguments.length; i++) {
+                shareType(i);
+            }
+            if (wantsKeys || prepared.returnsRows()) {
+                runOneByOne(control, atomic, counts);
+            } else if (!batch.isEmpty()) {
+                Errors.run(() -> prepared.executeBatch(batch, control, counts));
+            }
+            return counts.build().toArray();
+        } catch (SQLException e) {
+            long[] done = counts.build().toArray();
+            throw batchFailure(e, done.length, atomic ? batch.stream().mapToLong(entry -> EXECUTE_FAILED).toArray() : done);
+        } finally {
+            batch.clear();
+        }
+    }
+
+    private void runOneByOne(Cancellation control, boolean atomic, LongConsumer counts) throws SQLException {
+        if (atomic) {
+            connection.setAutoCommit(false);
+        }
+        try {
+            for (Parameters entry : batch) {
+                counts.accept(runInBatch(prepared, entry, control));
+            }
+        } catch (SQLException e) {
+            if (atomic) {
+                connection.rollback();
+            }
+            throw e;
+        } finally {
+            if (atomic) {
+                connection.setAutoCommit(true);
+            }
+        }
+    }
+
+    /** Gives a parameter's NULLs and decimals one type throughout the batch, so that one plan serves every entry. */
+    private void shareType(int place) {
+        Type shared = null;
+        for (Parameters entry : batch) {
+            Type type = entry.types()[place];
+            if (!entry.values()[place].isNull(0)) {
+                shared = shared != null && !shared.equals(type) && shared.id() == Type.Id.DECIMAL && type.id() == Type.Id.DECIMAL ? Type.NUMERIC : type;
+            }
+        }
+        for (Parameters entry : batch) {
+            Type type = entry.types()[place];
+            if (shared != null && !type.equals(shared) && (entry.values()[place].isNull(0) || (shared.equals(Type.NUMERIC) && type.id() == Type.Id.DECIMAL))) {
+                entry.values()[place] = JavaValues.scalar(shared, JavaValues.get(type, entry.values()[place], 0));
+                entry.types()[place] = shared;
+            }
+        }
+    }
+
+    @Override
+    public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+        checkOpen();
+        List<Type> types = Arrays.stream(arguments).map(argument -> argument == null ? Type.UNKNOWN : argument.type()).toList();
+        return prepared.returnsRows() ? new JdbcResultSetMetaData(Errors.call(() -> prepared.describe(types).columns())) : null;
+    }
+
+    @Override public ParameterMetaData getParameterMetaData() throws SQLException { checkOpen(); return new JdbcParameterMetaData(inferredTypes()); }
+
+    @Override void runText(String sql, @Nullable List<String> keyNames, Expecting expecting) throws SQLException { throw takesNoText(); }
+
+    @Override public void addBatch(String sql) throws SQLException { throw takesNoText(); }
+
+    private static SQLException takesNoText() {
+        return Errors.of(SqlState.WRONG_OBJECT_TYPE, "a prepared statement cannot be given other SQL");
+    }
+}

@@ -1,0 +1,310 @@
+package io.topn.jdbc;
+
+import io.topn.engine.error.TopNException;
+import io.topn.memory.vector.Batch;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What both kinds of statement share: their options, and the results of their last execution. */
+abstract class JdbcStatement extends JdbcWrapper implements Statement {
+    /** What the caller's method can return. */
+    enum Expecting { ROWS, COUNT, EITHER }
+
+    /** Rows, or else a count. */
+    private record Outcome(@Nullable JdbcResultSet rows, long count) {}
+
+    final JdbcConnection connection;
+    private final int resultType;
+
+    /** The current one first. */
+    private final Deque<Outcome> outcomes = new ArrayDeque<>(2);
+
+    private final List<JdbcResultSet> kept = new ArrayList<>();
+    private final List<Batch> keys = new ArrayList<>();
+    private List<ResultColumn> keyColumns = List.of();
+    private volatile @Nullable Cancellation cancellation;
+    private volatile boolean closed;
+    private boolean closeOnCompletion;
+    private boolean poolable = this instanceof PreparedStatement;
+    private long maxRows;
+    private int maxFieldSize;
+    private int timeoutSeconds;
+    private int fetchSize;
+    private int fetchDirection = ResultSet.FETCH_FORWARD;
+
+    JdbcStatement(JdbcConnection connection, int resultType) {
+        this.connection = connection;
+        this.resultType = resultType;
+    }
+
+    void checkOpen() throws SQLException {
+        if (closed) {
+            throw Errors.wrongState("the statement is closed");
+        }
+        connection.checkOpen();
+    }
+
+    /** Drops the last execution's results, and starts the clock of the next. */
+    Cancellation begin() throws SQLException {
+        checkOpen();
+        release();
+        Cancellation next = new Cancellation(timeoutSeconds * 1000L);
+        cancellation = next;
+        return next;
+    }
+
+    /** Executes one statement and queues its outcome. Unless it is the last of its script, its rows are read now. */
+    void run(Prepared prepared, Parameters parameters, Cancellation control, Expecting expecting, boolean last) throws SQLException {
+        if (expecting == Expecting.ROWS && !prepared.returnsRows()) {
+            throw Errors.wrongState("the statement returns no rows, so use executeUpdate or execute");
+        }
+        try {
+            Result result = prepared.execute(parameters, control);
+            Result generated = result.generatedKeys();
+            if (generated != null) {
+                addKeys(generated);
+            }
+            if (result.hasRows() && expecting != Expecting.COUNT) {
+                Cursor cursor = Cursor.open(result, maxRows, !last || resultType != ResultSet.TYPE_FORWARD_ONLY);
+                outcomes.add(new Outcome(new JdbcResultSet(this, result.columns(), cursor, resultType, connection.zone(), maxFieldSize), -1));
+                return;
+            }
+            try (result) {
+                if (result.hasRows() && result.updateCount() < 0) {
+                    throw Errors.wrongState("the statement is a query, so use executeQuery or execute");
+                }
+                if (result.hasRows() && generated == null) {
+                    addKeys(result);
+                }
+                outcomes.add(new Outcome(null, Math.max(0, result.updateCount())));
+            }
+        } catch (TopNException e) {
+            throw Errors.of(e);
+        }
+    }
+
+    /** Executes one entry of a batch, and gives its count. */
+    long runInBatch(Prepared prepared, Parameters parameters, Cancellation control) throws SQLException {
+        run(prepared, parameters, control, Expecting.COUNT, true);
+        return outcomes.remove().count();
+    }
+
+    static BatchUpdateException batchFailure(SQLException cause, int entry, long[] counts) {
+        BatchUpdateException failure = new BatchUpdateException("batch entry " + entry + " failed: " + cause.getMessage(), cause.getSQLState(), 0, counts, cause);
+        failure.setNextException(cause);
+        return failure;
+    }
+
+    private void addKeys(Result result) {
+        keyColumns = result.columns();
+        for (Batch batch = result.next(); batch != null; batch = result.next()) {
+            keys.add(batch);
+        }
+    }
+
+    private void release() {
+        while (!outcomes.isEmpty()) {
+            discard(outcomes.remove().rows());
+        }
+        kept.forEach(JdbcResultSet::release);
+        kept.clear();
+        keys.clear();
+        keyColumns = List.of();
+    }
+
+    private static void discard(@Nullable JdbcResultSet rows) {
+        if (rows != null) {
+            rows.release();
+        }
+    }
+
+    /** Called when the user closes one of its results. */
+    void resultClosed() {
+        if (closeOnCompletion && kept.stream().allMatch(JdbcResultSet::isClosed) && outcomes.stream().map(Outcome::rows).allMatch(rows -> rows == null || rows.isClosed())) {
+            close();
+        }
+    }
+
+    ResultSet currentRows() throws SQLException {
+        ResultSet rows = getResultSet();
+        if (rows == null) {
+            throw Errors.wrongState("the statement returned no rows");
+        }
+        return rows;
+    }
+
+    static int narrow(long count) {
+        return (int) Math.min(count, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public @Nullable ResultSet getResultSet() throws SQLException {
+        checkOpen();
+        return outcomes.isEmpty() ? null : outcomes.element().rows();
+    }
+
+    @Override
+    public long getLargeUpdateCount() throws SQLException {
+        checkOpen();
+        return outcomes.isEmpty() ? -1 : outcomes.element().count();
+    }
+
+    @Override public int getUpdateCount() throws SQLException { return narrow(getLargeUpdateCount()); }
+
+    @Override public boolean getMoreResults() throws SQLException { return getMoreResults(CLOSE_CURRENT_RESULT); }
+
+    @Override
+    public boolean getMoreResults(int current) throws SQLException {
+        checkOpen();
+        if (current != CLOSE_CURRENT_RESULT && current != KEEP_CURRENT_RESULT && current != CLOSE_ALL_RESULTS) {
+            throw Errors.invalid(current + " does not say what to do with the current result");
+        }
+        JdbcResultSet rows = outcomes.isEmpty() ? null : outcomes.remove().rows();
+        if (current == KEEP_CURRENT_RESULT && rows != null) {
+            kept.add(rows);
+        } else {
+            discard(rows);
+        }
+        if (current == CLOSE_ALL_RESULTS) {
+            kept.forEach(JdbcResultSet::release);
+        }
+        return getResultSet() != null;
+    }
+
+    @Override
+    public ResultSet getGeneratedKeys() throws SQLException {
+        checkOpen();
+        JdbcResultSet rows = new JdbcResultSet(this, keyColumns, Cursor.of(keys), ResultSet.TYPE_SCROLL_INSENSITIVE, connection.zone(), 0);
+        kept.add(rows);
+        return rows;
+    }
+
+    @Override public int[] executeBatch() throws SQLException { return Arrays.stream(executeLargeBatch()).mapToInt(JdbcStatement::narrow).toArray(); }
+
+    @Override
+    public void cancel() throws SQLException {
+        checkOpen();
+        Cancellation running = cancellation;
+        if (running != null) {
+            running.cancel();
+        }
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        release();
+    }
+
+    @Override public boolean isClosed() { return closed || connection.isClosed(); }
+
+    @Override public Connection getConnection() throws SQLException { checkOpen(); return connection; }
+
+    @Override public int getMaxRows() throws SQLException { return narrow(getLargeMaxRows()); }
+
+    @Override public void setMaxRows(int rows) throws SQLException { setLargeMaxRows(rows); }
+
+    @Override public long getLargeMaxRows() throws SQLException { checkOpen(); return maxRows; }
+
+    @Override public void setLargeMaxRows(long rows) throws SQLException { checkOption(rows, "the row limit"); maxRows = rows; }
+
+    @Override public int getMaxFieldSize() throws SQLException { checkOpen(); return maxFieldSize; }
+
+    @Override public void setMaxFieldSize(int size) throws SQLException { checkOption(size, "the field size"); maxFieldSize = size; }
+
+    @Override public int getQueryTimeout() throws SQLException { checkOpen(); return timeoutSeconds; }
+
+    @Override public void setQueryTimeout(int seconds) throws SQLException { checkOption(seconds, "the timeout"); timeoutSeconds = seconds; }
+
+    @Override public int getFetchSize() throws SQLException { checkOpen(); return fetchSize; }
+
+    @Override public void setFetchSize(int rows) throws SQLException { checkOption(rows, "the fetch size"); fetchSize = rows; }
+
+    private void checkOption(long value, String name) throws SQLException {
+        checkOpen();
+        Errors.requireNotNegative(value, name);
+    }
+
+    @Override public int getFetchDirection() throws SQLException { checkOpen(); return fetchDirection; }
+
+    @Override
+    public void setFetchDirection(int direction) throws SQLException {
+        checkOpen();
+        if (direction != ResultSet.FETCH_FORWARD && direction != ResultSet.FETCH_REVERSE && direction != ResultSet.FETCH_UNKNOWN) {
+            throw Errors.invalid(direction + " is not a fetch direction");
+        }
+        fetchDirection = direction;
+    }
+
+    @Override public int getResultSetType() throws SQLException { checkOpen(); return resultType; }
+
+    @Override public int getResultSetConcurrency() throws SQLException { checkOpen(); return ResultSet.CONCUR_READ_ONLY; }
+
+    @Override public int getResultSetHoldability() throws SQLException { checkOpen(); return ResultSet.HOLD_CURSORS_OVER_COMMIT; }
+
+    @Override public void setEscapeProcessing(boolean enable) throws SQLException { checkOpen(); }
+
+    @Override public void setCursorName(String name) throws SQLException { checkOpen(); }
+
+    @Override public @Nullable SQLWarning getWarnings() throws SQLException { checkOpen(); return null; }
+
+    @Override public void clearWarnings() throws SQLException { checkOpen(); }
+
+    @Override public boolean isPoolable() throws SQLException { checkOpen(); return poolable; }
+
+    @Override public void setPoolable(boolean value) throws SQLException { checkOpen(); poolable = value; }
+
+    @Override public boolean isCloseOnCompletion() throws SQLException { checkOpen(); return closeOnCompletion; }
+
+    @Override public void closeOnCompletion() throws SQLException { checkOpen(); closeOnCompletion = true; }
+
+    /** Executes the SQL text that one of {@link Statement}'s methods was given. */
+    abstract void runText(String sql, @Nullable List<String> keyNames, Expecting expecting) throws SQLException;
+
+    private boolean execute(String sql, @Nullable List<String> keyNames) throws SQLException {
+        runText(sql, keyNames, Expecting.EITHER);
+        return getResultSet() != null;
+    }
+
+    private long update(String sql, @Nullable List<String> keyNames) throws SQLException {
+        runText(sql, keyNames, Expecting.COUNT);
+        return Math.max(0, getLargeUpdateCount());
+    }
+
+    @Override public ResultSet executeQuery(String sql) throws SQLException { runText(sql, null, Expecting.ROWS); return currentRows(); }
+
+    @Override public boolean execute(String sql) throws SQLException { return execute(sql, NO_GENERATED_KEYS); }
+
+    @Override public boolean execute(String sql, int flag) throws SQLException { return execute(sql, GeneratedKeys.of(flag)); }
+
+    @Override public boolean execute(String sql, int[] positions) throws SQLException { return execute(sql, GeneratedKeys.of(positions, sql, connection)); }
+
+    @Override public boolean execute(String sql, String[] names) throws SQLException { return execute(sql, GeneratedKeys.of(names)); }
+
+    @Override public long executeLargeUpdate(String sql) throws SQLException { return update(sql, null); }
+
+    @Override public long executeLargeUpdate(String sql, int flag) throws SQLException { return update(sql, GeneratedKeys.of(flag)); }
+
+    @Override public long executeLargeUpdate(String sql, int[] positions) throws SQLException { return update(sql, GeneratedKeys.of(positions, sql, connection)); }
+
+    @Override public long executeLargeUpdate(String sql, String[] names) throws SQLException { return update(sql, GeneratedKeys.of(names)); }
+
+    @Override public int executeUpdate(String sql) throws SQLException { return narrow(executeLargeUpdate(sql)); }
+
+    @Override public int executeUpdate(String sql, int flag) throws SQLException { return narrow(executeLargeUpdate(sql, flag)); }
+
+    @Override public int executeUpdate(String sql, int[] positions) throws SQLException { return narrow(executeLargeUpdate(sql, positions)); }
+
+    @Override public int executeUpdate(String sql, String[] names) throws SQLException { return narrow(executeLargeUpdate(sql, names)); }
+}

@@ -1,0 +1,63 @@
+package io.topn.jdbc;
+
+import io.topn.engine.type.Times;
+import java.sql.Timestamp;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.util.Calendar;
+import java.util.GregorianCalendar;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+/** Converts clock readings to and from {@code java.util.Date}s, which count milliseconds and read as Julian before 1582. */
+@SuppressWarnings("JavaUtilDate")
+final class LegacyTimes {
+    private static final long FIRST_GREGORIAN_MICROS = LocalDate.of(1583, 1, 1).toEpochDay() * Times.DAY;
+
+    private final TimeZone zone;
+
+    /** In the calendar's zone, or in the JVM's if it is null. */
+    LegacyTimes(@Nullable Calendar calendar) {
+        zone = calendar == null ? TimeZone.getDefault() : calendar.getTimeZone();
+    }
+
+    /** The instant, in milliseconds, at which the zone's clocks show a time given in microseconds. */
+    long millis(long local) {
+        long localMillis = Math.floorDiv(local, 1000);
+        int offset = zone.getOffset(localMillis - zone.getRawOffset());
+        if (local >= FIRST_GREGORIAN_MICROS && zone.getOffset(localMillis - offset) == offset) {
+            return localMillis - offset;
+        }
+        LocalDateTime time = Times.dateTime(local);
+        Calendar calendar = new GregorianCalendar(zone);
+        calendar.clear();
+        calendar.set(time.getYear(), time.getMonthValue() - 1, time.getDayOfMonth(), time.getHour(), time.getMinute(), time.getSecond());
+        return calendar.getTimeInMillis() + Math.floorMod(localMillis, 1000);
+    }
+
+    Timestamp timestamp(long local) {
+        return timestamp(millis(local), local);
+    }
+
+    static Timestamp timestamp(long millis, long micros) {
+        Timestamp timestamp = new Timestamp(millis);
+        timestamp.setNanos((int) Math.floorMod(micros, Times.SECOND) * 1000);
+        return timestamp;
+    }
+
+    LocalDateTime local(java.util.Date date) {
+        long millis = date.getTime();
+        int nanos = date instanceof Timestamp timestamp ? timestamp.getNanos() : Math.floorMod(millis, 1000) * 1_000_000;
+        long seconds = Math.floorDiv(millis + zone.getOffset(millis), 1000);
+        if (seconds >= FIRST_GREGORIAN_MICROS / Times.SECOND) {
+            return LocalDateTime.ofEpochSecond(seconds, nanos, ZoneOffset.UTC);
+        }
+        Calendar calendar = new GregorianCalendar(zone);
+        calendar.setTimeInMillis(millis);
+        int year = calendar.get(Calendar.ERA) == GregorianCalendar.AD ? calendar.get(Calendar.YEAR) : 1 - calendar.get(Calendar.YEAR);
+        LocalDate day = LocalDate.of(year, calendar.get(Calendar.MONTH) + 1, 1).plusDays(calendar.get(Calendar.DAY_OF_MONTH) - 1L);
+        return day.atTime(LocalTime.ofSecondOfDay(Math.floorMod(seconds, Times.DAY / Times.SECOND)).withNano(nanos));
+    }
+}

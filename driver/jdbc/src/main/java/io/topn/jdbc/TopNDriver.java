@@ -1,0 +1,59 @@
+package io.topn.jdbc;
+
+import io.topn.engine.error.SqlState;
+import io.topn.engine.setting.Product;
+import io.topn.engine.setting.Settings;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.DriverManager;
+import java.sql.DriverPropertyInfo;
+import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
+import java.util.Properties;
+import java.util.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** The driver for {@code jdbc:topn:} URLs. DriverManager finds it by itself. */
+public final class TopNDriver implements Driver {
+    static final String PREFIX = "jdbc:topn:";
+
+    static {
+        try {
+            DriverManager.registerDriver(new TopNDriver());
+        } catch (SQLException e) {
+            throw new IllegalStateException("cannot register the TopN driver", e);
+        }
+    }
+
+    public TopNDriver() {}
+
+    @Override
+    public @Nullable Connection connect(String url, @Nullable Properties info) throws SQLException {
+        return acceptsURL(url) ? JdbcConnection.open(url, info == null ? new Properties() : info) : null;
+    }
+
+    @Override
+    public boolean acceptsURL(@Nullable String url) throws SQLException {
+        if (url == null) {
+            throw Errors.of(SqlState.CONNECTION_FAILED, "the URL is null");
+        }
+        return url.startsWith(PREFIX);
+    }
+
+    @Override
+    public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties info) {
+        return Settings.all().stream().map(setting -> {
+            DriverPropertyInfo property = new DriverPropertyInfo(setting.name(), info == null ? null : info.getProperty(setting.name()));
+            property.description = setting.meaning();
+            return property;
+        }).toArray(DriverPropertyInfo[]::new);
+    }
+
+    @Override public int getMajorVersion() { return Product.MAJOR_VERSION; }
+
+    @Override public int getMinorVersion() { return Product.MINOR_VERSION; }
+
+    @Override public boolean jdbcCompliant() { return false; }
+
+    @Override public Logger getParentLogger() throws SQLFeatureNotSupportedException { throw Errors.unsupported("java.util.logging"); }
+}

@@ -1,0 +1,125 @@
+package io.topn.shell;
+
+import io.topn.engine.setting.Product;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.Reader;
+import java.io.Writer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.ArgGroup;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The {@code topn} command. It exits with 1 at the first statement that fails, and with 2 if it is misused. */
+@Command(name = "topn", mixinStandardHelpOptions = true, sortOptions = false, version = Product.NAME + " " + Product.VERSION,
+        customSynopsis = "topn [URL_OR_PATH] [-c SQL] [-f FILE] [--format table|csv|json]",
+        description = "Runs SQL on a TopN database. Without -c or -f, it reads standard input.")
+public final class Main implements Callable<Integer> {
+    private static final String URL_PREFIX = "jdbc:topn:";
+
+    @Parameters(arity = "0..1", paramLabel = "URL_OR_PATH", description = "A folder or a jdbc:topn: URL. In memory by default.")
+    String database = "mem:";
+
+    @ArgGroup(multiplicity = "0..*")
+    List<Input> inputs = new ArrayList<>();
+
+    @Option(names = "--format", order = 3, paramLabel = "table|csv|json", description = "How to print rows. A table by default.")
+    Format format = Format.TABLE;
+
+    @Option(names = "--exact", order = 4, description = "In CSV, leave text that a spreadsheet would take for a formula as it is.")
+    boolean exact;
+
+    /** One of the two options, which may be repeated and run in the order given. */
+    static final class Input {
+        @Option(names = {"-c", "--command"}, order = 1, paramLabel = "SQL", description = "Run these statements.")
+        @Nullable String sql;
+
+        @Option(names = {"-f", "--file"}, order = 2, paramLabel = "FILE", description = "Run the statements in this UTF-8 file; - is standard input.")
+        String file = "-";
+    }
+
+    enum Format { TABLE, CSV, JSON }
+
+    private final InputStream in;
+    private final Writer out;
+    private final PrintWriter err;
+    private final boolean terminal;
+
+    private Main(InputStream in, Writer out, PrintWriter err, boolean terminal) {
+        this.in = in;
+        this.out = out;
+        this.err = err;
+        this.terminal = terminal;
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
+    public static void main(String[] arguments) {
+        // Unlike System.out, this stream reports a closed pipe, which ends the query.
+        Writer out = new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), StandardCharsets.UTF_8));
+        System.exit(run(arguments, System.in, out, new PrintWriter(System.err, true, StandardCharsets.UTF_8), System.console() != null));
+    }
+
+    static int run(String[] arguments, InputStream in, Writer out, PrintWriter err, boolean terminal) {
+        return new CommandLine(new Main(in, out, err, terminal)).setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false)
+                .setOut(new PrintWriter(out, true)).setErr(err).execute(arguments);
+    }
+
+    @Override
+    public Integer call() {
+        Printer printer = switch (format) {
+            case TABLE -> new TablePrinter(out);
+            case CSV -> new CsvPrinter(out, exact);
+            case JSON -> new JsonPrinter(out);
+        };
+        try (Connection connection = DriverManager.getConnection(database.startsWith("jdbc:") ? database : URL_PREFIX + database)) {
+            Runner runner = new Runner(connection, printer, out, err);
+            if (inputs.isEmpty() && terminal) {
+                new Prompt(runner, connection.getMetaData(), out).loop();
+                return 0;
+            }
+            for (Input input : inputs.isEmpty() ? List.of(new Input()) : inputs) {
+                if (!(input.sql != null ? runner.run(input.sql) : runFile(runner, input.file))) {
+                    return 1;
+                }
+            }
+            return 0;
+        } catch (SQLException e) {
+            err.println(Runner.describe(e));
+        } catch (NoSuchFileException e) {
+            err.println("ERROR: there is no file " + e.getFile());
+        } catch (CharacterCodingException e) {
+            err.println("ERROR: the script is not UTF-8 text");
+        } catch (IOException e) {
+            err.println("ERROR: " + e.getMessage());
+        }
+        return 1;
+    }
+
+    private boolean runFile(Runner runner, String file) throws IOException {
+        if (file.equals("-")) {
+            return runner.runLines(new InputStreamReader(in, StandardCharsets.UTF_8.newDecoder()), "standard input");
+        }
+        try (Reader reader = Files.newBufferedReader(Path.of(file))) {
+            return runner.runLines(reader, file);
+        }
+    }
+}
