@@ -2,6 +2,7 @@ package io.topn.jdbc;
 
 import io.topn.engine.catalog.Column;
 import io.topn.engine.catalog.Name;
+import io.topn.engine.session.Session;
 import io.topn.sql.Sql;
 import io.topn.sql.tree.Dml;
 import java.sql.SQLException;

@@ -2,7 +2,10 @@ package io.topn.jdbc;
 
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.error.SqlState;
+import io.topn.engine.session.Prepared;
+import io.topn.engine.session.Session;
 import io.topn.engine.setting.Settings;
+import io.topn.engine.transaction.Isolation;
 import io.topn.engine.type.Types;
 import java.sql.Array;
 import java.sql.Blob;

@@ -10,6 +10,7 @@ import io.topn.engine.catalog.Name;
 import io.topn.engine.catalog.Schema;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.View;
+import io.topn.engine.session.Prepared;
 import io.topn.engine.type.Decimals;
 import io.topn.engine.type.Type;
 import java.sql.Connection;

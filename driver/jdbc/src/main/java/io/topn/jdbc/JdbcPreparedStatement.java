@@ -3,6 +3,10 @@ package io.topn.jdbc;
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
+import io.topn.engine.session.Cancellation;
+import io.topn.engine.session.Parameters;
+import io.topn.engine.session.Prepared;
+import io.topn.engine.type.Decimals;
 import io.topn.engine.type.JavaValues;
 import io.topn.engine.type.Type;
 import io.topn.memory.vector.Vector;
@@ -20,14 +24,13 @@ import java.util.Calendar;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** A statement that is parsed once. Its plan is kept for each combination of parameter types. */
 final class JdbcPreparedStatement extends ParameterSetters {
     private final Prepared prepared;
-    private final boolean wantsKeys;
     private final @Nullable Argument[] arguments;
     private final List<Parameters> batch = new ArrayList<>();
     private @Nullable Catalog inferredAgainst;
@@ -36,7 +39,6 @@ final class JdbcPreparedStatement extends ParameterSetters {
     JdbcPreparedStatement(JdbcConnection connection, int resultType, String sql, @Nullable List<String> keyNames) throws SQLException {
         super(connection, resultType);
         prepared = connection.prepare(sql, keyNames);
-        wantsKeys = keyNames != null;
         arguments = new Argument[prepared.parameterCount()];
     }
 
@@ -122,65 +124,34 @@ final class JdbcPreparedStatement extends ParameterSetters {
 
     @Override public void clearBatch() throws SQLException { checkOpen(); batch.clear(); }
 
-    /** Under auto-commit the whole batch is one transaction, so if one entry fails they all have. */
     @Override
     public long[] executeLargeBatch() throws SQLException {
         Cancellation control = begin();
-        Session session = connection.session();
-        boolean atomic = session.autoCommit() && !session.inTransaction();
         LongStream.Builder counts = LongStream.builder();
         try {
-            for (int i = 0; i < arguments.length; i++) {
-                shareType(i);
-            }
-            if (wantsKeys || prepared.returnsRows()) {
-                runOneByOne(control, atomic, counts);
-            } else if (!batch.isEmpty()) {
-                Errors.run(() -> prepared.executeBatch(batch, control, counts));
+            if (prepared.returnsRows()) {
+                for (Parameters entry : batch) {
+                    counts.accept(runInBatch(prepared, entry, control));
+                }
+            } else {
+                IntStream.range(0, arguments.length).forEach(this::shareDecimalType);
+                Errors.run(() -> addKeys(prepared.executeBatch(batch, control, counts)));
             }
             return counts.build().toArray();
         } catch (SQLException e) {
-            long[] done = counts.build().toArray();
-            throw batchFailure(e, done.length, atomic ? batch.stream().mapToLong(entry -> EXECUTE_FAILED).toArray() : done);
+            throw batchFailure(e, counts.build().toArray());
         } finally {
             batch.clear();
         }
     }
 
-    private void runOneByOne(Cancellation control, boolean atomic, LongConsumer counts) throws SQLException {
-        if (atomic) {
-            connection.setAutoCommit(false);
-        }
-        try {
-            for (Parameters entry : batch) {
-                counts.accept(runInBatch(prepared, entry, control));
-            }
-        } catch (SQLException e) {
-            if (atomic) {
-                connection.rollback();
-            }
-            throw e;
-        } finally {
-            if (atomic) {
-                connection.setAutoCommit(true);
-            }
-        }
-    }
-
-    /** Gives a parameter's NULLs and decimals one type throughout the batch, so that one plan serves every entry. */
-    private void shareType(int place) {
-        Type shared = null;
-        for (Parameters entry : batch) {
-            Type type = entry.types()[place];
-            if (!entry.values()[place].isNull(0)) {
-                shared = shared != null && !shared.equals(type) && shared.id() == Type.Id.DECIMAL && type.id() == Type.Id.DECIMAL ? Type.NUMERIC : type;
-            }
-        }
-        for (Parameters entry : batch) {
-            Type type = entry.types()[place];
-            if (shared != null && !type.equals(shared) && (entry.values()[place].isNull(0) || (shared.equals(Type.NUMERIC) && type.id() == Type.Id.DECIMAL))) {
-                entry.values()[place] = JavaValues.scalar(shared, JavaValues.get(type, entry.values()[place], 0));
-                entry.types()[place] = shared;
+    /** Gives decimals of different scales one type, since entries run together only while their types agree. */
+    private void shareDecimalType(int place) {
+        List<Parameters> decimals = batch.stream().filter(entry -> entry.types()[place].id() == Type.Id.DECIMAL).toList();
+        if (decimals.stream().anyMatch(entry -> !entry.types()[place].equals(decimals.get(0).types()[place]))) {
+            for (Parameters entry : decimals) {
+                entry.values()[place] = JavaValues.scalar(Type.NUMERIC, Decimals.get(entry.types()[place], entry.values()[place], 0));
+                entry.types()[place] = Type.NUMERIC;
             }
         }
     }

@@ -2,6 +2,7 @@ package io.topn.jdbc;
 
 import io.topn.engine.catalog.Column;
 import io.topn.engine.catalog.Table;
+import io.topn.engine.session.ResultColumn;
 import io.topn.engine.type.Type;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;

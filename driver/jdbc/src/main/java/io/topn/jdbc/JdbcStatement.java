@@ -1,6 +1,11 @@
 package io.topn.jdbc;
 
 import io.topn.engine.error.TopNException;
+import io.topn.engine.session.Cancellation;
+import io.topn.engine.session.Parameters;
+import io.topn.engine.session.Prepared;
+import io.topn.engine.session.Result;
+import io.topn.engine.session.ResultColumn;
 import io.topn.memory.vector.Batch;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -71,10 +76,7 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
         }
         try {
             Result result = prepared.execute(parameters, control);
-            Result generated = result.generatedKeys();
-            if (generated != null) {
-                addKeys(generated);
-            }
+            addKeys(result.generatedKeys());
             if (result.hasRows() && expecting != Expecting.COUNT) {
                 Cursor cursor = Cursor.open(result, maxRows, !last || resultType != ResultSet.TYPE_FORWARD_ONLY);
                 outcomes.add(new Outcome(new JdbcResultSet(this, result.columns(), cursor, resultType, connection.zone(), maxFieldSize), -1));
@@ -84,7 +86,7 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
                 if (result.hasRows() && result.updateCount() < 0) {
                     throw Errors.wrongState("the statement is a query, so use executeQuery or execute");
                 }
-                if (result.hasRows() && generated == null) {
+                if (result.hasRows()) {
                     addKeys(result);
                 }
                 outcomes.add(new Outcome(null, Math.max(0, result.updateCount())));
@@ -100,13 +102,16 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
         return outcomes.remove().count();
     }
 
-    static BatchUpdateException batchFailure(SQLException cause, int entry, long[] counts) {
-        BatchUpdateException failure = new BatchUpdateException("batch entry " + entry + " failed: " + cause.getMessage(), cause.getSQLState(), 0, counts, cause);
+    static BatchUpdateException batchFailure(SQLException cause, long[] counts) {
+        BatchUpdateException failure = new BatchUpdateException("batch entry " + counts.length + " failed: " + cause.getMessage(), cause.getSQLState(), 0, counts, cause);
         failure.setNextException(cause);
         return failure;
     }
 
-    private void addKeys(Result result) {
+    void addKeys(@Nullable Result result) {
+        if (result == null) {
+            return;
+        }
         keyColumns = result.columns();
         for (Batch batch = result.next(); batch != null; batch = result.next()) {
             keys.add(batch);

@@ -1,5 +1,7 @@
 package io.topn.jdbc;
 
+import io.topn.engine.session.Cancellation;
+import io.topn.engine.session.Parameters;
 import io.topn.sql.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -45,7 +47,7 @@ final class TextStatement extends JdbcStatement {
             }
             return counts;
         } catch (SQLException e) {
-            throw batchFailure(e, done, Arrays.copyOf(counts, done));
+            throw batchFailure(e, Arrays.copyOf(counts, done));
         } finally {
             batch.clear();
         }

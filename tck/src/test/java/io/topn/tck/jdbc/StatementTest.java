@@ -61,7 +61,7 @@ class StatementTest extends JdbcFixture {
 
     @ParameterizedTest
     @ValueSource(ints = {Statement.RETURN_GENERATED_KEYS, Statement.NO_GENERATED_KEYS})
-    void aPreparedBatchIsAllOrNothingUnderAutoCommit(int keys) throws SQLException {
+    void aPreparedBatchKeepsWhatRanBeforeItsFailure(int keys) throws SQLException {
         PreparedStatement insert = connection.prepareStatement("INSERT INTO t (name, price) VALUES (?, ?)", keys);
         add(insert, "a", new BigDecimal("1.5"));
         add(insert, "b", null);
@@ -71,12 +71,11 @@ class StatementTest extends JdbcFixture {
         add(insert, "c", null);
         add(insert, "a", null);
         assertThatThrownBy(insert::executeBatch).isInstanceOfSatisfying(BatchUpdateException.class, error -> {
-            assertThat(error.getUpdateCounts()).containsExactly(Statement.EXECUTE_FAILED, Statement.EXECUTE_FAILED);
+            assertThat(error.getUpdateCounts()).containsExactly(1);
             assertThat(error.getNextException().getSQLState()).isEqualTo("23505");
         });
         assertThat(insert.executeBatch()).isEmpty();
-        assertThat(connection.getAutoCommit()).isTrue();
-        assertThat(query("SELECT name, price FROM t ORDER BY id")).containsExactly("a 1.50", "b null", "null 10.00");
+        assertThat(query("SELECT name, price FROM t ORDER BY id")).containsExactly("a 1.50", "b null", "null 10.00", "c null");
     }
 
     private static void add(PreparedStatement insert, String name, BigDecimal price) throws SQLException {
