@@ -18,6 +18,19 @@ import io.topn.engine.plan.Apply;
 import io.topn.engine.plan.ExternalScan;
 import io.topn.engine.plan.Filter;
 import io.topn.engine.plan.Join;
+import io.topn.engine.execute.scan.KeyPrefixesSource;
+import io.topn.engine.execute.scan.ScanSource;
+import io.topn.engine.execute.topn.AttemptSource;
+import io.topn.engine.execute.topn.BestOfGroupsSource;
+import io.topn.engine.execute.topn.FetchSource;
+import io.topn.engine.execute.topn.FirstGroupsSource;
+import io.topn.engine.execute.topn.OrderedScanSource;
+import io.topn.engine.plan.Attempt;
+import io.topn.engine.plan.BestOfGroups;
+import io.topn.engine.plan.Fetch;
+import io.topn.engine.plan.Filter;
+import io.topn.engine.plan.FirstGroups;
+import io.topn.engine.plan.KeyPrefixes;
 import io.topn.engine.plan.Limit;
 import io.topn.engine.plan.LockRows;
 import io.topn.engine.plan.OrderedScan;
@@ -49,6 +62,24 @@ public final class Compiler {
         }
         if (plan instanceof OrderedScan scan) {
             return new OrderedScanSource(scan, Compiler::compile);
+        }
+        if (plan instanceof KeyPrefixes prefixes) {
+            return new KeyPrefixesSource(prefixes);
+        }
+        if (plan instanceof Fetch fetch) {
+            return new FetchSource(fetch, compile(fetch.input()));
+        }
+        if (plan instanceof Attempt attempt) {
+            return new AttemptSource(attempt, compile(attempt.fast()), compile(attempt.plain()));
+        }
+        if (plan instanceof Attempt.Ration ration) {
+            return new AttemptSource.RationSource(ration, compile(ration.input()));
+        }
+        if (plan instanceof FirstGroups first) {
+            return new FirstGroupsSource(first, compile(first.input()));
+        }
+        if (plan instanceof BestOfGroups best) {
+            return new BestOfGroupsSource(best, compile(best.input()));
         }
         if (plan instanceof Values values) {
             return new ValuesSource(values);

@@ -4,6 +4,7 @@ import io.topn.engine.expression.Expressions;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Aggregate;
 import io.topn.engine.plan.Apply;
+import io.topn.engine.plan.Attempt;
 import io.topn.engine.plan.OrderedScan;
 import io.topn.engine.plan.Plan;
 import io.topn.engine.plan.Plans;
@@ -61,6 +62,9 @@ final class PruneColumns {
         }
         if (plan instanceof With with) {
             return new With(with.id(), in(with.definition()), prune(with.body(), wanted));
+        }
+        if (plan instanceof Attempt) {
+            return Rule.mapInputs(plan, input -> exactly(input, only(plan.outputs(), wanted::contains)));
         }
         if (plan instanceof SetOperation || plan instanceof Recursion) {
             return Rule.mapInputs(plan, PruneColumns::in);

@@ -6,6 +6,7 @@ import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Aggregate;
 import io.topn.engine.plan.Apply;
 import io.topn.engine.plan.Filter;
+import io.topn.engine.plan.Inlining;
 import io.topn.engine.plan.Join;
 import io.topn.engine.plan.Page;
 import io.topn.engine.plan.Plan;

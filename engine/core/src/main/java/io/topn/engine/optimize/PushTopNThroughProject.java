@@ -1,5 +1,6 @@
 package io.topn.engine.optimize;
 
+import io.topn.engine.plan.Inlining;
 import io.topn.engine.plan.Plan;
 import io.topn.engine.plan.Project;
 import java.util.Optional;

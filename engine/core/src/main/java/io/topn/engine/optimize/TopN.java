@@ -2,9 +2,9 @@ package io.topn.engine.optimize;
 
 import io.topn.engine.expression.Expression;
 import io.topn.engine.plan.OrderedScan;
+import io.topn.engine.plan.Ordering;
 import io.topn.engine.plan.Page;
 import io.topn.engine.plan.Plan;
-import io.topn.engine.plan.Plans;
 import io.topn.engine.plan.Sort;
 import io.topn.engine.plan.Term;
 import java.util.List;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * @param stops false if the page is only a hint, and all rows are due for as long as they are pulled
  * @param settled whether a rule has already limited the input for it, so that no other need try
  */
-record TopN(Plan input, List<Term> terms, int written, Page page, boolean stops, boolean settled) implements Plan.Unary {
+record TopN(Plan input, List<Term> terms, int written, Page page, boolean stops, boolean settled) implements Plan.Unary, Ordering.Declared {
     TopN(Plan input, List<Term> terms, Page page) {
         this(input, terms, terms.size(), page, true, false);
     }
@@ -27,10 +27,7 @@ record TopN(Plan input, List<Term> terms, int written, Page page, boolean stops,
         return stops && page.count() != null && !settled;
     }
 
-    /** The leading terms that read nothing of a plan. */
-    List<Term> termsIgnoring(Plan plan) {
-        return terms.stream().takeWhile(term -> Plans.ignores(term.value(), plan)).toList();
-    }
+    
 
     TopN withTerms(List<Term> changed) {
         return new TopN(input, changed, Math.min(written, changed.size()), page, stops, settled);
@@ -52,5 +49,10 @@ record TopN(Plan input, List<Term> terms, int written, Page page, boolean stops,
     @Override
     public List<Expression> expressions() {
         return Stream.concat(Term.values(terms).stream(), page.expressions().stream()).toList();
+    }
+
+    @Override
+    public List<Term> ordering() {
+        return terms;
     }
 }

@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * @param stops whether it ends after the page. If not, the page only tells how many rows will probably be taken, as
  *     when a join above drops some: no row is skipped, and it goes on for as long as it is asked.
  */
-public record OrderedScan(Scan scan, List<Term> terms, int written, Page page, boolean stops) implements Plan {
+public record OrderedScan(Scan scan, List<Term> terms, int written, Page page, boolean stops) implements Plan, Ordering.Declared {
     
 
     public OrderedScan withScan(Scan scan) {
@@ -34,5 +34,10 @@ public record OrderedScan(Scan scan, List<Term> terms, int written, Page page, b
     @Override
     public Collection<Variable> definitions() {
         return scan.definitions();
+    }
+
+    @Override
+    public List<Term> ordering() {
+        return terms;
     }
 }

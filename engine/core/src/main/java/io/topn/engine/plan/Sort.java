@@ -9,7 +9,7 @@ import java.util.stream.Stream;
  *
  * @param written how many of the keys the user wrote; the rest only break ties
  */
-public record Sort(Plan input, List<SortKey> keys, int written, Page page) implements Plan.Unary {
+public record Sort(Plan input, List<SortKey> keys, int written, Page page) implements Plan.Unary, Ordering.Declared {
     public Sort(Plan input, List<SortKey> keys) {
         this(input, keys, keys.size(), Page.ALL);
     }
@@ -26,5 +26,10 @@ public record Sort(Plan input, List<SortKey> keys, int written, Page page) imple
     @Override
     public List<Expression> expressions() {
         return Stream.concat(SortKey.variables(keys).stream(), page.expressions().stream()).toList();
+    }
+
+    @Override
+    public List<Term> ordering() {
+        return Term.of(keys);
     }
 }

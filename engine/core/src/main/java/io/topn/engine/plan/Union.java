@@ -12,7 +12,7 @@ import java.util.Map;
  *
  * @param order if not empty, every input is sorted by these outputs and they are merged in that order
  */
-public record Union(List<Plan> inputs, List<Variable> outputs, List<SortKey> order) implements Plan {
+public record Union(List<Plan> inputs, List<Variable> outputs, List<SortKey> order) implements Plan, Ordering.Declared {
     public Union(List<Plan> inputs, List<Variable> outputs) {
         this(inputs, outputs, List.of());
     }
@@ -35,5 +35,10 @@ public record Union(List<Plan> inputs, List<Variable> outputs, List<SortKey> ord
             meanings.put(outputs.get(i), columns.get(i));
         }
         return meanings;
+    }
+
+    @Override
+    public List<Term> ordering() {
+        return Term.of(order);
     }
 }

@@ -5,6 +5,7 @@ import io.topn.engine.execute.scan.TableRead;
 import io.topn.engine.execute.scan.Tally;
 import io.topn.engine.setting.Settings;
 import io.topn.memory.vector.Batch;
+import java.util.List;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -21,10 +22,8 @@ final class BestFirstRead implements Operator {
     private final LongFunction<Operator> sortedFrom;
     private long done;
     private long wanted;
-    private Batch found = new Batch(0);
-    private int emitted;
+    private Operator found = Operator.of(List.of());
     private boolean exhausted;
-    private @Nullable Operator sorted;
 
     /**
      * Yields the ranks {@code [from, end)}.
@@ -49,32 +48,27 @@ final class BestFirstRead implements Operator {
 
     @Override
     public @Nullable Batch next() {
-        while (sorted == null && emitted == found.size() && !exhausted) {
+        Batch batch = found.next();
+        while (batch == null && !exhausted) {
             search();
+            batch = found.next();
         }
-        if (sorted != null) {
-            return sorted.next();
-        }
-        int from = emitted;
-        emitted = Math.min(found.size(), from + Batch.ROWS);
-        return from == emitted ? null : found.slice(from, emitted);
+        return batch;
     }
 
     @Override
     public void close() {
-        if (sorted != null) {
-            sorted.close();
-        }
+        found.close();
     }
 
     private void search() {
         Batch best = wanted > MAX_ROWS ? null : BestFirstSearch.run(ranking, (int) done, (int) wanted, prunes(ranking.table(), wanted), tally);
         if (best == null) {
-            sorted = sortedFrom.apply(done);
+            exhausted = true;
+            found = sortedFrom.apply(done);
             return;
         }
-        found = best;
-        emitted = 0;
+        found = Operator.sliced(best);
         done += best.size();
         exhausted = done < wanted || done == end;
         wanted = Math.min(end, GROWTH * wanted);

@@ -1,4 +1,4 @@
-package io.topn.engine.optimize;
+package io.topn.engine.plan;
 
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Expressions;
@@ -10,20 +10,20 @@ import java.util.Map;
 import java.util.Optional;
 
 /** When an expression may be restated over the input of a projection. */
-final class Inlining {
+public final class Inlining {
     /** Chains of subqueries that each use a column twice would otherwise grow without bound. */
     private static final int MAX_NODES = 200;
 
     private Inlining() {}
 
     /** Empty if it would compute a volatile value again, or grow too much. */
-    static Optional<Expression> below(Expression expression, Map<Variable, Expression> meanings) {
+    public static Optional<Expression> below(Expression expression, Map<Variable, Expression> meanings) {
         Expression inlined = Expressions.substitute(expression, meanings);
         boolean safe = !Expressions.isVolatile(inlined) && size(inlined) <= Math.max(MAX_NODES, size(expression));
         return safe ? Optional.of(inlined) : Optional.empty();
     }
 
-    static Optional<List<Term>> below(List<Term> terms, Project project) {
+    public static Optional<List<Term>> below(List<Term> terms, Project project) {
         Map<Variable, Expression> meanings = project.meanings();
         return terms.stream().allMatch(term -> below(term.value(), meanings).isPresent()) ? Optional.of(Term.substitute(terms, meanings)) : Optional.empty();
     }

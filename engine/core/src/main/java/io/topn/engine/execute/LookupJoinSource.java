@@ -1,0 +1,136 @@
+package io.topn.engine.execute;
+
+import io.topn.engine.expression.Evaluator;
+import io.topn.engine.expression.Evaluators;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Join;
+import io.topn.engine.plan.LookupJoin;
+import io.topn.engine.type.ArrayValues;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.BatchBuilder;
+import io.topn.memory.vector.BytesVector;
+import io.topn.memory.vector.Kind;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link LookupJoin}: an ordinary join for each chunk of left rows. */
+final class LookupJoinSource implements Source {
+    /** If the right side cannot seek, each chunk costs a scan of it, so chunks grow by this factor. */
+    private static final int GROWTH_WITHOUT_SEEKS = 8;
+
+    private static final long MAX_CHUNK_BYTES = 16 << 20;
+
+    private final LookupJoin plan;
+    private final Source left;
+    private final Source right;
+    private final Source join;
+    private final List<Evaluator> keys;
+    private final List<Kind> kinds;
+
+    /** Builds a join of two sources. */
+    interface Joiner {
+        Source join(Join plan, Source left, Source right);
+    }
+
+    LookupJoinSource(LookupJoin plan, Source left, Source right, Joiner joiner) {
+        this.plan = plan;
+        this.left = left;
+        this.right = right;
+        List<Variable> layout = plan.join().left().outputs();
+        this.keys = plan.keys().stream().map(key -> Evaluators.compile(key.value(), layout)).toList();
+        this.kinds = layout.stream().map(column -> column.type().kind()).toList();
+        this.join = joiner.join(plan.join(), new Chunk(), right);
+    }
+
+    @Override
+    public Operator open(ExecutionContext context) {
+        return new Chunks(left.open(context), context);
+    }
+
+    @Override
+    public List<String> describe(ExecutionContext context) {
+        String conditions = plan.join().conditions().stream().map(Expression::toString).collect(Collectors.joining(" AND "));
+        return List.of("LookupJoin: " + plan.join().kind() + (conditions.isEmpty() ? "" : " on " + conditions));
+    }
+
+    @Override
+    public List<Source> inputs() {
+        return List.of(left, right);
+    }
+
+    /** The left side of the join of one chunk. */
+    private final class Chunk implements Source {
+        @Override
+        public Operator open(ExecutionContext context) {
+            return Operator.sliced(context.get(LookupJoinSource.this, Batch.class));
+        }
+
+        @Override
+        public List<String> describe(ExecutionContext context) {
+            return List.of("Chunk");
+        }
+    }
+
+    private final class Chunks implements Operator {
+        private final Operator rows;
+        private final ExecutionContext context;
+        private long taken;
+        private boolean exhausted;
+        private Operator joined = Operator.of(List.of());
+
+        Chunks(Operator rows, ExecutionContext context) {
+            this.rows = rows;
+            this.context = context;
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            Batch batch = joined.next();
+            for (Batch chunk; batch == null && (chunk = nextChunk()) != null; batch = joined.next()) {
+                joined.close();
+                joined = Operator.of(List.of());
+                joined = join.open(withKeysOf(chunk));
+            }
+            return batch;
+        }
+
+        @Override
+        public void close() {
+            try (rows) {
+                joined.close();
+            }
+        }
+
+        private @Nullable Batch nextChunk() {
+            long wanted = plan.seeks() ? 0 : (GROWTH_WITHOUT_SEEKS - 1) * taken;
+            Batch chunk = pull();
+            if (chunk != null && chunk.size() < wanted) {
+                BatchBuilder all = new BatchBuilder(kinds, chunk.size());
+                for (Batch more = chunk; more != null; more = all.size() < wanted && all.retainedBytes() < MAX_CHUNK_BYTES ? pull() : null) {
+                    all.addAll(more);
+                }
+                return all.build();
+            }
+            return chunk;
+        }
+
+        private @Nullable Batch pull() {
+            Batch batch = exhausted ? null : rows.next();
+            exhausted = batch == null;
+            taken += batch == null ? 0 : batch.size();
+            return batch;
+        }
+
+        private ExecutionContext withKeysOf(Batch chunk) {
+            ExecutionContext bound = context.with(LookupJoinSource.this, chunk);
+            for (int key = 0; key < keys.size(); key++) {
+                BytesVector.Builder array = new BytesVector.Builder(1);
+                ArrayValues.append(keys.get(key).evaluate(chunk, context), array);
+                bound = bound.with(plan.keys().get(key).array(), array.build());
+            }
+            return bound;
+        }
+    }
+}

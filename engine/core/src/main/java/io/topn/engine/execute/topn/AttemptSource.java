@@ -1,0 +1,111 @@
+package io.topn.engine.execute.topn;
+
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Explain;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.Slice;
+import io.topn.engine.execute.Source;
+import io.topn.engine.expression.Expressions;
+import io.topn.engine.plan.Attempt;
+import io.topn.engine.setting.Settings;
+import io.topn.engine.storage.PartView;
+import io.topn.memory.MemoryBudget;
+import io.topn.memory.vector.Batch;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs an {@link Attempt}. */
+public record AttemptSource(Attempt plan, Source fast, Source plain) implements Source {
+    /** However small the table, a ration is at least this, and this many times the page. */
+    private static final int MIN_RATION = 512;
+
+    private static final int MIN_PAGES = 16;
+
+    /** A longer page gains too little from stopping early. */
+    private static final int MAX_PAGE = 1 << 16;
+
+    /** Leaves the fast plan from wherever its ration ran out. */
+    private static final class Abandoned extends RuntimeException {
+        Abandoned() {
+            super(null, null, false, false);
+        }
+    }
+
+    @Override
+    public Operator open(ExecutionContext context) {
+        Slice page = Slice.of(plan.page(), context);
+        List<Batch> rows = isWorthTrying(page, context) ? tryFast(context.with(Abandoned.class, MIN_RATION + MIN_PAGES * page.end())) : null;
+        return rows == null ? plain.open(context) : Operator.of(rows);
+    }
+
+    @Override
+    public List<String> describe(ExecutionContext context) {
+        if (!triesIn(context)) {
+            return List.of("Attempt: none, since the page is too long to " + plan.hope());
+        }
+        return List.of("Attempt: " + plan.hope() + (Explain.hasRun(plain, context) ? "; abandoned for the second plan" : ""));
+    }
+
+    @Override
+    public List<Source> inputs(ExecutionContext context) {
+        return !triesIn(context) ? List.of(plain) : Explain.hasRun(plain, context) ? List.of(fast, plain) : List.of(fast);
+    }
+
+    private boolean triesIn(ExecutionContext context) {
+        return !context.supplies(Expressions.variables(plan.expressions())) || isWorthTrying(Slice.of(plan.page(), context), context);
+    }
+
+    private static boolean isWorthTrying(Slice page, ExecutionContext context) {
+        return page.end() <= MAX_PAGE && page.limit() <= context.setting(Settings.TOPN_OPT_LIMIT_THRESHOLD);
+    }
+
+    private @Nullable List<Batch> tryFast(ExecutionContext context) {
+        List<Batch> batches = new ArrayList<>();
+        try (MemoryBudget.Reservation memory = context.environment().budget().reserve("a page"); Operator rows = fast.open(context)) {
+            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                batches.add(batch);
+                if (!memory.tryResize(memory.bytes() + batch.retainedBytes())) {
+                    return null;
+                }
+            }
+            return batches;
+        } catch (Abandoned e) {
+            return null;
+        }
+    }
+
+    /** Runs an {@link Attempt.Ration}. */
+    public record RationSource(Attempt.Ration plan, Source input) implements Source {
+        @Override
+        public Operator open(ExecutionContext context) {
+            long[] left = {ration(context) + context.get(Abandoned.class, Long.class)};
+            Operator rows = input.open(context);
+            return rows.map(batch -> {
+                if (left[0] <= 0) {
+                    throw new Abandoned();
+                }
+                left[0] -= batch.size();
+                return batch;
+            });
+        }
+
+        @Override
+        public List<String> describe(ExecutionContext context) {
+            return List.of("Ration: about 1 in " + plan.oneIn() + " rows of " + plan.table().name());
+        }
+
+        @Override
+        public List<Source> inputs() {
+            return List.of(input);
+        }
+
+        private long ration(ExecutionContext context) {
+            long rows = 0;
+            for (PartView view : context.environment().parts(plan.table())) {
+                rows += view.rowCount();
+            }
+            return rows / plan.oneIn();
+        }
+    }
+}

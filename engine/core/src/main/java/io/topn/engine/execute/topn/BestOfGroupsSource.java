@@ -1,0 +1,31 @@
+package io.topn.engine.execute.topn;
+
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Explain;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.Source;
+import io.topn.engine.plan.BestOfGroups;
+import java.util.List;
+
+/** Runs {@link BestOfGroups}, each stream of its input on its own. */
+public record BestOfGroupsSource(BestOfGroups plan, Source input) implements Source {
+    @Override
+    public Operator open(ExecutionContext context) {
+        return new GroupCutoffs(plan, input.open(context), context);
+    }
+
+    @Override
+    public List<Operator> openShared(ExecutionContext context, int streams) {
+        return input.openShared(context, streams).stream().<Operator>map(stream -> new GroupCutoffs(plan, stream, context)).toList();
+    }
+
+    @Override
+    public List<String> describe(ExecutionContext context) {
+        return List.of("BestOfGroups: " + plan.count() + " for each " + Explain.list(plan.groups()), "order by: " + Explain.list(plan.order()), "TOPN OPT: a cutoff for each group");
+    }
+
+    @Override
+    public List<Source> inputs() {
+        return List.of(input);
+    }
+}

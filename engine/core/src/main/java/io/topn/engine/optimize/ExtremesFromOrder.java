@@ -1,0 +1,44 @@
+package io.topn.engine.optimize;
+
+import io.topn.engine.expression.AggregateFunction;
+import io.topn.engine.expression.Constant;
+import io.topn.engine.expression.IsNull;
+import io.topn.engine.expression.Not;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Aggregate;
+import io.topn.engine.plan.Filter;
+import io.topn.engine.plan.Page;
+import io.topn.engine.plan.Plan;
+import io.topn.engine.plan.Project;
+import io.topn.engine.plan.Term;
+import io.topn.engine.plan.Union;
+import io.topn.memory.vector.SortOrder;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code min} and {@code max} of a table need only the first row in each one's order, which bounds or a stored order find. */
+record ExtremesFromOrder(Ties ties) implements Rule {
+    /** Each extreme is a scan of its own, which under a filter may have to read everything. */
+    private static final int MAX_FILTERED_SCANS = 2;
+
+    @Override
+    public Optional<Plan> apply(Plan plan) {
+        if (!(plan instanceof Aggregate aggregate) || !aggregate.keys().isEmpty() || aggregate.measures().isEmpty() || !aggregate.measures().stream().allMatch(ExtremesFromOrder::isExtreme)) {
+            return Optional.empty();
+        }
+        Plan input = aggregate.input();
+        return Pages.scanUnder(input).filter(scan -> scan.filter().isEmpty() || aggregate.measures().size() <= MAX_FILTERED_SCANS).map(scan -> {
+            List<Plan> firstRows = aggregate.measures().stream().map(measure -> {
+                Variable value = measure.arguments().get(0);
+                Term term = new Term(value, measure.function() == AggregateFunction.MAX ? SortOrder.DESC : SortOrder.ASC);
+                TopN first = new TopN(new Filter(input, new Not(new IsNull(value))), List.of(term), new Page(Constant.of(1), null));
+                return Project.select(ties.complete(first), input.outputs());
+            }).toList();
+            return aggregate.withInput(firstRows.size() == 1 ? firstRows.get(0) : new Union(firstRows, input.outputs()));
+        });
+    }
+
+    private static boolean isExtreme(Aggregate.Measure measure) {
+        return (measure.function() == AggregateFunction.MIN || measure.function() == AggregateFunction.MAX) && measure.filter() == null;
+    }
+}

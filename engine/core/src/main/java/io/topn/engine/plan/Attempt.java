@@ -1,0 +1,48 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.catalog.Table;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import java.util.List;
+
+/**
+ * Two plans with the same rows: one that is far faster if the data is kind, and one to fall back on. The first holds a
+ * {@link Ration}; its rows are kept back until it has finished within that.
+ *
+ * @param page the page that the first plan hopes to fill soon
+ * @param hope what the first plan does, for EXPLAIN
+ */
+public record Attempt(Plan fast, Plan plain, Page page, String hope) implements Plan {
+    /** Passes rows on, but abandons the nearest enclosing attempt after a small share of the table's. */
+    public record Ration(Plan input, Table table, int oneIn) implements Plan.Unary {
+        @Override
+        public Plan withInput(Plan input) {
+            return new Ration(input, table, oneIn);
+        }
+
+        @Override
+        public List<Expression> expressions() {
+            return List.of();
+        }
+    }
+
+    @Override
+    public List<Variable> outputs() {
+        return plain.outputs();
+    }
+
+    @Override
+    public List<Plan> inputs() {
+        return List.of(fast, plain);
+    }
+
+    @Override
+    public Plan withInputs(List<Plan> inputs) {
+        return new Attempt(inputs.get(0), inputs.get(1), page, hope);
+    }
+
+    @Override
+    public List<Expression> expressions() {
+        return page.expressions();
+    }
+}

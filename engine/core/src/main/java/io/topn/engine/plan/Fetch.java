@@ -1,0 +1,30 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.catalog.Table;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.storage.StoredColumn;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Adds columns of a table to rows that carry their position in it, and keeps their order.
+ *
+ * @param position NULL where an outer join found no row, which makes the columns NULL too
+ */
+public record Fetch(Plan input, Table table, Variable position, Map<Variable, StoredColumn> columns) implements Plan.Unary {
+    @Override
+    public List<Variable> outputs() {
+        return Variables.concat(input.outputs(), List.copyOf(columns.keySet()));
+    }
+
+    @Override
+    public Plan withInput(Plan input) {
+        return new Fetch(input, table, position, columns);
+    }
+
+    @Override
+    public List<Expression> expressions() {
+        return List.of(position);
+    }
+}

@@ -1,0 +1,72 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Expressions;
+import io.topn.engine.expression.Variable;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The order of a plan's rows: declared by sorts, ordered scans and merges, and derived by the nodes that keep it. */
+public final class Ordering {
+    /** A node that yields its rows in the order of some terms. */
+    public interface Declared {
+        List<Term> ordering();
+    }
+
+    private Ordering() {}
+
+    public static boolean isSortedBy(Plan plan, List<Term> terms) {
+        if (plan instanceof Project project) {
+            return Inlining.below(terms, project).filter(below -> isSortedBy(project.input(), below)).isPresent();
+        }
+        List<Term> wanted = telling(terms, plan instanceof OrderedScan ordered ? ordered.scan().columns().keySet() : plan.outputs());
+        if (wanted.isEmpty()) {
+            return true;
+        }
+        if (plan instanceof Declared declared) {
+            List<Term> given = telling(declared.ordering(), Expressions.variables(Term.values(declared.ordering())));
+            return wanted.size() <= given.size() && wanted.equals(given.subList(0, wanted.size()));
+        }
+        if (plan instanceof Attempt attempt) {
+            return isSortedBy(attempt.fast(), terms) && isSortedBy(attempt.plain(), terms);
+        }
+        boolean keepsOrder = plan instanceof Filter || plan instanceof Limit || plan instanceof Apply || plan instanceof LookupJoin
+                || plan instanceof Fetch || plan instanceof FirstGroups || plan instanceof Attempt.Ration;
+        if (!keepsOrder) {
+            return false;
+        }
+        Plan input = plan.inputs().get(0);
+        Set<Variable> added = new HashSet<>(plan.outputs());
+        input.outputs().forEach(added::remove);
+        return Collections.disjoint(Expressions.variables(Term.values(wanted)), added) && isSortedBy(input, wanted);
+    }
+
+    /** Throws if a node that needs sorted input would not get it. */
+    public static void check(Plan plan) {
+        for (Plan input : plan.inputs()) {
+            if (!isSortedBy(input, required(plan, input))) {
+                throw new IllegalStateException("the input of " + plan.getClass().getSimpleName() + " is not sorted by " + required(plan, input));
+            }
+            check(input);
+        }
+    }
+
+    /** Without the terms that order nothing: repeated ones, and those that read none of the columns. */
+    public static List<Term> telling(List<Term> terms, Collection<Variable> columns) {
+        Set<Expression> seen = new HashSet<>();
+        return terms.stream().filter(term -> !Collections.disjoint(Expressions.variables(term.value()), columns) && seen.add(term.value())).toList();
+    }
+
+    private static List<Term> required(Plan plan, Plan input) {
+        if (plan instanceof Union union && !union.order().isEmpty()) {
+            return Term.substitute(union.ordering(), union.meaningsIn(input));
+        }
+        if (plan instanceof FirstGroups first) {
+            return Term.of(List.of(first.key()));
+        }
+        return plan instanceof Limit limit ? Term.of(limit.ties()) : List.of();
+    }
+}
