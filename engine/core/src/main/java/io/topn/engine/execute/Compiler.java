@@ -1,8 +1,12 @@
 package io.topn.engine.execute;
 
+import static java.util.Map.entry;
+
 import io.topn.engine.execute.aggregate.AggregateSource;
 import io.topn.engine.execute.join.ApplySource;
 import io.topn.engine.execute.join.JoinSource;
+import io.topn.engine.execute.join.LookupJoinSource;
+import io.topn.engine.execute.scan.KeyPrefixesSource;
 import io.topn.engine.execute.scan.ScanSource;
 import io.topn.engine.execute.set.RecursionSource;
 import io.topn.engine.execute.set.SetOperationSource;
@@ -10,29 +14,26 @@ import io.topn.engine.execute.set.SharedRowsSource;
 import io.topn.engine.execute.set.UnionSource;
 import io.topn.engine.execute.set.WithSource;
 import io.topn.engine.execute.sort.SortSource;
-import io.topn.engine.execute.topn.OrderedScanSource;
-import io.topn.engine.execute.window.WindowSource;
-import io.topn.engine.execute.write.LockRowsSource;
-import io.topn.engine.plan.Aggregate;
-import io.topn.engine.plan.Apply;
-import io.topn.engine.plan.ExternalScan;
-import io.topn.engine.plan.Filter;
-import io.topn.engine.plan.Join;
-import io.topn.engine.execute.scan.KeyPrefixesSource;
-import io.topn.engine.execute.scan.ScanSource;
 import io.topn.engine.execute.topn.AttemptSource;
 import io.topn.engine.execute.topn.BestOfGroupsSource;
 import io.topn.engine.execute.topn.FetchSource;
 import io.topn.engine.execute.topn.FirstGroupsSource;
 import io.topn.engine.execute.topn.OrderedScanSource;
+import io.topn.engine.execute.window.WindowSource;
+import io.topn.engine.execute.write.LockRowsSource;
+import io.topn.engine.plan.Aggregate;
+import io.topn.engine.plan.Apply;
 import io.topn.engine.plan.Attempt;
 import io.topn.engine.plan.BestOfGroups;
+import io.topn.engine.plan.ExternalScan;
 import io.topn.engine.plan.Fetch;
 import io.topn.engine.plan.Filter;
 import io.topn.engine.plan.FirstGroups;
+import io.topn.engine.plan.Join;
 import io.topn.engine.plan.KeyPrefixes;
 import io.topn.engine.plan.Limit;
 import io.topn.engine.plan.LockRows;
+import io.topn.engine.plan.LookupJoin;
 import io.topn.engine.plan.OrderedScan;
 import io.topn.engine.plan.Plan;
 import io.topn.engine.plan.Project;
@@ -47,94 +48,61 @@ import io.topn.engine.plan.Unnest;
 import io.topn.engine.plan.Values;
 import io.topn.engine.plan.Window;
 import io.topn.engine.plan.With;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /** Turns an optimized plan into sources. */
 public final class Compiler {
+    private static final Map<Class<?>, Function<Plan, Source>> SOURCES = Map.ofEntries(
+            runs(Scan.class, ScanSource::new),
+            runs(OrderedScan.class, scan -> new OrderedScanSource(scan, Compiler::compile)),
+            runs(KeyPrefixes.class, KeyPrefixesSource::new),
+            runs(ExternalScan.class, ExternalScanSource::new),
+            runs(Values.class, ValuesSource::new),
+            runs(Series.class, SeriesSource::new),
+            runs(Unnest.class, UnnestSource::new),
+            runs(SharedRows.class, SharedRowsSource::new),
+            unary(Filter.class, FilterSource::new),
+            unary(Project.class, ProjectSource::new),
+            unary(Limit.class, LimitSource::new),
+            unary(Sort.class, SortSource::new),
+            unary(Aggregate.class, AggregateSource::new),
+            unary(Window.class, WindowSource::new),
+            unary(Fetch.class, FetchSource::new),
+            unary(FirstGroups.class, FirstGroupsSource::new),
+            unary(BestOfGroups.class, BestOfGroupsSource::new),
+            unary(Attempt.Ration.class, AttemptSource.RationSource::new),
+            unary(LockRows.class, LockRowsSource::new),
+            binary(Join.class, JoinSource::new),
+            binary(LookupJoin.class, LookupJoinSource::new),
+            binary(Apply.class, ApplySource::new),
+            binary(Attempt.class, AttemptSource::new),
+            binary(With.class, WithSource::new),
+            binary(Recursion.class, RecursionSource::new),
+            runs(Union.class, union -> new UnionSource(union, union.inputs().stream().map(Compiler::compile).toList())),
+            runs(SetOperation.class, operation -> new SetOperationSource(operation, Compiler::compile)));
+
+    private interface Binary<P> {
+        Source create(P plan, Source first, Source second);
+    }
+
     private Compiler() {}
 
     public static Source compile(Plan plan) {
-        return new Profiled(sourceOf(plan));
+        return new Profiled(Objects.requireNonNull(SOURCES.get(plan.getClass()), () -> "no operator runs a " + plan.getClass()).apply(plan));
     }
 
-    private static Source sourceOf(Plan plan) {
-        if (plan instanceof Scan scan) {
-            return new ScanSource(scan);
-        }
-        if (plan instanceof OrderedScan scan) {
-            return new OrderedScanSource(scan, Compiler::compile);
-        }
-        if (plan instanceof KeyPrefixes prefixes) {
-            return new KeyPrefixesSource(prefixes);
-        }
-        if (plan instanceof Fetch fetch) {
-            return new FetchSource(fetch, compile(fetch.input()));
-        }
-        if (plan instanceof Attempt attempt) {
-            return new AttemptSource(attempt, compile(attempt.fast()), compile(attempt.plain()));
-        }
-        if (plan instanceof Attempt.Ration ration) {
-            return new AttemptSource.RationSource(ration, compile(ration.input()));
-        }
-        if (plan instanceof FirstGroups first) {
-            return new FirstGroupsSource(first, compile(first.input()));
-        }
-        if (plan instanceof BestOfGroups best) {
-            return new BestOfGroupsSource(best, compile(best.input()));
-        }
-        if (plan instanceof Values values) {
-            return new ValuesSource(values);
-        }
-        if (plan instanceof Series series) {
-            return new SeriesSource(series);
-        }
-        if (plan instanceof Filter filter) {
-            return new FilterSource(filter, compile(filter.input()));
-        }
-        if (plan instanceof Project project) {
-            return new ProjectSource(project, compile(project.input()));
-        }
-        if (plan instanceof LockRows lock) {
-            return new LockRowsSource(lock, compile(lock.input()));
-        }
-        if (plan instanceof Limit limit) {
-            return new LimitSource(limit, compile(limit.input()));
-        }
-        if (plan instanceof Sort sort) {
-            return new SortSource(sort, compile(sort.input()));
-        }
-        if (plan instanceof Aggregate aggregate) {
-            return new AggregateSource(aggregate, compile(aggregate.input()));
-        }
-        if (plan instanceof Window window) {
-            return new WindowSource(window, compile(window.input()));
-        }
-        if (plan instanceof Join join) {
-            return new JoinSource(join, compile(join.left()), compile(join.right()));
-        }
-        if (plan instanceof Apply apply) {
-            return new ApplySource(apply, compile(apply.input()), compile(apply.subquery()));
-        }
-        if (plan instanceof Union union) {
-            return new UnionSource(union, union.inputs().stream().map(Compiler::compile).toList());
-        }
-        if (plan instanceof SetOperation operation) {
-            return new SetOperationSource(operation, Compiler::compile);
-        }
-        if (plan instanceof With with) {
-            return new WithSource(with, compile(with.definition()), compile(with.body()));
-        }
-        if (plan instanceof Recursion recursion) {
-            return new RecursionSource(recursion, compile(recursion.seed()), compile(recursion.step()));
-        }
-        if (plan instanceof SharedRows shared) {
-            return new SharedRowsSource(shared);
-        }
-        if (plan instanceof Unnest unnest) {
-            return new UnnestSource(unnest);
-        }
-        if (plan instanceof ExternalScan scan) {
-            return new ExternalScanSource(scan);
-        }
-        throw new IllegalArgumentException("no operator runs a " + plan.getClass().getSimpleName());
+    private static <P extends Plan> Map.Entry<Class<?>, Function<Plan, Source>> runs(Class<P> node, Function<P, Source> source) {
+        return entry(node, plan -> source.apply(node.cast(plan)));
+    }
+
+    private static <P extends Plan.Unary> Map.Entry<Class<?>, Function<Plan, Source>> unary(Class<P> node, BiFunction<P, Source, Source> source) {
+        return runs(node, plan -> source.apply(plan, compile(plan.input())));
+    }
+
+    private static <P extends Plan> Map.Entry<Class<?>, Function<Plan, Source>> binary(Class<P> node, Binary<P> source) {
+        return runs(node, plan -> source.create(plan, compile(plan.inputs().get(0)), compile(plan.inputs().get(1))));
     }
 }

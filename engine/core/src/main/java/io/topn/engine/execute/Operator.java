@@ -3,10 +3,8 @@ package io.topn.engine.execute;
 import io.topn.memory.vector.Batch;
 import java.util.Iterator;
 import java.util.List;
-import java.util.PrimitiveIterator;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A stream of batches, pulled by one thread at a time. */
@@ -59,13 +57,6 @@ public interface Operator extends AutoCloseable {
 
     /** Yields the rows of a batch of any size, {@link Batch#ROWS} at a time. */
     static Operator sliced(Batch rows) {
-        if (rows.size() <= Batch.ROWS) {
-            return of(rows);
-        }
-        PrimitiveIterator.OfInt starts = IntStream.iterate(0, from -> from < rows.size(), from -> from + Batch.ROWS).iterator();
-        return () -> {
-            int from = starts.hasNext() ? starts.nextInt() : -1;
-            return from < 0 ? null : rows.slice(from, Math.min(rows.size(), from + Batch.ROWS));
-        };
+        return Deferred.ranges(rows.size(), rows::slice);
     }
 }

@@ -5,6 +5,7 @@ import io.topn.engine.expression.Evaluator;
 import io.topn.engine.expression.Evaluators;
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Expressions;
+import io.topn.engine.expression.ValueBounds;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Scan;
 import io.topn.engine.storage.Bounds;
@@ -67,7 +68,14 @@ public final class RowValue {
         if (column != null) {
             return blocks.bounds(column);
         }
-        return null;
+        ValueBounds derived = columns.isEmpty() ? null : ValueBounds.of(expression, variable -> boundsOf(variable, blocks), blocks.size(), context);
+        return derived == null ? null : BoundsConversion.toStored(derived);
+    }
+
+    private @Nullable ValueBounds boundsOf(Variable variable, Blocks blocks) {
+        int index = variables.indexOf(variable);
+        Bounds stored = index < 0 ? null : blocks.bounds(columns.get(index));
+        return stored == null ? null : BoundsConversion.fromStored(stored);
     }
 
     @Override

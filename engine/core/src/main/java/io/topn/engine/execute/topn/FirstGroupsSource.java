@@ -1,5 +1,6 @@
 package io.topn.engine.execute.topn;
 
+import io.topn.engine.execute.Columns;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.execute.Explain;
 import io.topn.engine.execute.Operator;
@@ -19,7 +20,7 @@ public record FirstGroupsSource(FirstGroups plan, Source input) implements Sourc
     public Operator open(ExecutionContext context) {
         long wanted = Slice.of(plan.page(), context).end();
         int key = plan.outputs().indexOf(plan.key().variable());
-        int[] groupColumns = plan.groups().stream().mapToInt(plan.outputs()::indexOf).toArray();
+        int[] groupColumns = Columns.indexes(plan.groups(), plan.outputs());
         Operator rows = input.open(context);
         return new Operator() {
             private final HashChains groups = new HashChains();

@@ -1,5 +1,6 @@
 package io.topn.engine.execute.topn;
 
+import io.topn.engine.execute.Columns;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.execute.Operator;
 import io.topn.engine.expression.Evaluators;
@@ -52,8 +53,8 @@ final class GroupCutoffs implements Operator {
     GroupCutoffs(BestOfGroups plan, Operator input, ExecutionContext context) {
         List<Variable> layout = plan.outputs();
         this.input = input;
-        this.kinds = layout.stream().map(column -> column.type().kind()).toList();
-        this.groupColumns = plan.groups().stream().mapToInt(layout::indexOf).toArray();
+        this.kinds = Columns.kinds(layout);
+        this.groupColumns = Columns.indexes(plan.groups(), layout);
         this.keyColumns = Stream.concat(plan.groups().stream(), plan.order().stream().map(SortKey::variable)).mapToInt(layout::indexOf).toArray();
         this.orders = Stream.concat(plan.groups().stream().map(group -> SortOrder.ASC), plan.order().stream().map(SortKey::order)).toList();
         this.wanted = ((LongVector) Evaluators.scalar(plan.count(), context)).get(0);

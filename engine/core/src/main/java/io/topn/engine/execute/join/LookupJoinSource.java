@@ -1,10 +1,14 @@
-package io.topn.engine.execute;
+package io.topn.engine.execute.join;
 
+import io.topn.engine.execute.Columns;
+import io.topn.engine.execute.Deferred;
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.Source;
 import io.topn.engine.expression.Evaluator;
 import io.topn.engine.expression.Evaluators;
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Variable;
-import io.topn.engine.plan.Join;
 import io.topn.engine.plan.LookupJoin;
 import io.topn.engine.type.ArrayValues;
 import io.topn.memory.vector.Batch;
@@ -16,7 +20,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link LookupJoin}: an ordinary join for each chunk of left rows. */
-final class LookupJoinSource implements Source {
+public final class LookupJoinSource implements Source {
     /** If the right side cannot seek, each chunk costs a scan of it, so chunks grow by this factor. */
     private static final int GROWTH_WITHOUT_SEEKS = 8;
 
@@ -29,24 +33,19 @@ final class LookupJoinSource implements Source {
     private final List<Evaluator> keys;
     private final List<Kind> kinds;
 
-    /** Builds a join of two sources. */
-    interface Joiner {
-        Source join(Join plan, Source left, Source right);
-    }
-
-    LookupJoinSource(LookupJoin plan, Source left, Source right, Joiner joiner) {
+    public LookupJoinSource(LookupJoin plan, Source left, Source right) {
         this.plan = plan;
         this.left = left;
         this.right = right;
         List<Variable> layout = plan.join().left().outputs();
         this.keys = plan.keys().stream().map(key -> Evaluators.compile(key.value(), layout)).toList();
-        this.kinds = layout.stream().map(column -> column.type().kind()).toList();
-        this.join = joiner.join(plan.join(), new Chunk(), right);
+        this.kinds = Columns.kinds(layout);
+        this.join = new JoinSource(plan.join(), new Chunk(), right);
     }
 
     @Override
     public Operator open(ExecutionContext context) {
-        return new Chunks(left.open(context), context);
+        return new Deferred(owner -> Deferred.chain(new Chunks(owner.own(left.open(context)), context)::joinNext));
     }
 
     @Override
@@ -73,34 +72,21 @@ final class LookupJoinSource implements Source {
         }
     }
 
-    private final class Chunks implements Operator {
+    private final class Chunks {
         private final Operator rows;
         private final ExecutionContext context;
         private long taken;
         private boolean exhausted;
-        private Operator joined = Operator.of(List.of());
+        
 
         Chunks(Operator rows, ExecutionContext context) {
             this.rows = rows;
             this.context = context;
         }
 
-        @Override
-        public @Nullable Batch next() {
-            Batch batch = joined.next();
-            for (Batch chunk; batch == null && (chunk = nextChunk()) != null; batch = joined.next()) {
-                joined.close();
-                joined = Operator.of(List.of());
-                joined = join.open(withKeysOf(chunk));
-            }
-            return batch;
-        }
-
-        @Override
-        public void close() {
-            try (rows) {
-                joined.close();
-            }
+        @Nullable Operator joinNext() {
+            Batch chunk = nextChunk();
+            return chunk == null ? null : join.open(withKeysOf(chunk));
         }
 
         private @Nullable Batch nextChunk() {
