@@ -1,0 +1,52 @@
+package io.topn.tck.bench;
+
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+
+/**
+ * Runs the suite. The options, with their defaults: {@code --dir target/bench --engines topn,duckdb,sqlite --rows 5000000
+ * --seed 1 --ms 1500}, and {@code --only} a group or a name.
+ *
+ * <p>The folder keeps the data and each engine's database between runs; delete an engine's folder to load it again.
+ */
+public final class Bench {
+    private static final Map<String, String> DEFAULTS = Map.of("--dir", "target/bench", "--engines", "topn,duckdb,sqlite", "--rows", "5000000", "--seed", "1", "--only", "", "--ms", "1500");
+
+    private Bench() {}
+
+    /** What every part of the suite is told. */
+    record Options(Path dir, List<Engine> engines, int rows, long seed, String only, long budgetNanos) {
+        boolean includes(String group, String name) {
+            return List.of("", group, name).contains(only);
+        }
+    }
+
+    public static void main(String[] args) throws Exception {
+        Options options = parse(args);
+        Report report = new Report();
+        new ReadSuite(options, report).run();
+        new WriteSuite(options, report).run();
+        report.summarize();
+    }
+
+    private static Options parse(String[] args) {
+        Map<String, String> given = new HashMap<>(DEFAULTS);
+        for (int i = 0; i < args.length; i += 2) {
+            if (i + 1 == args.length || given.replace(args[i], args[i + 1]) == null) {
+                throw new IllegalArgumentException("expected pairs of an option and a value; the options are " + new TreeSet<>(DEFAULTS.keySet()));
+            }
+        }
+        UnaryOperator<String> option = name -> Objects.requireNonNull(given.get(name));
+        int rows = Integer.parseInt(option.apply("--rows"));
+        long seed = Long.parseLong(option.apply("--seed"));
+        List<Engine> engines = Arrays.stream(option.apply("--engines").split(",", -1)).map(name -> Engine.valueOf(name.toUpperCase(Locale.ROOT))).toList();
+        return new Options(Path.of(option.apply("--dir"), rows + "-" + seed).toAbsolutePath(), engines, rows, seed, option.apply("--only"), 1_000_000 * Long.parseLong(option.apply("--ms")));
+    }
+}

@@ -1,0 +1,109 @@
+package io.topn.tck.bench;
+
+import java.math.BigDecimal;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Timestamp;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Times one query on several statements in turn, and fails if two of them return different rows. */
+final class Race implements AutoCloseable {
+    private static final int ROUNDS = 3;
+
+    private final Map<String, Runner> runners = new LinkedHashMap<>();
+    private final Function<SplittableRandom, List<Object>> parameters;
+
+    private record Runner(Engine engine, PreparedStatement statement) {}
+
+    Race(Function<SplittableRandom, List<Object>> parameters) {
+        this.parameters = parameters;
+    }
+
+    void enter(String label, Engine engine, Connection connection, String sql) throws SQLException {
+        runners.put(label, new Runner(engine, connection.prepareStatement(sql)));
+    }
+
+    /** The median of each, in milliseconds, from execution to the last cell. A first round of the same length warms up. */
+    Map<String, Double> run(long budgetNanos) throws SQLException {
+        for (int draw = 0; draw < 3; draw++) {
+            requireSameRows(draw);
+        }
+        Map<String, List<Long>> samples = new LinkedHashMap<>();
+        for (int round = 0; round <= ROUNDS; round++) {
+            for (Map.Entry<String, Runner> runner : runners.entrySet()) {
+                List<Long> times = sample(runner.getValue(), new SplittableRandom(100 + round), budgetNanos / (round == 0 ? 1 : ROUNDS));
+                samples.computeIfAbsent(runner.getKey(), label -> new ArrayList<>()).addAll(round == 0 ? List.of() : times);
+            }
+        }
+        Map<String, Double> medians = new LinkedHashMap<>();
+        samples.forEach((label, times) -> medians.put(label, times.stream().sorted().skip(times.size() / 2).findFirst().orElseThrow() / 1e6));
+        return medians;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        for (Runner runner : runners.values()) {
+            runner.statement().close();
+        }
+    }
+
+    private List<Long> sample(Runner runner, SplittableRandom random, long nanos) throws SQLException {
+        List<Long> times = new ArrayList<>();
+        long end = System.nanoTime() + nanos;
+        do {
+            bind(runner, random);
+            long start = System.nanoTime();
+            fetch(runner.statement());
+            times.add(System.nanoTime() - start);
+        } while (System.nanoTime() < end);
+        return times;
+    }
+
+    private void requireSameRows(int draw) throws SQLException {
+        List<String> expected = null;
+        for (Map.Entry<String, Runner> runner : runners.entrySet()) {
+            bind(runner.getValue(), new SplittableRandom(draw));
+            List<String> cells = fetch(runner.getValue().statement()).stream().map(Race::render).toList();
+            if (expected != null && !expected.equals(cells)) {
+                throw new IllegalStateException(runner.getKey() + " returns other rows than the one before it");
+            }
+            expected = cells;
+        }
+    }
+
+    private void bind(Runner runner, SplittableRandom random) throws SQLException {
+        Engine.bind(runner.statement(), parameters.apply(random).stream().map(runner.engine()::bindable).toList());
+    }
+
+    private static List<@Nullable Object> fetch(PreparedStatement statement) throws SQLException {
+        List<@Nullable Object> cells = new ArrayList<>();
+        try (ResultSet result = statement.executeQuery()) {
+            int columns = result.getMetaData().getColumnCount();
+            while (result.next()) {
+                for (int column = 1; column <= columns; column++) {
+                    cells.add(result.getObject(column));
+                }
+            }
+        }
+        return cells;
+    }
+
+    private static String render(@Nullable Object value) {
+        if (value instanceof Timestamp time) {
+            return Data.TIME.format(time.toLocalDateTime());
+        }
+        if (value instanceof LocalDateTime time) {
+            return Data.TIME.format(time);
+        }
+        return value instanceof Number ? new BigDecimal(value.toString()).stripTrailingZeros().toPlainString() : String.valueOf(value);
+    }
+}

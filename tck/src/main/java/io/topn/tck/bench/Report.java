@@ -1,0 +1,26 @@
+package io.topn.tck.bench;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Prints each measurement with its ratio to the first one on its line, and at the end the mean ratio of each group. */
+final class Report {
+    private final Map<String, List<Double>> ratios = new LinkedHashMap<>();
+
+    /** The times are in milliseconds, by engine or by variant. */
+    void add(String group, String name, Map<String, Double> times) {
+        double first = times.values().iterator().next();
+        StringBuilder line = new StringBuilder(String.format(Locale.ROOT, "%-6s %-20s", group, name));
+        times.forEach((label, millis) -> line.append(String.format(Locale.ROOT, " %s %10.4f ms (%7.2fx)", label, millis, millis / first)));
+        System.out.println(line);
+        times.entrySet().stream().skip(1).forEach(peer -> ratios.computeIfAbsent(group + "/" + peer.getKey(), key -> new ArrayList<>()).add(peer.getValue() / first));
+    }
+
+    void summarize() {
+        ratios.forEach((key, values) -> System.out.printf(Locale.ROOT, "%s geomean %.3f worst %.3f%n", key, Math.exp(values.stream().mapToDouble(Math::log).average().orElseThrow()), Collections.min(values)));
+    }
+}
