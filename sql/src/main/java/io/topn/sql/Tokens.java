@@ -272,7 +272,8 @@ final class Tokens {
                 SyntaxException.Kind.TOO_DEEP,
                 peek(),
                 "nesting exceeds the limit of " + Nesting.LIMIT + " levels (an operator counts as "
-                        + Nesting.OPERATOR + ", a parenthesis as " + Nesting.BRACKET + ", a join as " + Nesting.JOIN + ", a subquery as " + Nesting.QUERY
+                        + Nesting.OPERATOR + ", a parenthesis as " + Nesting.BRACKET + ", a join as " + Nesting.JOIN
+                        + ", a subquery as " + Nesting.QUERY
                         + ")");
     }
 

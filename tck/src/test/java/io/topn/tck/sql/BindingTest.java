@@ -27,7 +27,8 @@ class BindingTest {
         connection = DriverManager.getConnection("jdbc:topn:mem:");
         try (Statement statement = connection.createStatement()) {
             statement.execute("CREATE TABLE e (Id BIGINT PRIMARY KEY, day DATE, tag TEXT)");
-            statement.execute("INSERT INTO e SELECT i, DATE '2024-01-01' + i / 2, 't' || i % 2 FROM generate_series(1, 6) i");
+            statement.execute(
+                    "INSERT INTO e SELECT i, DATE '2024-01-01' + i / 2, 't' || i % 2 FROM generate_series(1, 6) i");
         }
     }
 
@@ -58,17 +59,20 @@ class BindingTest {
 
     @Test
     void parametersReachEveryClause() throws SQLException {
-        String sql = "SELECT e.id, n.id FROM e, LATERAL (SELECT id FROM e i WHERE i.tag = e.tag ORDER BY id DESC FETCH FIRST ? ROWS ONLY) n"
-                + " WHERE (? IS NULL OR tag = ?) AND (day, e.id) < (?, ?) ORDER BY 1 DESC, 2 OFFSET ? ROWS";
+        String sql =
+                "SELECT e.id, n.id FROM e, LATERAL (SELECT id FROM e i WHERE i.tag = e.tag ORDER BY id DESC FETCH FIRST ? ROWS ONLY) n"
+                        + " WHERE (? IS NULL OR tag = ?) AND (day, e.id) < (?, ?) ORDER BY 1 DESC, 2 OFFSET ? ROWS";
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             assertThat(run(statement, 1, null, null, "2024-01-02", "3", 0)).containsExactly("2|6", "1|5");
-            assertThat(run(statement, 2L, "t1", "t1", LocalDate.of(2024, 1, 3), 5, 1)).containsExactly("3|5", "1|3", "1|5");
+            assertThat(run(statement, 2L, "t1", "t1", LocalDate.of(2024, 1, 3), 5, 1))
+                    .containsExactly("3|5", "1|3", "1|5");
         }
     }
 
     @Test
     void columnsAreLabelledAsInPostgres() throws SQLException {
-        String sql = "SELECT id, tag AS Label, upper(tag), day::text, 1::bigint, id + 1, CASE WHEN true THEN 1 END, (SELECT max(id) FROM e), EXISTS (SELECT 1) FROM e";
+        String sql =
+                "SELECT id, tag AS Label, upper(tag), day::text, 1::bigint, id + 1, CASE WHEN true THEN 1 END, (SELECT max(id) FROM e), EXISTS (SELECT 1) FROM e";
         try (PreparedStatement statement = connection.prepareStatement(sql)) {
             ResultSetMetaData columns = statement.getMetaData();
             StringJoiner labels = new StringJoiner(" ");

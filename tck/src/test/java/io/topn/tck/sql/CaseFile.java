@@ -31,11 +31,14 @@ record CaseFile(Path path) {
     List<String> run(Connection connection) throws IOException {
         List<String> faults = new ArrayList<>();
         for (String paragraph : Files.readString(path).split("\\R{2,}", -1)) {
-            List<String> lines = paragraph.lines().dropWhile(line -> line.startsWith("#")).toList();
+            List<String> lines =
+                    paragraph.lines().dropWhile(line -> line.startsWith("#")).toList();
             if (!lines.isEmpty()) {
                 int rule = lines.contains("----") ? lines.indexOf("----") : lines.size();
                 String sql = String.join("\n", lines.subList(1, rule));
-                String expected = lines.get(0).equals("query") ? lines.subList(rule + 1, lines.size()).toString() : lines.get(0);
+                String expected = lines.get(0).equals("query")
+                        ? lines.subList(rule + 1, lines.size()).toString()
+                        : lines.get(0);
                 String actual = outcome(connection, sql, lines.get(0).equals("query"));
                 if (!(expected.startsWith(ERROR) ? actual.startsWith(expected) : actual.equals(expected))) {
                     faults.add("\n" + sql + "\n  expected " + expected + "\n  but got  " + actual);
@@ -66,11 +69,12 @@ record CaseFile(Path path) {
         while (result.next()) {
             StringJoiner row = new StringJoiner("|");
             for (int i = 1; i <= columns.getColumnCount(); i++) {
-                row.add(text(switch (columns.getColumnType(i)) {
-                    case Types.TIMESTAMP -> result.getObject(i, LocalDateTime.class);
-                    case Types.TIMESTAMP_WITH_TIMEZONE -> result.getObject(i, OffsetDateTime.class);
-                    default -> result.getObject(i);
-                }));
+                row.add(text(
+                        switch (columns.getColumnType(i)) {
+                            case Types.TIMESTAMP -> result.getObject(i, LocalDateTime.class);
+                            case Types.TIMESTAMP_WITH_TIMEZONE -> result.getObject(i, OffsetDateTime.class);
+                            default -> result.getObject(i);
+                        }));
             }
             rows.add(row.toString());
         }

@@ -32,16 +32,22 @@ class SqlCasesTest {
 
     static List<Arguments> cases() throws IOException {
         try (Stream<Path> files = Files.walk(Path.of("src/test/resources/sql"))) {
-            return files.filter(file -> file.toString().endsWith(".slt")).sorted()
-                    .flatMap(file -> Arrays.stream(Configuration.values()).map(configuration -> Arguments.of(new CaseFile(file), configuration))).toList();
+            return files.filter(file -> file.toString().endsWith(".slt"))
+                    .sorted()
+                    .flatMap(file -> Arrays.stream(Configuration.values())
+                            .map(configuration -> Arguments.of(new CaseFile(file), configuration)))
+                    .toList();
         }
     }
 
     @ParameterizedTest(name = "{0} {1}")
     @MethodSource("cases")
     void answersAreRight(CaseFile file, Configuration configuration) throws IOException, SQLException {
-        try (Connection connection = DriverManager.getConnection("jdbc:topn:mem:;timezone=UTC" + configuration.options)) {
-            assertThat(file.run(connection)).as("%s with %s", file, configuration).isEmpty();
+        try (Connection connection =
+                DriverManager.getConnection("jdbc:topn:mem:;timezone=UTC" + configuration.options)) {
+            assertThat(file.run(connection))
+                    .as("%s with %s", file, configuration)
+                    .isEmpty();
         }
     }
 }

@@ -25,7 +25,9 @@ class SqlLogicTest {
     @CsvSource({"select1, 1000", "select2, 1000", "select3, 3320", "select4, 2832", "select5, 732"})
     void passesInFull(String name, int queries) throws IOException, SQLException {
         TestStatistics statistics = run("test/" + name + ".test");
-        assertThat(statistics.getFailedTestCount()).withFailMessage(() -> report(statistics)).isZero();
+        assertThat(statistics.getFailedTestCount())
+                .withFailMessage(() -> report(statistics))
+                .isZero();
         assertThat(statistics.getPassedTestCount()).isEqualTo(queries);
     }
 
@@ -33,7 +35,10 @@ class SqlLogicTest {
     @Test
     @EnabledIfSystemProperty(named = "sqllogictest.every", matches = "\\d+")
     void passesMostOfASample() throws IOException {
-        List<String> files = Main.getTestList().stream().filter(name -> !name.startsWith("test/select")).sorted().toList();
+        List<String> files = Main.getTestList().stream()
+                .filter(name -> !name.startsWith("test/select"))
+                .sorted()
+                .toList();
         TestStatistics total = new TestStatistics(false, 1);
         for (int i = 0; i < files.size(); i += Integer.getInteger("sqllogictest.every")) {
             try {

@@ -25,19 +25,39 @@ import org.jspecify.annotations.Nullable;
 
 /** The aggregate calls of one query, and the grouping that computes them. */
 final class Aggregates {
-    record Invocation(AggregateFunction function, List<Expression> arguments, Type type, boolean distinct, @Nullable Expression filter, List<Term> order) {
+    record Invocation(
+            AggregateFunction function,
+            List<Expression> arguments,
+            Type type,
+            boolean distinct,
+            @Nullable Expression filter,
+            List<Term> order) {
         List<Expression> reads() {
-            return Stream.of(arguments.stream(), Stream.ofNullable(filter), Term.values(order).stream()).flatMap(Function.identity()).toList();
+            return Stream.of(arguments.stream(), Stream.ofNullable(filter), Term.values(order).stream())
+                    .flatMap(Function.identity())
+                    .toList();
         }
 
         Aggregate.Measure measure(Variable result, Function<Expression, Variable> columns) {
-            List<SortKey> keys = order.stream().map(term -> new SortKey(columns.apply(term.value()), term.order())).toList();
-            return new Aggregate.Measure(result, function, arguments.stream().map(columns).toList(), distinct, filter == null ? null : columns.apply(filter), keys);
+            List<SortKey> keys = order.stream()
+                    .map(term -> new SortKey(columns.apply(term.value()), term.order()))
+                    .toList();
+            return new Aggregate.Measure(
+                    result,
+                    function,
+                    arguments.stream().map(columns).toList(),
+                    distinct,
+                    filter == null ? null : columns.apply(filter),
+                    keys);
         }
 
         @Override
         public String toString() {
-            return function + "(" + (distinct ? "DISTINCT " : "") + (arguments.isEmpty() ? "*" : arguments.stream().map(Expression::toString).collect(Collectors.joining(", "))) + ")";
+            return function + "(" + (distinct ? "DISTINCT " : "")
+                    + (arguments.isEmpty()
+                            ? "*"
+                            : arguments.stream().map(Expression::toString).collect(Collectors.joining(", ")))
+                    + ")";
         }
     }
 
@@ -68,19 +88,33 @@ final class Aggregates {
             Expression key = keys.get(i);
             if (!forms.get(i).equals(key)) {
                 // Equal values are spelled in several ways, so the group shows any one of them.
-                kept.put(key, add(new Invocation(AggregateFunction.ANY_VALUE, List.of(key), key.type(), false, null, List.of())));
+                kept.put(
+                        key,
+                        add(new Invocation(
+                                AggregateFunction.ANY_VALUE, List.of(key), key.type(), false, null, List.of())));
             }
         }
-        Function<Expression, Variable> columns = pipeline.columnsOf(Stream.concat(forms.stream(), results.keySet().stream().flatMap(call -> call.reads().stream())).toList());
+        Function<Expression, Variable> columns = pipeline.columnsOf(
+                Stream.concat(forms.stream(), results.keySet().stream().flatMap(call -> call.reads().stream()))
+                        .toList());
         Map<Expression, Variable> restatedKeys = new HashMap<>();
         kept.forEach((key, value) -> restatedKeys.put(pipeline.prepare(key), value));
         forms.forEach(form -> restatedKeys.put(pipeline.prepare(form), columns.apply(form)));
-        List<Aggregate.Measure> measures = results.entrySet().stream().map(call -> call.getKey().measure(call.getValue(), columns)).toList();
+        List<Aggregate.Measure> measures = results.entrySet().stream()
+                .map(call -> call.getKey().measure(call.getValue(), columns))
+                .toList();
         Set<Variable> input = new HashSet<>(pipeline.plan().outputs());
-        pipeline.group(new Aggregate(pipeline.plan(), forms.stream().map(columns).distinct().toList(), measures), expression -> restate(expression, restatedKeys, input, ungrouped));
+        pipeline.group(
+                new Aggregate(
+                        pipeline.plan(), forms.stream().map(columns).distinct().toList(), measures),
+                expression -> restate(expression, restatedKeys, input, ungrouped));
     }
 
-    private static Expression restate(Expression node, Map<Expression, Variable> keys, Set<Variable> input, Function<Variable, TopNException> ungrouped) {
+    private static Expression restate(
+            Expression node,
+            Map<Expression, Variable> keys,
+            Set<Variable> input,
+            Function<Variable, TopNException> ungrouped) {
         Variable key = keys.get(node);
         if (key != null && !(node instanceof Constant)) {
             return key;

@@ -54,7 +54,9 @@ public final class Binder {
     }
 
     public static Type type(TypeName name) {
-        return name.element() != null ? Type.arrayOf(type(name.element())) : Types.lookup(name.name(), name.modifiers());
+        return name.element() != null
+                ? Type.arrayOf(type(name.element()))
+                : Types.lookup(name.name(), name.modifiers());
     }
 
     public BoundQuery query(Query query) {
@@ -62,7 +64,8 @@ public final class Binder {
         List<Variable> columns = rows.plan().outputs();
         List<BoundQuery.Output> outputs = new ArrayList<>();
         for (Field field : rows.fields()) {
-            outputs.add(new BoundQuery.Output(field.name(), columns.get(outputs.size()), field.table(), field.column()));
+            outputs.add(
+                    new BoundQuery.Output(field.name(), columns.get(outputs.size()), field.table(), field.column()));
         }
         finish(rows.plan());
         return new BoundQuery(rows.plan(), List.copyOf(outputs));
@@ -86,7 +89,10 @@ public final class Binder {
 
     /** An expression over one row, whose columns go by the names of their variables. Its type may be UNKNOWN. */
     public Expression scalar(Expr expression, String tableName, List<Variable> columns) {
-        Scope scope = Scope.root(schema).with(columns.stream().map(column -> Field.of(column).named(tableName, column.name())).toList());
+        Scope scope = Scope.root(schema)
+                .with(columns.stream()
+                        .map(column -> Field.of(column).named(tableName, column.name()))
+                        .toList());
         Expression value = new ExpressionBinder(this, scope, Clause.plain("a definition")).bind(expression);
         bound.add(value);
         return value;
@@ -95,7 +101,9 @@ public final class Binder {
     /** What a column gets when no value is given. */
     public Expression defaultValue(Column column) {
         String sql = column.defaultSql();
-        return sql == null ? Constant.ofNull(column.type()) : Coercions.assign(scalar(Sql.parseExpression(sql), "", List.of()), column.type(), column.name());
+        return sql == null
+                ? Constant.ofNull(column.type())
+                : Coercions.assign(scalar(Sql.parseExpression(sql), "", List.of()), column.type(), column.name());
     }
 
     public Variables variables() {
@@ -119,7 +127,9 @@ public final class Binder {
             remaining.addAll(node.children());
         }
         return IntStream.range(0, Math.max(parameterCount, suppliedTypes.size()))
-                .mapToObj(i -> suppliedType(i).equals(Type.UNKNOWN) ? inferred.getOrDefault(i, Type.TEXT) : suppliedType(i)).toList();
+                .mapToObj(i ->
+                        suppliedType(i).equals(Type.UNKNOWN) ? inferred.getOrDefault(i, Type.TEXT) : suppliedType(i))
+                .toList();
     }
 
     Parameter parameter(int index) {
@@ -141,12 +151,16 @@ public final class Binder {
 
     /** A new variable for each of a table's columns. */
     List<Variable> row(Table table) {
-        return table.columns().stream().map(column -> variables.create(column.name(), column.type())).toList();
+        return table.columns().stream()
+                .map(column -> variables.create(column.name(), column.type()))
+                .toList();
     }
 
     /** A new variable like each field. */
     List<Variable> copies(List<Field> fields) {
-        return fields.stream().map(field -> variables.create(field.name(), field.type())).toList();
+        return fields.stream()
+                .map(field -> variables.create(field.name(), field.type()))
+                .toList();
     }
 
     private Type suppliedType(int index) {

@@ -10,5 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** A query's plan, and what is known of each of the plan's outputs. */
 public record BoundQuery(Plan plan, List<Output> outputs) {
     /** A column of the result, with the stored column that it shows, if it is one. */
-    public record Output(String name, Variable variable, @Nullable Table table, @Nullable Column column) {}
+    public record Output(
+            String name,
+            Variable variable,
+            @Nullable Table table,
+            @Nullable Column column) {}
 }

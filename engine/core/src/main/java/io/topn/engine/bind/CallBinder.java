@@ -28,8 +28,10 @@ final class CallBinder {
 
     Expression bind() {
         Optional<AggregateFunction> aggregate = AggregateFunction.lookup(call.name());
-        if (aggregate.isEmpty() && (call.distinct() || call.filter() != null || !call.orderBy().isEmpty())) {
-            throw SqlState.WRONG_OBJECT_TYPE.error("DISTINCT, ORDER BY and FILTER need an aggregate function, and " + call.name() + " is not one");
+        if (aggregate.isEmpty()
+                && (call.distinct() || call.filter() != null || !call.orderBy().isEmpty())) {
+            throw SqlState.WRONG_OBJECT_TYPE.error(
+                    "DISTINCT, ORDER BY and FILTER need an aggregate function, and " + call.name() + " is not one");
         }
         if (call.window() != null) {
             return windowed(call.window());
@@ -62,8 +64,10 @@ final class CallBinder {
     /** An aggregate belongs to the innermost query whose columns it reads. */
     private Expression aggregate(AggregateFunction function) {
         Clause inside = context.clause.inside("an aggregate function");
-        Aggregates.Invocation invocation = invocation(function, new ExpressionBinder(context.binder, context.scope.collecting(null), inside));
-        boolean hasSubquery = inside.subqueries() != null && invocation.reads().stream().anyMatch(inside.subqueries()::occurIn);
+        Aggregates.Invocation invocation =
+                invocation(function, new ExpressionBinder(context.binder, context.scope.collecting(null), inside));
+        boolean hasSubquery =
+                inside.subqueries() != null && invocation.reads().stream().anyMatch(inside.subqueries()::occurIn);
         Scope owner = hasSubquery ? context.scope : context.scope.supplierOf(Expressions.variables(invocation.reads()));
         if (owner.aggregates() == null) {
             throw SqlState.GROUPING_ERROR.error("aggregate functions are not allowed in " + context.clause.name());
@@ -72,14 +76,23 @@ final class CallBinder {
     }
 
     private Aggregates.Invocation invocation(AggregateFunction function, ExpressionBinder inside) {
-        boolean countsRows = function == AggregateFunction.COUNT && call.arguments().size() == 1 && call.arguments().get(0) instanceof Expr.Row;
-        Signature signature = countsRows ? new Signature(inside.fields(call.arguments().get(0)), Type.BIGINT) : function.bind(inside.bind(call.arguments()));
+        boolean countsRows = function == AggregateFunction.COUNT
+                && call.arguments().size() == 1
+                && call.arguments().get(0) instanceof Expr.Row;
+        Signature signature = countsRows
+                ? new Signature(inside.fields(call.arguments().get(0)), Type.BIGINT)
+                : function.bind(inside.bind(call.arguments()));
         Expression filter = call.filter() == null ? null : inside.condition(call.filter());
         List<Expression> arguments = signature.arguments().stream()
-                .map(argument -> call.distinct() && function == AggregateFunction.COUNT ? ExpressionBuilder.key(argument) : argument)
-                .map(argument -> filter != null && Expressions.canFail(argument) ? new Case(List.of(new Case.When(filter, argument)), Constant.ofNull(argument.type())) : argument)
+                .map(argument -> call.distinct() && function == AggregateFunction.COUNT
+                        ? ExpressionBuilder.key(argument)
+                        : argument)
+                .map(argument -> filter != null && Expressions.canFail(argument)
+                        ? new Case(List.of(new Case.When(filter, argument)), Constant.ofNull(argument.type()))
+                        : argument)
                 .toList();
-        return new Aggregates.Invocation(function, arguments, signature.type(), call.distinct(), filter, inside.terms(call.orderBy()));
+        return new Aggregates.Invocation(
+                function, arguments, signature.type(), call.distinct(), filter, inside.terms(call.orderBy()));
     }
 
     private Expression windowed(WindowSpec written) {
@@ -87,20 +100,28 @@ final class CallBinder {
         if (windows == null) {
             throw SqlState.WINDOWING_ERROR.error("window functions are not allowed in " + context.clause.name());
         }
-        ExpressionBinder inside = new ExpressionBinder(context.binder, context.scope, context.clause.inside("a window function"));
+        ExpressionBinder inside =
+                new ExpressionBinder(context.binder, context.scope, context.clause.inside("a window function"));
         WindowSpec spec = windows.resolve(written);
         FrameBinder frame = new FrameBinder(inside, spec);
-        Windows.Partitioning partitioning = new Windows.Partitioning(spec.partitionBy().stream().flatMap(key -> inside.fields(key).stream()).toList(), frame.order());
+        Windows.Partitioning partitioning = new Windows.Partitioning(
+                spec.partitionBy().stream()
+                        .flatMap(key -> inside.fields(key).stream())
+                        .toList(),
+                frame.order());
         Optional<AggregateFunction> aggregate = AggregateFunction.lookup(call.name());
         if (aggregate.isPresent()) {
             if (call.distinct() || !call.orderBy().isEmpty()) {
-                throw SqlState.FEATURE_NOT_SUPPORTED.error("DISTINCT and ORDER BY are not supported in the arguments of a window function");
+                throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                        "DISTINCT and ORDER BY are not supported in the arguments of a window function");
             }
             return windows.add(invocation(aggregate.get(), inside), partitioning, frame.frame());
         }
-        WindowFunction function = WindowFunction.lookup(call.name()).orElseThrow(() -> ExpressionBuilder.isFunction(call.name())
-                ? SqlState.WRONG_OBJECT_TYPE.error("OVER needs a window or aggregate function, and " + call.name() + " is neither")
-                : SqlState.UNDEFINED_FUNCTION.error("function " + call.name() + " does not exist"));
+        WindowFunction function = WindowFunction.lookup(call.name())
+                .orElseThrow(() -> ExpressionBuilder.isFunction(call.name())
+                        ? SqlState.WRONG_OBJECT_TYPE.error(
+                                "OVER needs a window or aggregate function, and " + call.name() + " is neither")
+                        : SqlState.UNDEFINED_FUNCTION.error("function " + call.name() + " does not exist"));
         return windows.add(function, function.bind(inside.bind(call.arguments())), partitioning, frame.frame());
     }
 }

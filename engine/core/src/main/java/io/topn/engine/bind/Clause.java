@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param aliases the select list, by folded alias, for names that no column has
  * @param expands whether a function that returns a set of rows may be called
  */
-record Clause(String name, @Nullable Subqueries subqueries, @Nullable Windows windows, Map<String, Expr> aliases, boolean expands) {
+record Clause(
+        String name,
+        @Nullable Subqueries subqueries,
+        @Nullable Windows windows,
+        Map<String, Expr> aliases,
+        boolean expands) {
     static Clause plain(String name) {
         return new Clause(name, null, null, Map.of(), false);
     }

@@ -48,7 +48,8 @@ final class CommonTable {
         Set<String> names = new HashSet<>();
         for (Query.CommonTable definition : with.tables()) {
             if (!names.add(Name.fold(definition.name()))) {
-                throw SqlState.DUPLICATE_ALIAS.error("WITH query name \"" + definition.name() + "\" is specified more than once");
+                throw SqlState.DUPLICATE_ALIAS.error(
+                        "WITH query name \"" + definition.name() + "\" is specified more than once");
             }
             CommonTable table = define(binder, definition, with.recursive(), scope);
             tables.add(table);
@@ -60,15 +61,24 @@ final class CommonTable {
     private static CommonTable define(Binder binder, Query.CommonTable definition, boolean mayRecur, Scope scope) {
         Optional<Rows> recursive = mayRecur ? new RecursionBinder(binder, definition, scope).bind() : Optional.empty();
         Scope visible = mayRecur ? scope.with(forbidden(definition.name())) : scope;
-        Supplier<Rows> copy = () -> new QueryBinder(binder).query(definition.query(), visible).resolved(binder.variables()).aliased(definition.name(), definition.columns());
+        Supplier<Rows> copy = () -> new QueryBinder(binder)
+                .query(definition.query(), visible)
+                .resolved(binder.variables())
+                .aliased(definition.name(), definition.columns());
         Rows rows = recursive.orElseGet(copy);
         int id = binder.nextSharedId();
         binder.complexity.share(id, rows.plan());
-        if (definition.materialized() || recursive.isPresent() || PlanContents.expressions(rows.plan()).stream().anyMatch(Expressions::isVolatile)) {
-            return new CommonTable(definition.name(), reader(binder, id, definition.name(), rows.fields()), body -> new With(id, rows.plan(), body));
+        if (definition.materialized()
+                || recursive.isPresent()
+                || PlanContents.expressions(rows.plan()).stream().anyMatch(Expressions::isVolatile)) {
+            return new CommonTable(
+                    definition.name(),
+                    reader(binder, id, definition.name(), rows.fields()),
+                    body -> new With(id, rows.plan(), body));
         }
         Deque<Rows> spare = new ArrayDeque<>(List.of(rows));
-        return new CommonTable(definition.name(), () -> spare.isEmpty() ? copy.get() : spare.pop(), UnaryOperator.identity());
+        return new CommonTable(
+                definition.name(), () -> spare.isEmpty() ? copy.get() : spare.pop(), UnaryOperator.identity());
     }
 
     /** The rows that the last round of a recursion added. */
@@ -79,7 +89,8 @@ final class CommonTable {
     /** A recursive table where it may not be read. */
     static CommonTable forbidden(String name) {
         Supplier<Rows> refusal = () -> {
-            throw SqlState.INVALID_RECURSION.error("recursive query \"" + name + "\" must have the form: first rows UNION [ALL] recursive term, with no ORDER BY or LIMIT");
+            throw SqlState.INVALID_RECURSION.error("recursive query \"" + name
+                    + "\" must have the form: first rows UNION [ALL] recursive term, with no ORDER BY or LIMIT");
         };
         return new CommonTable(name, refusal, UnaryOperator.identity());
     }

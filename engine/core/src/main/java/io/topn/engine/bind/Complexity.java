@@ -32,7 +32,8 @@ final class Complexity {
     <T> T descend(int weight, Supplier<T> part) {
         nesting += weight;
         if (nesting > MAX_NESTING) {
-            throw tooComplex("with its views and common tables, it nests deeper than the limit of " + MAX_NESTING + " levels");
+            throw tooComplex(
+                    "with its views and common tables, it nests deeper than the limit of " + MAX_NESTING + " levels");
         }
         T bound = part.get();
         nesting -= weight;
@@ -41,7 +42,8 @@ final class Complexity {
 
     void countRelation() {
         if (++relations > MAX_RELATIONS) {
-            throw tooComplex("with its views and common tables, it reads more than the limit of " + MAX_RELATIONS + " tables");
+            throw tooComplex(
+                    "with its views and common tables, it reads more than the limit of " + MAX_RELATIONS + " tables");
         }
     }
 
@@ -49,7 +51,8 @@ final class Complexity {
     Expression repeated(Expression expression) {
         Expressions.anyMatch(expression, node -> ++repeatedNodes > MAX_REPEATED_NODES);
         if (repeatedNodes > MAX_REPEATED_NODES) {
-            throw tooComplex("its BETWEEN and CASE expressions expand to more than the limit of " + MAX_REPEATED_NODES + " terms");
+            throw tooComplex("its BETWEEN and CASE expressions expand to more than the limit of " + MAX_REPEATED_NODES
+                    + " terms");
         }
         return expression;
     }

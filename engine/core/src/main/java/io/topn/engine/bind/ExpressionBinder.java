@@ -62,14 +62,18 @@ final class ExpressionBinder {
         }
         if (expr instanceof Expr.Subquery subquery) {
             Rows rows = subquery(subquery.query());
-            clause.requireSubqueries().add(rows.plan(), new Apply.Scalar(), rows.plan().outputs());
+            clause.requireSubqueries()
+                    .add(rows.plan(), new Apply.Scalar(), rows.plan().outputs());
             return rows.values();
         }
         return List.of(bind(expr));
     }
 
     List<Term> terms(List<OrderItem> items) {
-        return items.stream().flatMap(item -> fields(item.expression()).stream().map(value -> Term.of(Coercions.resolved(value), item))).toList();
+        return items.stream()
+                .flatMap(item ->
+                        fields(item.expression()).stream().map(value -> Term.of(Coercions.resolved(value), item)))
+                .toList();
     }
 
     /** The columns of a select list or of RETURNING. */
@@ -80,7 +84,8 @@ final class ExpressionBinder {
                 fields.addAll(scope.star(star.qualifier()));
             } else if (item instanceof SelectItem.Single single) {
                 Field shown = single.expression() instanceof Expr.Column column ? scope.find(column) : null;
-                Field field = shown != null ? shown : Field.of(Labels.of(single.expression()), bind(single.expression()));
+                Field field =
+                        shown != null ? shown : Field.of(Labels.of(single.expression()), bind(single.expression()));
                 fields.add(single.alias() == null ? field : field.named(null, single.alias()));
             }
         }
@@ -122,7 +127,8 @@ final class ExpressionBinder {
 
     private Expression predicate(Expr expr) {
         if (expr instanceof Expr.Comparison comparison) {
-            return RowComparisons.compare(comparison.comparator(), fields(comparison.left()), fields(comparison.right()));
+            return RowComparisons.compare(
+                    comparison.comparator(), fields(comparison.left()), fields(comparison.right()));
         } else if (expr instanceof Expr.And and) {
             return Expressions.and(conditions(and.terms(), "AND"));
         } else if (expr instanceof Expr.Or or) {
@@ -130,7 +136,9 @@ final class ExpressionBinder {
         } else if (expr instanceof Expr.Not not) {
             return new Not(ExpressionBuilder.condition(bind(not.operand()), "NOT"));
         } else if (expr instanceof Expr.IsNull test) {
-            return Expressions.and(fields(test.operand()).stream().map(field -> test.negated() ? new Not(new IsNull(field)) : (Expression) new IsNull(field)).toList());
+            return Expressions.and(fields(test.operand()).stream()
+                    .map(field -> test.negated() ? new Not(new IsNull(field)) : (Expression) new IsNull(field))
+                    .toList());
         } else if (expr instanceof Expr.Between between) {
             return between(between);
         } else if (expr instanceof Expr.InList in) {
@@ -165,13 +173,18 @@ final class ExpressionBinder {
             return field.value();
         }
         if (!column.qualifier().isEmpty() && (name.equals("nextval") || name.equals("currval"))) {
-            return ExpressionBuilder.call(name, List.of(Constant.of(column.qualifier().stream().map(Name::quote).collect(Collectors.joining(".")))));
+            return ExpressionBuilder.call(
+                    name,
+                    List.of(Constant.of(
+                            column.qualifier().stream().map(Name::quote).collect(Collectors.joining(".")))));
         }
         throw scope.undefined(column);
     }
 
     private List<Expression> conditions(List<Expr> terms, String operator) {
-        return bind(terms).stream().map(term -> ExpressionBuilder.condition(term, operator)).toList();
+        return bind(terms).stream()
+                .map(term -> ExpressionBuilder.condition(term, operator))
+                .toList();
     }
 
     private Expression choice(Expr.Case choice) {
@@ -179,7 +192,11 @@ final class ExpressionBinder {
         List<Case.When> branches = new ArrayList<>();
         for (Expr.When branch : choice.branches()) {
             Expression test = bind(branch.condition());
-            branches.add(new Case.When(operand == null ? test : ExpressionBuilder.compare(Operator.EQ, binder.complexity.repeated(operand), test), bind(branch.result())));
+            branches.add(new Case.When(
+                    operand == null
+                            ? test
+                            : ExpressionBuilder.compare(Operator.EQ, binder.complexity.repeated(operand), test),
+                    bind(branch.result())));
         }
         return ExpressionBuilder.caseOf(branches, choice.otherwise() == null ? null : bind(choice.otherwise()));
     }
@@ -189,11 +206,14 @@ final class ExpressionBinder {
         List<Expression> low = fields(between.low());
         List<Expression> high = fields(between.high());
         Expression forward = within(value, low, high);
-        return binder.complexity.repeated(between.symmetric() ? Expressions.or(List.of(forward, within(value, high, low))) : forward);
+        return binder.complexity.repeated(
+                between.symmetric() ? Expressions.or(List.of(forward, within(value, high, low))) : forward);
     }
 
     private static Expression within(List<Expression> value, List<Expression> low, List<Expression> high) {
-        return Expressions.and(List.of(RowComparisons.compare(Expr.Comparator.GREATER_OR_EQUAL, value, low), RowComparisons.compare(Expr.Comparator.LESS_OR_EQUAL, value, high)));
+        return Expressions.and(List.of(
+                RowComparisons.compare(Expr.Comparator.GREATER_OR_EQUAL, value, low),
+                RowComparisons.compare(Expr.Comparator.LESS_OR_EQUAL, value, high)));
     }
 
     private Expression in(Expr.InList in) {
@@ -201,26 +221,33 @@ final class ExpressionBinder {
         if (value.size() == 1 && in.items().stream().noneMatch(Expr.Row.class::isInstance)) {
             return ExpressionBuilder.in(value.get(0), bind(in.items()));
         }
-        return Expressions.or(in.items().stream().map(item -> RowComparisons.compare(Expr.Comparator.EQUAL, value, fields(item))).toList());
+        return Expressions.or(in.items().stream()
+                .map(item -> RowComparisons.compare(Expr.Comparator.EQUAL, value, fields(item)))
+                .toList());
     }
 
     private Expression quantified(Expr.Quantified quantified) {
         Operator operator = RowComparisons.operator(quantified.comparator());
         if (!(quantified.source() instanceof Expr.Subquery subquery)) {
-            return ExpressionBuilder.quantified(operator, quantified.all(), bind(quantified.operand()), bind(quantified.source()));
+            return ExpressionBuilder.quantified(
+                    operator, quantified.all(), bind(quantified.operand()), bind(quantified.source()));
         }
         List<Expression> value = fields(quantified.operand());
         Rows rows = subquery(subquery.query());
-        Expression test = RowComparisons.compare(quantified.all() ? operator.negated() : operator, value, rows.values());
+        Expression test =
+                RowComparisons.compare(quantified.all() ? operator.negated() : operator, value, rows.values());
         Variable result = binder.variables().create("any", Type.BOOLEAN);
         clause.requireSubqueries().add(rows.plan(), new Apply.Any(test, result), List.of(result));
         return quantified.all() ? new Not(result) : result;
     }
 
     private Expression arrayOf(Rows rows) {
-        Variable array = binder.variables().create("array", Type.arrayOf(only(rows.values()).type()));
-        Aggregate.Measure elements = new Aggregate.Measure(array, AggregateFunction.ARRAY_AGG, rows.plan().outputs(), false, null, List.of());
-        clause.requireSubqueries().add(new Aggregate(rows.plan(), List.of(), List.of(elements)), new Apply.Scalar(), List.of(array));
+        Variable array = binder.variables()
+                .create("array", Type.arrayOf(only(rows.values()).type()));
+        Aggregate.Measure elements = new Aggregate.Measure(
+                array, AggregateFunction.ARRAY_AGG, rows.plan().outputs(), false, null, List.of());
+        clause.requireSubqueries()
+                .add(new Aggregate(rows.plan(), List.of(), List.of(elements)), new Apply.Scalar(), List.of(array));
         return ExpressionBuilder.coalesce(List.of(array, Constant.unknown("{}")));
     }
 

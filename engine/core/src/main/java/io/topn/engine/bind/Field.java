@@ -15,7 +15,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param qualifier the name or alias of its relation
  */
-record Field(@Nullable String qualifier, String name, Expression value, Visibility visibility, @Nullable Table table, @Nullable Column column) {
+record Field(
+        @Nullable String qualifier,
+        String name,
+        Expression value,
+        Visibility visibility,
+        @Nullable Table table,
+        @Nullable Column column) {
     enum Visibility {
         ORDINARY,
         /** Found only under its qualifier, as is either side of a USING column. */
@@ -34,7 +40,15 @@ record Field(@Nullable String qualifier, String name, Expression value, Visibili
 
     /** A field for each column of a table, given a variable for each. */
     static List<Field> ofRow(String qualifier, Table table, List<Variable> row) {
-        return IntStream.range(0, row.size()).mapToObj(i -> new Field(qualifier, row.get(i).name(), row.get(i), Visibility.ORDINARY, table, table.columns().get(i))).toList();
+        return IntStream.range(0, row.size())
+                .mapToObj(i -> new Field(
+                        qualifier,
+                        row.get(i).name(),
+                        row.get(i),
+                        Visibility.ORDINARY,
+                        table,
+                        table.columns().get(i)))
+                .toList();
     }
 
     Type type() {
@@ -58,7 +72,9 @@ record Field(@Nullable String qualifier, String name, Expression value, Visibili
         if (written.isEmpty()) {
             return visibility != Visibility.QUALIFIED;
         }
-        boolean inSchema = written.size() == 1 || table == null || Name.matches(table.name().schema(), written.get(written.size() - 2));
+        boolean inSchema = written.size() == 1
+                || table == null
+                || Name.matches(table.name().schema(), written.get(written.size() - 2));
         return inSchema && qualifier != null && Name.matches(qualifier, written.get(written.size() - 1));
     }
 }

@@ -37,8 +37,11 @@ final class FrameBinder {
         Window.Unit unit = Window.Unit.valueOf(written.unit().name());
         Window.Side start = Window.Side.valueOf(written.start().kind().name());
         Window.Side end = Window.Side.valueOf(written.end().kind().name());
-        if (start == Window.Side.UNBOUNDED_FOLLOWING || end == Window.Side.UNBOUNDED_PRECEDING || start.compareTo(end) > 0) {
-            throw SqlState.WINDOWING_ERROR.error("a frame cannot run from " + start.name().replace('_', ' ') + " to " + end.name().replace('_', ' '));
+        if (start == Window.Side.UNBOUNDED_FOLLOWING
+                || end == Window.Side.UNBOUNDED_PRECEDING
+                || start.compareTo(end) > 0) {
+            throw SqlState.WINDOWING_ERROR.error("a frame cannot run from "
+                    + start.name().replace('_', ' ') + " to " + end.name().replace('_', ' '));
         }
         if (unit == Window.Unit.GROUPS && order.isEmpty()) {
             throw SqlState.WINDOWING_ERROR.error("GROUPS mode requires an ORDER BY clause");
@@ -47,12 +50,23 @@ final class FrameBinder {
         Expression to = edge(unit, written.end());
         if (unit == Window.Unit.RANGE && (from != null || to != null)) {
             Term key = order.get(0);
-            Type common = Coercions.commonType(Stream.of(key.value(), from, to).filter(Objects::nonNull).map(Expression::type).toList(), "RANGE");
+            Type common = Coercions.commonType(
+                    Stream.of(key.value(), from, to)
+                            .filter(Objects::nonNull)
+                            .map(Expression::type)
+                            .toList(),
+                    "RANGE");
             order = List.of(new Term(Coercions.toFormOf(key.value(), common), key.order()));
             from = from == null ? null : ExpressionBuilder.key(Coercions.toFormOf(from, common));
             to = to == null ? null : ExpressionBuilder.key(Coercions.toFormOf(to, common));
         }
-        return new Windows.Frame(unit, start, from, end, to, Window.Exclusion.valueOf(written.exclusion().name()));
+        return new Windows.Frame(
+                unit,
+                start,
+                from,
+                end,
+                to,
+                Window.Exclusion.valueOf(written.exclusion().name()));
     }
 
     private @Nullable Expression edge(Window.Unit unit, WindowSpec.Bound bound) {
@@ -76,7 +90,8 @@ final class FrameBinder {
         } else if (!key.type().isNumeric()) {
             distance = Coercions.implicit(distance, Type.INTERVAL);
         }
-        boolean down = (bound.kind() == WindowSpec.BoundKind.PRECEDING) != order.get(0).order().descending();
+        boolean down = (bound.kind() == WindowSpec.BoundKind.PRECEDING)
+                != order.get(0).order().descending();
         return ExpressionBuilder.call(down ? "-" : "+", List.of(key, distance));
     }
 }

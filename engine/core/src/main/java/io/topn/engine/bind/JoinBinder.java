@@ -42,7 +42,11 @@ final class JoinBinder {
         List<Rows.Origin> origins = concat(left.origins(), right.origins());
         List<String> using = join.natural() ? sharedNames() : join.using();
         if (using.isEmpty()) {
-            return new Rows(plan(new ExpressionBinder(binder, outer.with(fields), Clause.of("JOIN/ON", subqueries)).condition(join.on())), fields, origins);
+            return new Rows(
+                    plan(new ExpressionBinder(binder, outer.with(fields), Clause.of("JOIN/ON", subqueries))
+                            .condition(join.on())),
+                    fields,
+                    origins);
         }
         List<Expression> equalities = new ArrayList<>();
         List<Field> merged = new ArrayList<>();
@@ -55,14 +59,16 @@ final class JoinBinder {
             }
             equalities.add(ExpressionBuilder.compare(Comparison.Operator.EQ, a.value(), b.value()));
             sides.addAll(List.of(a, b));
-            merged.add(switch (join.kind()) {
-                case INNER, LEFT -> a.named(null, a.name());
-                case RIGHT -> b.named(null, a.name());
-                case FULL -> Field.of(a.name(), ExpressionBuilder.coalesce(List.of(a.value(), b.value())));
-            });
+            merged.add(
+                    switch (join.kind()) {
+                        case INNER, LEFT -> a.named(null, a.name());
+                        case RIGHT -> b.named(null, a.name());
+                        case FULL -> Field.of(a.name(), ExpressionBuilder.coalesce(List.of(a.value(), b.value())));
+                    });
         }
         Pipeline joined = new Pipeline(binder, subqueries, plan(Expressions.and(equalities)));
-        Iterator<Variable> columns = joined.columns(merged.stream().map(Field::value).toList()).iterator();
+        Iterator<Variable> columns =
+                joined.columns(merged.stream().map(Field::value).toList()).iterator();
         merged.replaceAll(field -> field.with(columns.next()));
         fields.forEach(field -> merged.add(sides.contains(field) ? field.with(Field.Visibility.QUALIFIED) : field));
         return new Rows(joined.plan(), merged, origins);
@@ -80,8 +86,18 @@ final class JoinBinder {
         Pipeline rightSide = new Pipeline(binder, subqueries, right.plan());
         List<Expression> conjuncts = Expressions.conjuncts(condition);
         if (kind == Join.Kind.INNER) {
-            Pipeline joined = new Pipeline(binder, subqueries, new Join(kind, left.plan(), right.plan(), conjuncts.stream().filter(conjunct -> !subqueries.occurIn(conjunct)).toList()));
-            joined.filter(Expressions.and(conjuncts.stream().filter(subqueries::occurIn).toList()));
+            Pipeline joined = new Pipeline(
+                    binder,
+                    subqueries,
+                    new Join(
+                            kind,
+                            left.plan(),
+                            right.plan(),
+                            conjuncts.stream()
+                                    .filter(conjunct -> !subqueries.occurIn(conjunct))
+                                    .toList()));
+            joined.filter(Expressions.and(
+                    conjuncts.stream().filter(subqueries::occurIn).toList()));
             return joined.plan();
         }
         // A subquery that needs only one side is computed there, which leaves an ordinary join.
@@ -99,9 +115,12 @@ final class JoinBinder {
             return new Join(kind, leftSide.plan(), rightSide.plan(), conjuncts);
         }
         if (kind == Join.Kind.FULL) {
-            throw SqlState.FEATURE_NOT_SUPPORTED.error("a subquery in the condition of a FULL join may use the columns of only one side");
+            throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                    "a subquery in the condition of a FULL join may use the columns of only one side");
         }
-        return kind == Join.Kind.LEFT ? lateral(leftSide.plan(), rightSide.plan(), condition, true) : lateral(rightSide.plan(), leftSide.plan(), condition, true);
+        return kind == Join.Kind.LEFT
+                ? lateral(leftSide.plan(), rightSide.plan(), condition, true)
+                : lateral(rightSide.plan(), leftSide.plan(), condition, true);
     }
 
     private Plan lateral(Plan input, Plan subquery, Expression condition, boolean keepsAll) {
@@ -117,7 +136,8 @@ final class JoinBinder {
     private Field usingColumn(Rows side, String name, String which) {
         Field field = outer.with(side.fields()).findOwn(new Expr.Column(List.of(), name));
         if (field == null) {
-            throw SqlState.UNDEFINED_COLUMN.error("column \"" + name + "\" of USING does not exist in the " + which + " table");
+            throw SqlState.UNDEFINED_COLUMN.error(
+                    "column \"" + name + "\" of USING does not exist in the " + which + " table");
         }
         return field;
     }
@@ -128,14 +148,19 @@ final class JoinBinder {
     }
 
     private static Stream<String> ordinaryNames(Rows side) {
-        return side.fields().stream().filter(field -> field.visibility() == Field.Visibility.ORDINARY).map(field -> Name.fold(field.name()));
+        return side.fields().stream()
+                .filter(field -> field.visibility() == Field.Visibility.ORDINARY)
+                .map(field -> Name.fold(field.name()));
     }
 
     /** Two relations may share a name only if they are tables of different schemas. */
     private void checkNames() {
         Set<String> taken = qualifiers(left);
         for (String name : qualifiers(right)) {
-            Set<Name> tables = concat(left.origins(), right.origins()).stream().map(origin -> origin.table().name()).filter(table -> Name.matches(table.name(), name)).collect(Collectors.toSet());
+            Set<Name> tables = concat(left.origins(), right.origins()).stream()
+                    .map(origin -> origin.table().name())
+                    .filter(table -> Name.matches(table.name(), name))
+                    .collect(Collectors.toSet());
             if (taken.contains(name) && tables.size() < 2) {
                 throw SqlState.DUPLICATE_ALIAS.error("table name \"" + name + "\" is specified more than once");
             }
@@ -143,7 +168,11 @@ final class JoinBinder {
     }
 
     private static Set<String> qualifiers(Rows side) {
-        return side.fields().stream().flatMap(field -> Stream.ofNullable(field.qualifier())).distinct().map(Name::fold).collect(Collectors.toSet());
+        return side.fields().stream()
+                .flatMap(field -> Stream.ofNullable(field.qualifier()))
+                .distinct()
+                .map(Name::fold)
+                .collect(Collectors.toSet());
     }
 
     private static <T> List<T> concat(List<T> first, List<T> second) {

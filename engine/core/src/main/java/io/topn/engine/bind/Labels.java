@@ -20,7 +20,9 @@ final class Labels {
             return inner.equals(NONE) ? cast.type().name() : inner;
         } else if (expr instanceof Expr.Subscript subscript) {
             return of(subscript.array());
-        } else if (expr instanceof Expr.Subquery subquery && subquery.query().body() instanceof QueryBody.Select select && select.items().get(0) instanceof SelectItem.Single item) {
+        } else if (expr instanceof Expr.Subquery subquery
+                && subquery.query().body() instanceof QueryBody.Select select
+                && select.items().get(0) instanceof SelectItem.Single item) {
             return item.alias() != null ? item.alias() : of(item.expression());
         } else if (expr instanceof Expr.Array || expr instanceof Expr.ArraySubquery) {
             return "array";

@@ -19,12 +19,17 @@ final class OutputReferences {
     }
 
     List<Term> terms(List<OrderItem> items) {
-        return items.stream().flatMap(item -> bind(item.expression(), true).stream().map(value -> Term.of(value, item))).toList();
+        return items.stream()
+                .flatMap(item -> bind(item.expression(), true).stream().map(value -> Term.of(value, item)))
+                .toList();
     }
 
     /** A bare name means a result column first in ORDER BY and DISTINCT ON, and an input column first in GROUP BY. */
     List<Expression> bind(List<Expr> terms, boolean outputsFirst) {
-        return terms.stream().flatMap(term -> bind(term, outputsFirst).stream()).distinct().toList();
+        return terms.stream()
+                .flatMap(term -> bind(term, outputsFirst).stream())
+                .distinct()
+                .toList();
     }
 
     private List<Expression> bind(Expr term, boolean outputsFirst) {
@@ -32,12 +37,19 @@ final class OutputReferences {
         if (term instanceof Expr.Literal literal && literal.kind() == Expr.Literal.Kind.INTEGER) {
             BigInteger position = new BigInteger(literal.text());
             if (position.signum() <= 0 || position.compareTo(BigInteger.valueOf(outputs.size())) > 0) {
-                throw SqlState.INVALID_COLUMN_REFERENCE.error(clause + " position " + position + " is not in select list");
+                throw SqlState.INVALID_COLUMN_REFERENCE.error(
+                        clause + " position " + position + " is not in select list");
             }
             return List.of(outputs.get(position.intValue() - 1).value());
         }
-        if (term instanceof Expr.Column column && column.qualifier().isEmpty() && (outputsFirst || expressions.scope.findOwn(column) == null)) {
-            List<Expression> named = outputs.stream().filter(output -> Name.matches(output.name(), column.name())).map(Field::value).distinct().toList();
+        if (term instanceof Expr.Column column
+                && column.qualifier().isEmpty()
+                && (outputsFirst || expressions.scope.findOwn(column) == null)) {
+            List<Expression> named = outputs.stream()
+                    .filter(output -> Name.matches(output.name(), column.name()))
+                    .map(Field::value)
+                    .distinct()
+                    .toList();
             if (named.size() > 1) {
                 throw SqlState.AMBIGUOUS_COLUMN.error(clause + " \"" + column + "\" is ambiguous");
             }

@@ -32,9 +32,12 @@ final class Paging {
         if (page.limit() != null || page.offset() != null) {
             Subqueries subqueries = new Subqueries();
             Pipeline prelude = new Pipeline(binder, subqueries, Values.ONE_ROW);
-            ExpressionBinder expressions = new ExpressionBinder(binder, outer.with(List.of()), Clause.of("LIMIT or OFFSET", subqueries));
-            Page bound = new Page(count(page.limit(), expressions, prelude), count(page.offset(), expressions, prelude));
-            pipeline.add(input -> QueryBinder.after(prelude, new Limit(input, bound, page.withTies() ? keys : List.of())));
+            ExpressionBinder expressions =
+                    new ExpressionBinder(binder, outer.with(List.of()), Clause.of("LIMIT or OFFSET", subqueries));
+            Page bound =
+                    new Page(count(page.limit(), expressions, prelude), count(page.offset(), expressions, prelude));
+            pipeline.add(
+                    input -> QueryBinder.after(prelude, new Limit(input, bound, page.withTies() ? keys : List.of())));
         }
     }
 
@@ -44,7 +47,8 @@ final class Paging {
         }
         Expression value = expressions.bind(written);
         if (!value.type().isNumeric() && !value.type().equals(Type.UNKNOWN)) {
-            throw SqlState.DATATYPE_MISMATCH.error("argument of LIMIT or OFFSET must be type bigint, not type " + value.type());
+            throw SqlState.DATATYPE_MISMATCH.error(
+                    "argument of LIMIT or OFFSET must be type bigint, not type " + value.type());
         }
         Expression count = Coercions.explicit(value, Type.BIGINT);
         // A rule may copy the page, and each copy must see the same number.
@@ -55,14 +59,20 @@ final class Paging {
         for (Query.Locking locking : clauses) {
             for (String name : locking.tables()) {
                 if (origins.stream().noneMatch(origin -> Name.matches(origin.qualifier(), name))) {
-                    throw SqlState.UNDEFINED_TABLE.error("table \"" + name + "\" of FOR UPDATE is not in the FROM clause");
+                    throw SqlState.UNDEFINED_TABLE.error(
+                            "table \"" + name + "\" of FOR UPDATE is not in the FROM clause");
                 }
             }
             List<LockRows.Target> targets = origins.stream()
-                    .filter(origin -> locking.tables().isEmpty() || locking.tables().stream().anyMatch(name -> Name.matches(origin.qualifier(), name)))
-                    .map(origin -> new LockRows.Target(origin.table(), origin.position())).toList();
+                    .filter(origin -> locking.tables().isEmpty()
+                            || locking.tables().stream().anyMatch(name -> Name.matches(origin.qualifier(), name)))
+                    .map(origin -> new LockRows.Target(origin.table(), origin.position()))
+                    .toList();
             if (!targets.isEmpty()) {
-                pipeline.add(input -> new LockRows(input, targets, LockRows.Waiting.valueOf(locking.waiting().name())));
+                pipeline.add(input -> new LockRows(
+                        input,
+                        targets,
+                        LockRows.Waiting.valueOf(locking.waiting().name())));
             }
         }
     }

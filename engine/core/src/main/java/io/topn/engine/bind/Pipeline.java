@@ -79,8 +79,11 @@ final class Pipeline {
 
     void filter(Expression predicate) {
         // Plain conjuncts go first, so that subqueries run for fewer rows.
-        Map<Boolean, List<Expression>> bySubquery = Expressions.conjuncts(predicate).stream().collect(Collectors.partitioningBy(subqueries::occurIn));
-        Stream.concat(Stream.of(Expressions.and(bySubquery.getOrDefault(false, List.of()))), bySubquery.getOrDefault(true, List.of()).stream())
+        Map<Boolean, List<Expression>> bySubquery =
+                Expressions.conjuncts(predicate).stream().collect(Collectors.partitioningBy(subqueries::occurIn));
+        Stream.concat(
+                        Stream.of(Expressions.and(bySubquery.getOrDefault(false, List.of()))),
+                        bySubquery.getOrDefault(true, List.of()).stream())
                 .filter(conjunct -> !conjunct.equals(Constant.TRUE))
                 .forEach(conjunct -> {
                     Expression prepared = prepare(conjunct);
@@ -95,11 +98,14 @@ final class Pipeline {
         List<Project.Assignment> added = new ArrayList<>();
         List<Variable> columns = new ArrayList<>();
         for (Expression value : prepared) {
-            columns.add(value instanceof Variable variable && present.contains(variable) ? variable : computed.computeIfAbsent(value, unused -> {
-                Variable target = variables.create(nameOf(value), value.type());
-                added.add(new Project.Assignment(target, value));
-                return target;
-            }));
+            columns.add(
+                    value instanceof Variable variable && present.contains(variable)
+                            ? variable
+                            : computed.computeIfAbsent(value, unused -> {
+                                Variable target = variables.create(nameOf(value), value.type());
+                                added.add(new Project.Assignment(target, value));
+                                return target;
+                            }));
         }
         plan = Project.append(plan, added);
         return columns;
@@ -114,29 +120,35 @@ final class Pipeline {
     }
 
     List<SortKey> keys(List<Term> terms) {
-        List<Variable> columns = columns(terms.stream().map(term -> ExpressionBuilder.key(term.value())).toList());
+        List<Variable> columns = columns(
+                terms.stream().map(term -> ExpressionBuilder.key(term.value())).toList());
         Map<Variable, SortKey> keys = new LinkedHashMap<>();
         for (int i = 0; i < terms.size(); i++) {
-            keys.putIfAbsent(columns.get(i), new SortKey(columns.get(i), terms.get(i).order()));
+            keys.putIfAbsent(
+                    columns.get(i), new SortKey(columns.get(i), terms.get(i).order()));
         }
         return List.copyOf(keys.values());
     }
 
     /** Ends in exactly these columns, followed by the positions of the origins. */
     Rows select(List<Field> items, List<Rows.Origin> origins) {
-        List<Expression> values = items.stream().map(item -> prepare(item.value())).toList();
+        List<Expression> values =
+                items.stream().map(item -> prepare(item.value())).toList();
         Set<Variable> unused = new HashSet<>(plan.outputs());
         List<Project.Assignment> assignments = new ArrayList<>();
         List<Field> fields = new ArrayList<>();
         for (int i = 0; i < items.size(); i++) {
             Field item = items.get(i);
             Expression value = Objects.requireNonNullElse(computed.get(values.get(i)), values.get(i));
-            Variable target = value instanceof Variable variable && unused.remove(variable) ? variable : variables.create(item.name(), value.type());
+            Variable target = value instanceof Variable variable && unused.remove(variable)
+                    ? variable
+                    : variables.create(item.name(), value.type());
             assignments.add(new Project.Assignment(target, value));
             fields.add(new Field(null, item.name(), target, Field.Visibility.ORDINARY, item.table(), item.column()));
         }
         origins.forEach(origin -> assignments.add(Project.Assignment.keep(origin.position())));
-        boolean identity = assignments.equals(plan.outputs().stream().map(Project.Assignment::keep).toList());
+        boolean identity = assignments.equals(
+                plan.outputs().stream().map(Project.Assignment::keep).toList());
         return new Rows(identity ? plan : new Project(plan, assignments), fields, origins);
     }
 
@@ -166,12 +178,15 @@ final class Pipeline {
 
     private static Expression reaches(Expression node, int child) {
         if (child > 0 && node instanceof Coalesce coalesce) {
-            return Expressions.and(coalesce.operands().subList(0, child).stream().map(IsNull::new).toList());
+            return Expressions.and(coalesce.operands().subList(0, child).stream()
+                    .map(IsNull::new)
+                    .toList());
         }
         if (child > 0 && node instanceof Case choice) {
             boolean isResult = child % 2 == 1;
             List<Case.When> branches = IntStream.range(0, (child + 1) / 2)
-                    .mapToObj(i -> new Case.When(choice.branches().get(i).condition(), Constant.of(i == child / 2))).toList();
+                    .mapToObj(i -> new Case.When(choice.branches().get(i).condition(), Constant.of(i == child / 2)))
+                    .toList();
             return new Case(branches, Constant.of(!isResult));
         }
         return Constant.TRUE;
@@ -182,8 +197,11 @@ final class Pipeline {
         subqueries.remove(subquery);
         // Over groups, a subquery may use only the columns that they keep.
         PlanContents.reads(subquery.plan).forEach(overGroups::apply);
-        Apply.Use use = subquery.use instanceof Apply.Any any ? new Apply.Any(overGroups.apply(any.test()), any.result()) : subquery.use;
-        boolean guarded = !guard.equals(Constant.TRUE) && !Expressions.isVolatile(guard) && !(use instanceof Apply.Lateral);
+        Apply.Use use = subquery.use instanceof Apply.Any any
+                ? new Apply.Any(overGroups.apply(any.test()), any.result())
+                : subquery.use;
+        boolean guarded =
+                !guard.equals(Constant.TRUE) && !Expressions.isVolatile(guard) && !(use instanceof Apply.Lateral);
         plan = new Apply(plan, subquery.plan, use, guarded ? guard : null);
     }
 }

@@ -34,7 +34,9 @@ final class QueryBinder {
     Rows query(Query query, Scope outer, boolean locked) {
         return binder.complexity.descend(Complexity.QUERY, () -> {
             CommonTable.Definitions with = CommonTable.define(binder, query.with(), outer);
-            Rows rows = query.body() instanceof QueryBody.Select select ? new SelectBinder(binder, with.scope(), query, select, locked).bind() : ordered(query, with.scope(), locked);
+            Rows rows = query.body() instanceof QueryBody.Select select
+                    ? new SelectBinder(binder, with.scope(), query, select, locked).bind()
+                    : ordered(query, with.scope(), locked);
             return rows.with(with.around(rows.plan()));
         });
     }
@@ -57,11 +59,14 @@ final class QueryBinder {
             return rows;
         }
         if (locks && !(query.body() instanceof Query)) {
-            throw SqlState.FEATURE_NOT_SUPPORTED.error("FOR UPDATE is not allowed with VALUES, UNION, INTERSECT or EXCEPT");
+            throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                    "FOR UPDATE is not allowed with VALUES, UNION, INTERSECT or EXCEPT");
         }
         Subqueries subqueries = new Subqueries();
         Pipeline pipeline = new Pipeline(binder, subqueries, rows.plan());
-        OutputReferences references = new OutputReferences(rows.fields(), new ExpressionBinder(binder, scope.with(rows.fields()), Clause.of("ORDER BY", subqueries)));
+        OutputReferences references = new OutputReferences(
+                rows.fields(),
+                new ExpressionBinder(binder, scope.with(rows.fields()), Clause.of("ORDER BY", subqueries)));
         Paging.sortAndCut(binder, scope, pipeline, references.terms(query.orderBy()), query.page());
         Paging.lock(pipeline, query.locking(), rows.origins());
         return pipeline.select(rows.fields(), locked ? rows.origins() : List.of());
@@ -72,12 +77,19 @@ final class QueryBinder {
         for (QueryBody operand : operation.operands()) {
             operands.add(body(operand, scope));
         }
-        List<Type> types = commonTypes(operands.stream().map(Rows::types).toList(), operation.operator().name());
+        List<Type> types = commonTypes(
+                operands.stream().map(Rows::types).toList(),
+                operation.operator().name());
         operands.replaceAll(operand -> converted(operand, types));
         List<Variable> outputs = binder.copies(operands.get(0).fields());
         List<Plan> inputs = operands.stream().map(Rows::plan).toList();
         if (operation.operator() != QueryBody.SetOperator.UNION) {
-            return Rows.of(new SetOperation(SetOperation.Kind.valueOf(operation.operator().name()), operation.all(), inputs.get(0), inputs.get(1), outputs));
+            return Rows.of(new SetOperation(
+                    SetOperation.Kind.valueOf(operation.operator().name()),
+                    operation.all(),
+                    inputs.get(0),
+                    inputs.get(1),
+                    outputs));
         }
         Rows all = Rows.of(new Union(inputs, outputs));
         if (operation.all()) {
@@ -90,11 +102,26 @@ final class QueryBinder {
 
     private Rows values(QueryBody.Values values, Scope scope) {
         Subqueries subqueries = new Subqueries();
-        ExpressionBinder expressions = new ExpressionBinder(binder, scope.with(List.of()), Clause.of("VALUES", subqueries));
-        List<List<Expression>> rows = values.rows().stream().map(expressions::bind).toList();
-        List<Type> types = commonTypes(rows.stream().map(row -> row.stream().map(Expression::type).toList()).toList(), "VALUES");
-        List<Variable> outputs = IntStream.range(0, types.size()).mapToObj(i -> binder.variables().create("column" + (i + 1), types.get(i))).toList();
-        return Rows.of(valuesPlan(outputs, rows.stream().map(row -> IntStream.range(0, row.size()).mapToObj(i -> Coercions.implicit(row.get(i), types.get(i))).toList()).toList(), subqueries));
+        ExpressionBinder expressions =
+                new ExpressionBinder(binder, scope.with(List.of()), Clause.of("VALUES", subqueries));
+        List<List<Expression>> rows =
+                values.rows().stream().map(expressions::bind).toList();
+        List<Type> types = commonTypes(
+                rows.stream()
+                        .map(row -> row.stream().map(Expression::type).toList())
+                        .toList(),
+                "VALUES");
+        List<Variable> outputs = IntStream.range(0, types.size())
+                .mapToObj(i -> binder.variables().create("column" + (i + 1), types.get(i)))
+                .toList();
+        return Rows.of(valuesPlan(
+                outputs,
+                rows.stream()
+                        .map(row -> IntStream.range(0, row.size())
+                                .mapToObj(i -> Coercions.implicit(row.get(i), types.get(i)))
+                                .toList())
+                        .toList(),
+                subqueries));
     }
 
     /** Rows that hold subqueries become branches of a union, which stays flat however many there are. */
@@ -102,7 +129,17 @@ final class QueryBinder {
         if (subqueries.isEmpty()) {
             return new Values(outputs, rows);
         }
-        return new Union(rows.stream().map(row -> new Pipeline(binder, subqueries, Values.ONE_ROW).select(row.stream().map(value -> Field.of("value", value)).toList(), List.of()).plan()).toList(), outputs);
+        return new Union(
+                rows.stream()
+                        .map(row -> new Pipeline(binder, subqueries, Values.ONE_ROW)
+                                .select(
+                                        row.stream()
+                                                .map(value -> Field.of("value", value))
+                                                .toList(),
+                                        List.of())
+                                .plan())
+                        .toList(),
+                outputs);
     }
 
     Rows converted(Rows rows, List<Type> types) {
@@ -115,11 +152,16 @@ final class QueryBinder {
         if (rows.stream().anyMatch(row -> row.size() != width)) {
             throw SqlState.SYNTAX_ERROR.error("each part of " + context + " must have the same number of columns");
         }
-        return IntStream.range(0, width).mapToObj(i -> Coercions.commonType(rows.stream().map(row -> row.get(i)).toList(), context)).toList();
+        return IntStream.range(0, width)
+                .mapToObj(i -> Coercions.commonType(
+                        rows.stream().map(row -> row.get(i)).toList(), context))
+                .toList();
     }
 
     /** A plan whose scalars use the subqueries that were added to a pipeline of one row. */
     static Plan after(Pipeline prelude, Plan plan) {
-        return prelude.plan() instanceof Values ? plan : Project.select(new Apply(prelude.plan(), plan, new Apply.Lateral(false), null), plan.outputs());
+        return prelude.plan() instanceof Values
+                ? plan
+                : Project.select(new Apply(prelude.plan(), plan, new Apply.Lateral(false), null), plan.outputs());
     }
 }

@@ -24,25 +24,39 @@ final class RecursionBinder {
     /** Empty if the table is no union, or if its last term does not read it. */
     Optional<Rows> bind() {
         Query query = definition.query();
-        if (!(query.body() instanceof QueryBody.SetOperation union) || union.operator() != QueryBody.SetOperator.UNION || !query.orderBy().isEmpty() || !query.page().equals(Query.Page.ALL)) {
+        if (!(query.body() instanceof QueryBody.SetOperation union)
+                || union.operator() != QueryBody.SetOperator.UNION
+                || !query.orderBy().isEmpty()
+                || !query.page().equals(Query.Page.ALL)) {
             return Optional.empty();
         }
-        CommonTable.Definitions inner = CommonTable.define(binder, query.with(), outer.with(CommonTable.forbidden(definition.name())));
+        CommonTable.Definitions inner =
+                CommonTable.define(binder, query.with(), outer.with(CommonTable.forbidden(definition.name())));
         QueryBinder queries = new QueryBinder(binder);
         List<QueryBody> first = union.operands().subList(0, union.operands().size() - 1);
-        QueryBody seedBody = first.size() == 1 ? first.get(0) : new QueryBody.SetOperation(union.operator(), union.all(), first);
-        Rows seed = queries.body(seedBody, inner.scope()).resolved(binder.variables()).aliased(definition.name(), definition.columns());
+        QueryBody seedBody =
+                first.size() == 1 ? first.get(0) : new QueryBody.SetOperation(union.operator(), union.all(), first);
+        Rows seed = queries.body(seedBody, inner.scope())
+                .resolved(binder.variables())
+                .aliased(definition.name(), definition.columns());
         int id = binder.nextSharedId();
         // The step may yield wider types than it read, and must then be bound again to read those.
         while (true) {
             CommonTable working = CommonTable.working(binder, id, definition.name(), seed.fields());
-            Rows step = queries.body(union.operands().get(first.size()), inner.scope().with(working));
+            Rows step = queries.body(
+                    union.operands().get(first.size()), inner.scope().with(working));
             if (!working.isRead()) {
                 return Optional.empty();
             }
-            List<Type> types = widened(seed.types(), QueryBinder.commonTypes(List.of(seed.types(), step.types()), "UNION"));
+            List<Type> types =
+                    widened(seed.types(), QueryBinder.commonTypes(List.of(seed.types(), step.types()), "UNION"));
             if (types.equals(seed.types())) {
-                Plan recursion = new Recursion(id, seed.plan(), queries.converted(step, types).plan(), !union.all(), binder.copies(seed.fields()));
+                Plan recursion = new Recursion(
+                        id,
+                        seed.plan(),
+                        queries.converted(step, types).plan(),
+                        !union.all(),
+                        binder.copies(seed.fields()));
                 return Optional.of(Rows.of(inner.around(recursion)));
             }
             seed = queries.converted(seed, types);
@@ -51,6 +65,10 @@ final class RecursionBinder {
 
     /** A type that has to grow loses its bounds, so that it does not grow a digit at a time. */
     private static List<Type> widened(List<Type> old, List<Type> needed) {
-        return IntStream.range(0, old.size()).mapToObj(i -> old.get(i).equals(needed.get(i)) ? old.get(i) : needed.get(i).unbounded()).toList();
+        return IntStream.range(0, old.size())
+                .mapToObj(i -> old.get(i).equals(needed.get(i))
+                        ? old.get(i)
+                        : needed.get(i).unbounded())
+                .toList();
     }
 }

@@ -55,16 +55,22 @@ final class RelationBinder {
         } else if (relation instanceof Relation.Join join) {
             return binder.complexity.descend(Complexity.JOIN, () -> {
                 Rows left = bind(join.left(), lateral);
-                return new JoinBinder(binder, outer, join, left, bind(join.right(), lateral.with(left.fields()))).bind();
+                return new JoinBinder(binder, outer, join, left, bind(join.right(), lateral.with(left.fields())))
+                        .bind();
             });
         } else if (relation instanceof Relation.Derived derived) {
             return query(derived.query(), derived.lateral() ? lateral : outer);
         } else if (relation instanceof Relation.Function function) {
             return function(function, lateral);
         }
-        Optional<TableSource> source = relation instanceof Relation.File file ? binder.sources.file(file.path()) : binder.sources.explained(((Relation.Explained) relation).explain());
+        Optional<TableSource> source = relation instanceof Relation.File file
+                ? binder.sources.file(file.path())
+                : binder.sources.explained(((Relation.Explained) relation).explain());
         String what = relation instanceof Relation.File ? "a file" : "EXPLAIN";
-        return external(source.orElseThrow(() -> SqlState.FEATURE_NOT_SUPPORTED.error("selecting from " + what + " is not supported")), List.of());
+        return external(
+                source.orElseThrow(
+                        () -> SqlState.FEATURE_NOT_SUPPORTED.error("selecting from " + what + " is not supported")),
+                List.of());
     }
 
     Rows scan(Table table, String qualifier) {
@@ -79,8 +85,12 @@ final class RelationBinder {
         columns.put(position, StoredColumn.POSITION);
         List<Field> fields = new ArrayList<>(Field.ofRow(qualifier, table, row));
         List<Expression> perTablet = List.of(rowId, Constant.of(ROWS_PER_TABLET));
-        Stream.of(Field.of("$tablet_id", ExpressionBuilder.call("/", perTablet)), Field.of("$tablet_row_number", ExpressionBuilder.call("%", perTablet)), Field.of("ctid", rowId))
-                .forEach(field -> fields.add(field.named(qualifier, field.name()).with(Field.Visibility.HIDDEN)));
+        Stream.of(
+                        Field.of("$tablet_id", ExpressionBuilder.call("/", perTablet)),
+                        Field.of("$tablet_row_number", ExpressionBuilder.call("%", perTablet)),
+                        Field.of("ctid", rowId))
+                .forEach(
+                        field -> fields.add(field.named(qualifier, field.name()).with(Field.Visibility.HIDDEN)));
         return new Rows(new Scan(table, columns), fields, List.of(new Rows.Origin(qualifier, table, position)));
     }
 
@@ -99,8 +109,10 @@ final class RelationBinder {
             binder.noteRead(view.name());
             Rows rows = query(Sql.parseQuery(view.sql()), Scope.root(view.searchSchema()));
             // A star in the view does not take in columns that were added since.
-            List<Field> fields = rows.fields().subList(0, Math.min(rows.fields().size(), view.columns().size()));
-            return new Rows(rows.plan(), fields, rows.origins()).aliased(view.name().name(), view.columns());
+            List<Field> fields = rows.fields()
+                    .subList(0, Math.min(rows.fields().size(), view.columns().size()));
+            return new Rows(rows.plan(), fields, rows.origins())
+                    .aliased(view.name().name(), view.columns());
         }
         Table table = binder.catalog.table(name);
         binder.noteRead(table.name());
@@ -113,17 +125,22 @@ final class RelationBinder {
 
     /** The alias of a function that yields one value is also that column's name. */
     private static Rows aliased(Relation.Aliased aliased, Rows rows) {
-        boolean namesValue = aliased.columns().isEmpty() && aliased.relation() instanceof Relation.Function function && rows.fields().size() == (function.withOrdinality() ? 2 : 1);
+        boolean namesValue = aliased.columns().isEmpty()
+                && aliased.relation() instanceof Relation.Function function
+                && rows.fields().size() == (function.withOrdinality() ? 2 : 1);
         return rows.aliased(aliased.alias(), namesValue ? List.of(aliased.alias()) : aliased.columns());
     }
 
     private Rows function(Relation.Function function, Scope lateral) {
         Subqueries subqueries = new Subqueries();
         Pipeline prelude = new Pipeline(binder, subqueries, Values.ONE_ROW);
-        List<Expression> arguments = new ExpressionBinder(binder, lateral.with(List.of()), Clause.of("FROM", subqueries)).bind(function.arguments()).stream().map(prelude::prepare).toList();
+        List<Expression> arguments = new ExpressionBinder(
+                        binder, lateral.with(List.of()), Clause.of("FROM", subqueries))
+                .bind(function.arguments()).stream().map(prelude::prepare).toList();
         Rows rows = TableFunctions.builtIn(function.name(), arguments, binder.variables())
                 .map(plan -> new Rows(plan, List.of(Field.of(plan.outputs().get(0)))))
-                .or(() -> binder.sources.function(function.name(), arguments).map(source -> external(source, arguments)))
+                .or(() ->
+                        binder.sources.function(function.name(), arguments).map(source -> external(source, arguments)))
                 .orElseThrow(() -> TableFunctions.undefined(function.name(), arguments));
         if (function.withOrdinality()) {
             rows = numbered(rows);
@@ -135,12 +152,21 @@ final class RelationBinder {
         Plan plan = rows.plan();
         if (!(plan instanceof Unnest)) {
             Variable ordinal = binder.variables().create("ordinality", Type.BIGINT);
-            plan = new Window(plan, List.of(), List.of(), List.of(new Window.Analytic(ordinal, WindowFunction.ROW_NUMBER, List.of(), Window.Frame.DEFAULT)));
+            plan = new Window(
+                    plan,
+                    List.of(),
+                    List.of(),
+                    List.of(new Window.Analytic(ordinal, WindowFunction.ROW_NUMBER, List.of(), Window.Frame.DEFAULT)));
         }
         return Rows.of(plan);
     }
 
     private Rows external(TableSource source, List<Expression> arguments) {
-        return Rows.of(new ExternalScan(source, arguments, source.fields().stream().map(field -> binder.variables().create(field.name(), field.type())).toList()));
+        return Rows.of(new ExternalScan(
+                source,
+                arguments,
+                source.fields().stream()
+                        .map(field -> binder.variables().create(field.name(), field.type()))
+                        .toList()));
     }
 }

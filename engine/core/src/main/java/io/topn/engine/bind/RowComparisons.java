@@ -32,7 +32,8 @@ final class RowComparisons {
     static Expression compare(Expr.Comparator comparator, List<Expression> left, List<Expression> right) {
         return switch (comparator) {
             case DISTINCT -> Expressions.or(pairs(left, right, ExpressionBuilder::distinctFrom));
-            case NOT_DISTINCT -> Expressions.and(pairs(left, right, (a, b) -> new Not(ExpressionBuilder.distinctFrom(a, b))));
+            case NOT_DISTINCT ->
+                Expressions.and(pairs(left, right, (a, b) -> new Not(ExpressionBuilder.distinctFrom(a, b))));
             default -> compare(operator(comparator), left, right);
         };
     }
@@ -43,21 +44,26 @@ final class RowComparisons {
             return operator == Operator.EQ ? Expressions.and(fields) : Expressions.or(fields);
         }
         if (fields.size() > MAX_ORDERED_FIELDS) {
-            throw SqlState.STATEMENT_TOO_COMPLEX.error("rows compared by " + operator.symbol() + " have more than the limit of " + MAX_ORDERED_FIELDS + " fields");
+            throw SqlState.STATEMENT_TOO_COMPLEX.error("rows compared by " + operator.symbol()
+                    + " have more than the limit of " + MAX_ORDERED_FIELDS + " fields");
         }
         Operator strict = operator == Operator.LT || operator == Operator.LE ? Operator.LT : Operator.GT;
         Expression rest = fields.get(fields.size() - 1);
         for (int i = fields.size() - 2; i >= 0; i--) {
-            Expression tied = Expressions.and(List.of(ExpressionBuilder.compare(Operator.EQ, left.get(i), right.get(i)), rest));
+            Expression tied =
+                    Expressions.and(List.of(ExpressionBuilder.compare(Operator.EQ, left.get(i), right.get(i)), rest));
             rest = Expressions.or(List.of(ExpressionBuilder.compare(strict, left.get(i), right.get(i)), tied));
         }
         return rest;
     }
 
-    private static List<Expression> pairs(List<Expression> left, List<Expression> right, BinaryOperator<Expression> test) {
+    private static List<Expression> pairs(
+            List<Expression> left, List<Expression> right, BinaryOperator<Expression> test) {
         if (left.size() != right.size()) {
             throw SqlState.SYNTAX_ERROR.error("cannot compare " + left.size() + " column(s) with " + right.size());
         }
-        return IntStream.range(0, left.size()).mapToObj(i -> test.apply(left.get(i), right.get(i))).toList();
+        return IntStream.range(0, left.size())
+                .mapToObj(i -> test.apply(left.get(i), right.get(i)))
+                .toList();
     }
 }

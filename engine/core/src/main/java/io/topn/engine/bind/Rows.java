@@ -48,13 +48,23 @@ record Rows(Plan plan, List<Field> fields, List<Origin> origins) {
         Iterator<String> names = columns.iterator();
         for (Field field : fields) {
             if (field.visibility() != Field.Visibility.QUALIFIED) {
-                renamed.add(field.named(alias, field.visibility() == Field.Visibility.ORDINARY && names.hasNext() ? names.next() : field.name()));
+                renamed.add(field.named(
+                        alias,
+                        field.visibility() == Field.Visibility.ORDINARY && names.hasNext()
+                                ? names.next()
+                                : field.name()));
             }
         }
         if (names.hasNext()) {
-            throw SqlState.INVALID_COLUMN_REFERENCE.error("\"" + alias + "\" has fewer columns than the " + columns.size() + " that are named");
+            throw SqlState.INVALID_COLUMN_REFERENCE.error(
+                    "\"" + alias + "\" has fewer columns than the " + columns.size() + " that are named");
         }
-        return new Rows(plan, renamed, origins.stream().map(origin -> new Origin(alias, origin.table(), origin.position())).toList());
+        return new Rows(
+                plan,
+                renamed,
+                origins.stream()
+                        .map(origin -> new Origin(alias, origin.table(), origin.position()))
+                        .toList());
     }
 
     /** A query whose untyped columns are text. */
@@ -64,7 +74,10 @@ record Rows(Plan plan, List<Field> fields, List<Origin> origins) {
 
     /** A query with each column converted, given its index. A literal or a parameter is converted where it stands. */
     Rows converted(Variables variables, BiFunction<Expression, Integer, Expression> conversion) {
-        List<Project.Assignment> assignments = new ArrayList<>(plan instanceof Project project ? project.assignments() : plan.outputs().stream().map(Project.Assignment::keep).toList());
+        List<Project.Assignment> assignments = new ArrayList<>(
+                plan instanceof Project project
+                        ? project.assignments()
+                        : plan.outputs().stream().map(Project.Assignment::keep).toList());
         List<Field> converted = new ArrayList<>(fields);
         for (int i = 0; i < fields.size(); i++) {
             Expression value = conversion.apply(assignments.get(i).value(), i);
@@ -74,6 +87,11 @@ record Rows(Plan plan, List<Field> fields, List<Origin> origins) {
                 converted.set(i, Field.of(target));
             }
         }
-        return converted.equals(fields) ? this : new Rows(new Project(plan instanceof Project project ? project.input() : plan, assignments), converted, origins);
+        return converted.equals(fields)
+                ? this
+                : new Rows(
+                        new Project(plan instanceof Project project ? project.input() : plan, assignments),
+                        converted,
+                        origins);
     }
 }

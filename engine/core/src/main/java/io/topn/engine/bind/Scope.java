@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
  * @param schema where unqualified tables are looked up
  * @param aggregates collects the aggregates over these fields; null where there can be none
  */
-record Scope(@Nullable Scope outer, String schema, List<Field> fields, @Nullable Aggregates aggregates, @Nullable CommonTable commonTable) {
+record Scope(
+        @Nullable Scope outer,
+        String schema,
+        List<Field> fields,
+        @Nullable Aggregates aggregates,
+        @Nullable CommonTable commonTable) {
     static Scope root(String schema) {
         return new Scope(null, schema, List.of(), null, null);
     }
@@ -38,7 +43,8 @@ record Scope(@Nullable Scope outer, String schema, List<Field> fields, @Nullable
         return new Name(name.schema() == null ? schema : name.schema(), name.name());
     }
 
-    @Nullable CommonTable findCommonTable(String name) {
+    @Nullable
+    CommonTable findCommonTable(String name) {
         for (Scope scope = this; scope != null; scope = scope.outer) {
             if (scope.commonTable != null && Name.matches(scope.commonTable.name(), name)) {
                 return scope.commonTable;
@@ -48,7 +54,8 @@ record Scope(@Nullable Scope outer, String schema, List<Field> fields, @Nullable
     }
 
     /** Looks in this scope alone. */
-    @Nullable Field findOwn(Expr.Column reference) {
+    @Nullable
+    Field findOwn(Expr.Column reference) {
         Field found = null;
         for (Field field : fields) {
             if (field.name().equalsIgnoreCase(reference.name()) && field.isUnder(reference.qualifier())) {
@@ -62,7 +69,8 @@ record Scope(@Nullable Scope outer, String schema, List<Field> fields, @Nullable
         return found;
     }
 
-    @Nullable Field find(Expr.Column reference) {
+    @Nullable
+    Field find(Expr.Column reference) {
         for (Scope scope = this; scope != null; scope = scope.outer) {
             Field field = scope.findOwn(reference);
             if (field != null || scope.hasRelation(reference.qualifier())) {
@@ -86,7 +94,9 @@ record Scope(@Nullable Scope outer, String schema, List<Field> fields, @Nullable
         if (owner == null) {
             throw missingRelation(qualifier);
         }
-        return owner.fields.stream().filter(field -> field.isUnder(qualifier) && !isHidden(field)).toList();
+        return owner.fields.stream()
+                .filter(field -> field.isUnder(qualifier) && !isHidden(field))
+                .toList();
     }
 
     /** The innermost scope that supplies one of these variables, or this one if none does. */
@@ -100,7 +110,9 @@ record Scope(@Nullable Scope outer, String schema, List<Field> fields, @Nullable
     }
 
     boolean suppliesAny(Set<Variable> variables) {
-        return fields.stream().anyMatch(field -> Expressions.anyMatch(field.value(), node -> node instanceof Variable variable && variables.contains(variable)));
+        return fields.stream()
+                .anyMatch(field -> Expressions.anyMatch(
+                        field.value(), node -> node instanceof Variable variable && variables.contains(variable)));
     }
 
     private @Nullable Scope owner(List<String> qualifier) {
@@ -120,6 +132,7 @@ record Scope(@Nullable Scope outer, String schema, List<Field> fields, @Nullable
     }
 
     private static TopNException missingRelation(List<String> qualifier) {
-        return SqlState.UNDEFINED_TABLE.error("missing FROM-clause entry for table \"" + String.join(".", qualifier) + "\"");
+        return SqlState.UNDEFINED_TABLE.error(
+                "missing FROM-clause entry for table \"" + String.join(".", qualifier) + "\"");
     }
 }

@@ -47,7 +47,11 @@ final class SelectBinder {
         this.lockedAbove = lockedAbove;
         this.aggregates = new Aggregates(binder.variables());
         this.windows = new Windows(binder.variables(), select.windows());
-        this.from = select.from() == null ? Rows.of(Values.ONE_ROW) : new RelationBinder(binder, outer, lockedAbove || !query.locking().isEmpty()).bind(select.from(), outer);
+        this.from = select.from() == null
+                ? Rows.of(Values.ONE_ROW)
+                : new RelationBinder(
+                                binder, outer, lockedAbove || !query.locking().isEmpty())
+                        .bind(select.from(), outer);
         this.scope = outer.with(from.fields());
         this.pipeline = new Pipeline(binder, subqueries, from.plan());
         for (SelectItem item : select.items()) {
@@ -59,17 +63,27 @@ final class SelectBinder {
 
     Rows bind() {
         pipeline.filter(new ExpressionBinder(binder, scope, Clause.of("WHERE", subqueries)).condition(select.where()));
-        List<Field> items = new ExpressionBinder(binder, scope.collecting(aggregates), new Clause("SELECT", subqueries, windows, Map.of(), true)).items(select.items());
-        List<Expression> keys = new OutputReferences(items, new ExpressionBinder(binder, scope, new Clause("GROUP BY", subqueries, null, aliases, false))).bind(select.groupBy(), false);
+        List<Field> items = new ExpressionBinder(
+                        binder, scope.collecting(aggregates), new Clause("SELECT", subqueries, windows, Map.of(), true))
+                .items(select.items());
+        List<Expression> keys = new OutputReferences(
+                        items,
+                        new ExpressionBinder(binder, scope, new Clause("GROUP BY", subqueries, null, aliases, false)))
+                .bind(select.groupBy(), false);
         Expression having = overGroups("HAVING", null).condition(select.having());
         Expression qualify = overGroups("QUALIFY", windows).condition(select.qualify());
-        List<Expression> distinctOn = new OutputReferences(items, overGroups("DISTINCT ON", windows)).bind(select.distinctOn(), true);
+        List<Expression> distinctOn =
+                new OutputReferences(items, overGroups("DISTINCT ON", windows)).bind(select.distinctOn(), true);
         List<Term> order = new OutputReferences(items, overGroups("ORDER BY", windows)).terms(query.orderBy());
         List<Expression> values = items.stream().map(Field::value).toList();
 
         boolean grouped = !keys.isEmpty() || !aggregates.isEmpty() || select.having() != null;
         if (grouped) {
-            group(keys, Stream.of(values, List.of(having, qualify), distinctOn, Term.values(order), windows.reads()).flatMap(List::stream).toList());
+            group(
+                    keys,
+                    Stream.of(values, List.of(having, qualify), distinctOn, Term.values(order), windows.reads())
+                            .flatMap(List::stream)
+                            .toList());
             pipeline.filter(having);
         }
         windows.addTo(pipeline);
@@ -80,8 +94,10 @@ final class SelectBinder {
         } else if (!distinctOn.isEmpty()) {
             keepFirstOfEach(distinctOn, order);
         }
-        if ((lockedAbove || !query.locking().isEmpty()) && (grouped || select.distinct() || !distinctOn.isEmpty() || !windows.isEmpty())) {
-            throw SqlState.FEATURE_NOT_SUPPORTED.error("FOR UPDATE is not allowed with DISTINCT, GROUP BY, aggregates or window functions");
+        if ((lockedAbove || !query.locking().isEmpty())
+                && (grouped || select.distinct() || !distinctOn.isEmpty() || !windows.isEmpty())) {
+            throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                    "FOR UPDATE is not allowed with DISTINCT, GROUP BY, aggregates or window functions");
         }
         Paging.sortAndCut(binder, outer, pipeline, order, query.page());
         Paging.lock(pipeline, query.locking(), from.origins());
@@ -89,11 +105,17 @@ final class SelectBinder {
     }
 
     static void distinct(Binder binder, Pipeline pipeline, List<Expression> values) {
-        new Aggregates(binder.variables()).group(pipeline, values, column -> SqlState.INVALID_COLUMN_REFERENCE.error("for SELECT DISTINCT, ORDER BY expressions must appear in select list"));
+        new Aggregates(binder.variables())
+                .group(
+                        pipeline,
+                        values,
+                        column -> SqlState.INVALID_COLUMN_REFERENCE.error(
+                                "for SELECT DISTINCT, ORDER BY expressions must appear in select list"));
     }
 
     private ExpressionBinder overGroups(String clause, @Nullable Windows allowed) {
-        return new ExpressionBinder(binder, scope.collecting(aggregates), new Clause(clause, subqueries, allowed, aliases, false));
+        return new ExpressionBinder(
+                binder, scope.collecting(aggregates), new Clause(clause, subqueries, allowed, aliases, false));
     }
 
     private void group(List<Expression> keys, List<Expression> laterUses) {
@@ -104,9 +126,16 @@ final class SelectBinder {
             throw SqlState.WINDOWING_ERROR.error("window functions are not allowed in GROUP BY");
         }
         Set<Variable> used = subqueries.reads(laterUses);
-        Stream<Expression> determined = from.fields().stream().filter(field -> field.value() instanceof Variable variable && used.contains(variable) && isDetermined(field, keys)).map(Field::value);
-        aggregates.group(pipeline, Stream.concat(keys.stream(), determined).distinct().toList(),
-                column -> SqlState.GROUPING_ERROR.error("column \"" + column + "\" must appear in the GROUP BY clause or be used in an aggregate function"));
+        Stream<Expression> determined = from.fields().stream()
+                .filter(field -> field.value() instanceof Variable variable
+                        && used.contains(variable)
+                        && isDetermined(field, keys))
+                .map(Field::value);
+        aggregates.group(
+                pipeline,
+                Stream.concat(keys.stream(), determined).distinct().toList(),
+                column -> SqlState.GROUPING_ERROR.error("column \"" + column
+                        + "\" must appear in the GROUP BY clause or be used in an aggregate function"));
     }
 
     /** Whether the keys include the primary key of the field's table, so that grouping by the field too changes nothing. */
@@ -115,19 +144,32 @@ final class SelectBinder {
         if (table == null || table.primaryKey().isEmpty()) {
             return false;
         }
-        List<Field> siblings = from.fields().stream().filter(other -> Objects.equals(other.qualifier(), field.qualifier())).toList();
+        List<Field> siblings = from.fields().stream()
+                .filter(other -> Objects.equals(other.qualifier(), field.qualifier()))
+                .toList();
         // Only a table itself has hidden fields. A subquery may show one table's key beside another copy's columns.
         return siblings.stream().anyMatch(other -> other.visibility() == Field.Visibility.HIDDEN)
-                && table.primaryKey().get().columns().stream().allMatch(id -> siblings.stream().anyMatch(other -> other.column() != null && other.column().id() == id && keys.contains(other.value())));
+                && table.primaryKey().get().columns().stream()
+                        .allMatch(id -> siblings.stream()
+                                .anyMatch(other -> other.column() != null
+                                        && other.column().id() == id
+                                        && keys.contains(other.value())));
     }
 
     private void keepFirstOfEach(List<Expression> keys, List<Term> order) {
-        List<Term> rest = order.stream().dropWhile(term -> keys.contains(term.value())).toList();
-        if (!rest.isEmpty() && !Term.values(order.subList(0, order.size() - rest.size())).containsAll(keys)) {
-            throw SqlState.INVALID_COLUMN_REFERENCE.error("SELECT DISTINCT ON expressions must match initial ORDER BY expressions");
+        List<Term> rest =
+                order.stream().dropWhile(term -> keys.contains(term.value())).toList();
+        if (!rest.isEmpty()
+                && !Term.values(order.subList(0, order.size() - rest.size())).containsAll(keys)) {
+            throw SqlState.INVALID_COLUMN_REFERENCE.error(
+                    "SELECT DISTINCT ON expressions must match initial ORDER BY expressions");
         }
         Windows numbering = new Windows(binder.variables(), List.of());
-        Variable number = numbering.add(WindowFunction.ROW_NUMBER, WindowFunction.ROW_NUMBER.bind(List.of()), new Windows.Partitioning(keys, rest), Windows.Frame.DEFAULT);
+        Variable number = numbering.add(
+                WindowFunction.ROW_NUMBER,
+                WindowFunction.ROW_NUMBER.bind(List.of()),
+                new Windows.Partitioning(keys, rest),
+                Windows.Frame.DEFAULT);
         numbering.addTo(pipeline);
         pipeline.filter(new Comparison(Comparison.Operator.EQ, number, Constant.of(1)));
     }

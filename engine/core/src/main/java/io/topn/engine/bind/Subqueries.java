@@ -40,7 +40,8 @@ final class Subqueries {
     /** Adds a function of the select list that yields any number of rows for each one. */
     Variable expand(Plan function) {
         if (expansion != null) {
-            throw SqlState.FEATURE_NOT_SUPPORTED.error("a select list may call only one set-returning function; put the others in FROM");
+            throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                    "a select list may call only one set-returning function; put the others in FROM");
         }
         Variable result = function.outputs().get(0);
         add(function, new Apply.Lateral(false), List.of(result));
@@ -56,7 +57,8 @@ final class Subqueries {
         return pending.isEmpty();
     }
 
-    @Nullable Pending find(Expression node) {
+    @Nullable
+    Pending find(Expression node) {
         return node instanceof Variable variable ? pending.get(variable) : null;
     }
 

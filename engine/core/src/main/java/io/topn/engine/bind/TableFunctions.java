@@ -27,7 +27,11 @@ final class TableFunctions {
     }
 
     static TopNException undefined(String name, List<Expression> arguments) {
-        return SqlState.UNDEFINED_FUNCTION.error("table function " + name + arguments.stream().map(argument -> argument.type().toString()).collect(Collectors.joining(", ", "(", ")")) + " does not exist");
+        return SqlState.UNDEFINED_FUNCTION.error("table function " + name
+                + arguments.stream()
+                        .map(argument -> argument.type().toString())
+                        .collect(Collectors.joining(", ", "(", ")"))
+                + " does not exist");
     }
 
     private static Plan series(List<Expression> arguments, Variables variables) {
@@ -38,18 +42,24 @@ final class TableFunctions {
         Type ends = Coercions.wider(arguments.get(0).type(), arguments.get(1).type());
         Type type;
         Type stepType = Type.INTERVAL;
-        if (ends != null && (ends.isTimestamp() || ends.equals(Type.DATE) || step.type().equals(Type.INTERVAL))) {
+        if (ends != null
+                && (ends.isTimestamp() || ends.equals(Type.DATE) || step.type().equals(Type.INTERVAL))) {
             type = ends.id() == Type.Id.TIMESTAMP ? Type.TIMESTAMP : Type.TIMESTAMPTZ;
         } else {
             Type all = ends == null ? null : Coercions.wider(ends, step.type());
             if (all == null || !(all.isExactNumeric() || all.equals(Type.UNKNOWN))) {
                 throw undefined("generate_series", arguments);
             }
-            boolean untyped = arguments.stream().anyMatch(argument -> argument.type().equals(Type.UNKNOWN));
+            boolean untyped =
+                    arguments.stream().anyMatch(argument -> argument.type().equals(Type.UNKNOWN));
             type = !untyped ? all : all.id() == Type.Id.DECIMAL ? Type.NUMERIC : Type.BIGINT;
             stepType = type;
         }
-        return new Series(variables.create("generate_series", type), Coercions.implicit(arguments.get(0), type), Coercions.implicit(arguments.get(1), type), Coercions.implicit(step, stepType));
+        return new Series(
+                variables.create("generate_series", type),
+                Coercions.implicit(arguments.get(0), type),
+                Coercions.implicit(arguments.get(1), type),
+                Coercions.implicit(step, stepType));
     }
 
     private static Plan unnest(List<Expression> arguments, Variables variables) {
@@ -57,6 +67,9 @@ final class TableFunctions {
             throw undefined("unnest", arguments);
         }
         Expression array = arguments.get(0);
-        return new Unnest(array, variables.create("unnest", array.type().elementType()), variables.create("ordinality", Type.BIGINT));
+        return new Unnest(
+                array,
+                variables.create("unnest", array.type().elementType()),
+                variables.create("ordinality", Type.BIGINT));
     }
 }

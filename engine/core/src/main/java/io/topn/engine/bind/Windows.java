@@ -29,11 +29,27 @@ final class Windows {
     record Partitioning(List<Expression> partition, List<Term> order) {}
 
     /** The values are those of {@link Window.Edge}. */
-    record Frame(Window.Unit unit, Window.Side start, @Nullable Expression startValue, Window.Side end, @Nullable Expression endValue, Window.Exclusion exclusion) {
-        static final Frame DEFAULT = new Frame(Window.Unit.RANGE, Window.Side.UNBOUNDED_PRECEDING, null, Window.Side.CURRENT_ROW, null, Window.Exclusion.NO_OTHERS);
+    record Frame(
+            Window.Unit unit,
+            Window.Side start,
+            @Nullable Expression startValue,
+            Window.Side end,
+            @Nullable Expression endValue,
+            Window.Exclusion exclusion) {
+        static final Frame DEFAULT = new Frame(
+                Window.Unit.RANGE,
+                Window.Side.UNBOUNDED_PRECEDING,
+                null,
+                Window.Side.CURRENT_ROW,
+                null,
+                Window.Exclusion.NO_OTHERS);
 
         Window.Frame over(Function<Expression, Variable> columns) {
-            return new Window.Frame(unit, new Window.Edge(start, startValue == null ? null : columns.apply(startValue)), new Window.Edge(end, endValue == null ? null : columns.apply(endValue)), exclusion);
+            return new Window.Frame(
+                    unit,
+                    new Window.Edge(start, startValue == null ? null : columns.apply(startValue)),
+                    new Window.Edge(end, endValue == null ? null : columns.apply(endValue)),
+                    exclusion);
         }
 
         Stream<Expression> reads() {
@@ -55,7 +71,8 @@ final class Windows {
 
         @Override
         public Window.Computation computation(Variable result, Function<Expression, Variable> columns) {
-            return new Window.Analytic(result, function, arguments.stream().map(columns).toList(), frame.over(columns));
+            return new Window.Analytic(
+                    result, function, arguments.stream().map(columns).toList(), frame.over(columns));
         }
     }
 
@@ -93,14 +110,24 @@ final class Windows {
         if (base == null) {
             throw SqlState.UNDEFINED_OBJECT.error("window \"" + spec.base() + "\" does not exist");
         }
-        if (!spec.partitionBy().isEmpty() || (!spec.orderBy().isEmpty() && !base.orderBy().isEmpty()) || (spec.frame() != null && base.frame() != null)) {
+        if (!spec.partitionBy().isEmpty()
+                || (!spec.orderBy().isEmpty() && !base.orderBy().isEmpty())
+                || (spec.frame() != null && base.frame() != null)) {
             throw SqlState.WINDOWING_ERROR.error("cannot override a clause of window \"" + spec.base() + "\"");
         }
-        return new WindowSpec(null, base.partitionBy(), spec.orderBy().isEmpty() ? base.orderBy() : spec.orderBy(), spec.frame() == null ? base.frame() : spec.frame());
+        return new WindowSpec(
+                null,
+                base.partitionBy(),
+                spec.orderBy().isEmpty() ? base.orderBy() : spec.orderBy(),
+                spec.frame() == null ? base.frame() : spec.frame());
     }
 
     Variable add(WindowFunction function, Signature signature, Partitioning partitioning, Frame frame) {
-        return add(new Analytic(function, signature.arguments(), frame), partitioning, function.toString(), signature.type());
+        return add(
+                new Analytic(function, signature.arguments(), frame),
+                partitioning,
+                function.toString(),
+                signature.type());
     }
 
     Variable add(Aggregates.Invocation call, Partitioning partitioning, Frame frame) {
@@ -109,7 +136,8 @@ final class Windows {
 
     private Variable add(Invocation call, Partitioning partitioning, String name, Type type) {
         Complexity.checkDepth(calls.size());
-        return calls.computeIfAbsent(partitioning, unused -> new LinkedHashMap<>()).computeIfAbsent(call, unused -> variables.create(name, type));
+        return calls.computeIfAbsent(partitioning, unused -> new LinkedHashMap<>())
+                .computeIfAbsent(call, unused -> variables.create(name, type));
     }
 
     boolean isEmpty() {
@@ -118,7 +146,9 @@ final class Windows {
 
     boolean occurIn(Expression expression) {
         Set<Variable> reads = Expressions.variables(expression);
-        return calls.values().stream().flatMap(results -> results.values().stream()).anyMatch(reads::contains);
+        return calls.values().stream()
+                .flatMap(results -> results.values().stream())
+                .anyMatch(reads::contains);
     }
 
     List<Expression> reads() {
@@ -133,10 +163,20 @@ final class Windows {
 
     void addTo(Pipeline pipeline) {
         calls.forEach((partitioning, results) -> {
-            List<Variable> partition = pipeline.columns(partitioning.partition().stream().map(ExpressionBuilder::key).toList()).stream().distinct().toList();
+            List<Variable> partition =
+                    pipeline
+                            .columns(partitioning.partition().stream()
+                                    .map(ExpressionBuilder::key)
+                                    .toList())
+                            .stream()
+                            .distinct()
+                            .toList();
             List<SortKey> order = pipeline.keys(partitioning.order());
-            Function<Expression, Variable> columns = pipeline.columnsOf(results.keySet().stream().flatMap(Invocation::reads).toList());
-            List<Window.Computation> computations = results.entrySet().stream().map(call -> call.getKey().computation(call.getValue(), columns)).toList();
+            Function<Expression, Variable> columns = pipeline.columnsOf(
+                    results.keySet().stream().flatMap(Invocation::reads).toList());
+            List<Window.Computation> computations = results.entrySet().stream()
+                    .map(call -> call.getKey().computation(call.getValue(), columns))
+                    .toList();
             pipeline.add(input -> new Window(input, partition, order, computations));
         });
     }

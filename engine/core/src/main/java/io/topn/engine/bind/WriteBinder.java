@@ -40,7 +40,8 @@ final class WriteBinder {
         this.statement = statement;
         this.with = CommonTable.define(binder, statement.with(), root);
         this.table = binder.catalog.table(root.qualify(statement.target().table()));
-        this.qualifier = Objects.requireNonNullElse(statement.target().alias(), table.name().name());
+        this.qualifier = Objects.requireNonNullElse(
+                statement.target().alias(), table.name().name());
     }
 
     Write bind() {
@@ -52,9 +53,11 @@ final class WriteBinder {
         if (statement instanceof Dml.Update update) {
             Rows rows = joined(target, update.from());
             Pipeline pipeline = select(rows, update.selection());
-            Map<Integer, Expression> assignments = assignments(update.assignments(), expressions(rows.fields(), Clause.of("UPDATE", subqueries)));
+            Map<Integer, Expression> assignments =
+                    assignments(update.assignments(), expressions(rows.fields(), Clause.of("UPDATE", subqueries)));
             assignments.replaceAll((column, value) -> pipeline.prepare(value));
-            return new Write.Update(table, with.around(pipeline.plan()), position, assignments, returning(others(rows, target)));
+            return new Write.Update(
+                    table, with.around(pipeline.plan()), position, assignments, returning(others(rows, target)));
         }
         Dml.Delete delete = (Dml.Delete) statement;
         Rows rows = joined(target, delete.using());
@@ -67,17 +70,25 @@ final class WriteBinder {
         List<Column> targets;
         List<? extends Expression> given;
         Plan input;
-        if (source.body() instanceof QueryBody.Values values && source.with().tables().isEmpty() && source.orderBy().isEmpty() && source.page().equals(Query.Page.ALL)) {
+        if (source.body() instanceof QueryBody.Values values
+                && source.with().tables().isEmpty()
+                && source.orderBy().isEmpty()
+                && source.page().equals(Query.Page.ALL)) {
             targets = targets(insert, values.rows().get(0).size());
-            List<List<Expression>> rows = values.rows().stream().map(row -> row(insert, row, targets)).toList();
+            List<List<Expression>> rows =
+                    values.rows().stream().map(row -> row(insert, row, targets)).toList();
             boolean plainRow = rows.size() == 1 && subqueries.isEmpty();
-            List<Variable> outputs = targets.stream().map(column -> binder.variables().create(column.name(), column.type())).toList();
+            List<Variable> outputs = targets.stream()
+                    .map(column -> binder.variables().create(column.name(), column.type()))
+                    .toList();
             input = plainRow ? Values.ONE_ROW : new QueryBinder(binder).valuesPlan(outputs, rows, subqueries);
             given = plainRow ? rows.get(0) : outputs;
         } else {
             Rows rows = new QueryBinder(binder).query(source, with.scope());
             targets = targets(insert, rows.fields().size());
-            rows = rows.converted(binder.variables(), (value, index) -> stored(value, targets.get(index), insert.overridingSystemValue()));
+            rows = rows.converted(
+                    binder.variables(),
+                    (value, index) -> stored(value, targets.get(index), insert.overridingSystemValue()));
             input = rows.plan();
             given = rows.values();
         }
@@ -85,17 +96,28 @@ final class WriteBinder {
         for (int i = 0; i < targets.size(); i++) {
             byColumn.put(targets.get(i).id(), given.get(i));
         }
-        List<Expression> row = table.columns().stream().map(column -> byColumn.computeIfAbsent(column.id(), id -> binder.defaultValue(column))).toList();
-        return new Write.Insert(table, with.around(input), row, insert.onConflict() == null ? null : onConflict(insert.onConflict()), returning(List.of()));
+        List<Expression> row = table.columns().stream()
+                .map(column -> byColumn.computeIfAbsent(column.id(), id -> binder.defaultValue(column)))
+                .toList();
+        return new Write.Insert(
+                table,
+                with.around(input),
+                row,
+                insert.onConflict() == null ? null : onConflict(insert.onConflict()),
+                returning(List.of()));
     }
 
     private List<Column> targets(Dml.Insert insert, int width) {
-        List<Column> targets = insert.columns().isEmpty() ? table.columns() : insert.columns().stream().map(table::column).toList();
+        List<Column> targets = insert.columns().isEmpty()
+                ? table.columns()
+                : insert.columns().stream().map(table::column).toList();
         if (targets.stream().map(Column::id).distinct().count() < targets.size()) {
             throw SqlState.DUPLICATE_COLUMN.error("INSERT names a column more than once");
         }
-        if (width > targets.size() || (width < targets.size() && !insert.columns().isEmpty())) {
-            throw SqlState.SYNTAX_ERROR.error("INSERT has " + width + " expression(s) for " + targets.size() + " target column(s)");
+        if (width > targets.size()
+                || (width < targets.size() && !insert.columns().isEmpty())) {
+            throw SqlState.SYNTAX_ERROR.error(
+                    "INSERT has " + width + " expression(s) for " + targets.size() + " target column(s)");
         }
         return targets.subList(0, width);
     }
@@ -108,14 +130,18 @@ final class WriteBinder {
         List<Expression> values = new ArrayList<>(row.size());
         for (int i = 0; i < row.size(); i++) {
             Column column = targets.get(i);
-            values.add(row.get(i) instanceof Expr.Default ? binder.defaultValue(column) : stored(expressions.bind(row.get(i)), column, insert.overridingSystemValue()));
+            values.add(
+                    row.get(i) instanceof Expr.Default
+                            ? binder.defaultValue(column)
+                            : stored(expressions.bind(row.get(i)), column, insert.overridingSystemValue()));
         }
         return values;
     }
 
     private static Expression stored(Expression value, Column column, boolean overriding) {
         if (column.generatedAlways() && !overriding) {
-            throw SqlState.GENERATED_ALWAYS.error("column \"" + column.name() + "\" is GENERATED ALWAYS, so it can only be set to DEFAULT");
+            throw SqlState.GENERATED_ALWAYS.error(
+                    "column \"" + column.name() + "\" is GENERATED ALWAYS, so it can only be set to DEFAULT");
         }
         return Coercions.assign(value, column.type(), column.name());
     }
@@ -123,30 +149,53 @@ final class WriteBinder {
     private Write.OnConflict onConflict(Dml.OnConflict clause) {
         List<Variable> existing = binder.row(table);
         List<Variable> excluded = binder.row(table);
-        List<Field> fields = Stream.concat(Field.ofRow(qualifier, table, existing).stream(), Field.ofRow("excluded", table, excluded).stream().map(field -> field.with(Field.Visibility.QUALIFIED))).toList();
+        List<Field> fields = Stream.concat(
+                        Field.ofRow(qualifier, table, existing).stream(),
+                        Field.ofRow("excluded", table, excluded).stream()
+                                .map(field -> field.with(Field.Visibility.QUALIFIED)))
+                .toList();
         ExpressionBinder expressions = expressions(fields, Clause.plain("ON CONFLICT"));
-        return new Write.OnConflict(conflictKeys(clause), existing, excluded, assignments(clause.assignments(), expressions), clause.where() == null ? null : expressions.condition(clause.where()));
+        return new Write.OnConflict(
+                conflictKeys(clause),
+                existing,
+                excluded,
+                assignments(clause.assignments(), expressions),
+                clause.where() == null ? null : expressions.condition(clause.where()));
     }
 
     private List<Index> conflictKeys(Dml.OnConflict clause) {
         String constraint = clause.constraint();
         if (constraint != null) {
-            return List.of(table.uniqueKeys().stream().filter(key -> Name.matches(key.name(), constraint)).findFirst()
-                    .orElseThrow(() -> SqlState.UNDEFINED_OBJECT.error("table \"" + table.name() + "\" has no unique constraint \"" + constraint + "\"")));
+            return List.of(table.uniqueKeys().stream()
+                    .filter(key -> Name.matches(key.name(), constraint))
+                    .findFirst()
+                    .orElseThrow(() -> SqlState.UNDEFINED_OBJECT.error(
+                            "table \"" + table.name() + "\" has no unique constraint \"" + constraint + "\"")));
         }
         if (clause.columns().isEmpty() && clause.assignments().isEmpty()) {
             return table.uniqueKeys();
         }
-        List<Integer> columns = clause.columns().stream().map(name -> table.column(name).id()).distinct().toList();
-        Optional<Index> key = columns.isEmpty() ? table.primaryKey().or(() -> table.uniqueKeys().stream().findFirst()) : table.uniqueKeys().stream().filter(index -> index.isOn(columns)).findFirst();
-        return List.of(key.orElseThrow(() -> SqlState.INVALID_COLUMN_REFERENCE.error("there is no unique constraint matching the ON CONFLICT specification")));
+        List<Integer> columns = clause.columns().stream()
+                .map(name -> table.column(name).id())
+                .distinct()
+                .toList();
+        Optional<Index> key = columns.isEmpty()
+                ? table.primaryKey().or(() -> table.uniqueKeys().stream().findFirst())
+                : table.uniqueKeys().stream()
+                        .filter(index -> index.isOn(columns))
+                        .findFirst();
+        return List.of(key.orElseThrow(() -> SqlState.INVALID_COLUMN_REFERENCE.error(
+                "there is no unique constraint matching the ON CONFLICT specification")));
     }
 
     private Map<Integer, Expression> assignments(List<Dml.Assignment> written, ExpressionBinder expressions) {
         Map<Integer, Expression> assignments = new LinkedHashMap<>();
         for (Dml.Assignment assignment : written) {
             boolean isDefault = assignment.value() instanceof Expr.Default;
-            List<Expression> values = isDefault ? List.of(binder.defaultValue(table.column(assignment.columns().get(0)))) : expressions.fields(assignment.value());
+            List<Expression> values = isDefault
+                    ? List.of(binder.defaultValue(
+                            table.column(assignment.columns().get(0))))
+                    : expressions.fields(assignment.value());
             if (values.size() != assignment.columns().size()) {
                 throw SqlState.SYNTAX_ERROR.error("number of columns does not match number of values");
             }
@@ -165,7 +214,14 @@ final class WriteBinder {
             return target;
         }
         Rows rows = new RelationBinder(binder, with.scope(), false).bind(other, with.scope());
-        return new JoinBinder(binder, with.scope(), Relation.Join.cross(new Relation.Named(statement.target().table()), other), target, rows).bind();
+        return new JoinBinder(
+                        binder,
+                        with.scope(),
+                        Relation.Join.cross(
+                                new Relation.Named(statement.target().table()), other),
+                        target,
+                        rows)
+                .bind();
     }
 
     private static List<Field> others(Rows joined, Rows target) {
@@ -174,8 +230,14 @@ final class WriteBinder {
 
     private Pipeline select(Rows rows, Dml.Selection selection) {
         Pipeline pipeline = new Pipeline(binder, subqueries, rows.plan());
-        pipeline.filter(expressions(rows.fields(), Clause.of("WHERE", subqueries)).condition(selection.where()));
-        Paging.sortAndCut(binder, with.scope(), pipeline, expressions(rows.fields(), Clause.of("ORDER BY", subqueries)).terms(selection.orderBy()), selection.page());
+        pipeline.filter(
+                expressions(rows.fields(), Clause.of("WHERE", subqueries)).condition(selection.where()));
+        Paging.sortAndCut(
+                binder,
+                with.scope(),
+                pipeline,
+                expressions(rows.fields(), Clause.of("ORDER BY", subqueries)).terms(selection.orderBy()),
+                selection.page());
         return pipeline;
     }
 
@@ -184,8 +246,15 @@ final class WriteBinder {
             return Write.Returning.NONE;
         }
         List<Variable> row = binder.row(table);
-        List<Field> items = expressions(Stream.concat(Field.ofRow(qualifier, table, row).stream(), others.stream()).toList(), Clause.plain("RETURNING")).items(statement.returning());
-        return new Write.Returning(row, items.stream().map(Field::name).toList(), items.stream().map(item -> Coercions.resolved(item.value())).toList());
+        List<Field> items = expressions(
+                        Stream.concat(Field.ofRow(qualifier, table, row).stream(), others.stream())
+                                .toList(),
+                        Clause.plain("RETURNING"))
+                .items(statement.returning());
+        return new Write.Returning(
+                row,
+                items.stream().map(Field::name).toList(),
+                items.stream().map(item -> Coercions.resolved(item.value())).toList());
     }
 
     private ExpressionBinder expressions(List<Field> fields, Clause clause) {

@@ -10,7 +10,12 @@ record ExternalScanSource(ExternalScan plan) implements Source {
     @Override
     public Operator open(ExecutionContext context) {
         return new Deferred(owner -> {
-            TableSource.Rows rows = plan.source().open(plan.arguments().stream().map(argument -> Evaluators.scalar(argument, context)).toList(), context);
+            TableSource.Rows rows = plan.source()
+                    .open(
+                            plan.arguments().stream()
+                                    .map(argument -> Evaluators.scalar(argument, context))
+                                    .toList(),
+                            context);
             owner.onClose(rows::close);
             Operator batches = rows::next;
             return batches.map(batch -> {

@@ -25,7 +25,10 @@ final class UnnestSource implements Source {
             return () -> null;
         }
         Vector elements = ArrayValues.elements(plan.array().type(), value, 0);
-        return Deferred.ranges(elements.size(), (from, to) -> new Batch(to - from, elements.slice(from, to)).beside(Columns.counting(from + 1L, to - from)));
+        return Deferred.ranges(
+                elements.size(),
+                (from, to) ->
+                        new Batch(to - from, elements.slice(from, to)).beside(Columns.counting(from + 1L, to - from)));
     }
 
     @Override

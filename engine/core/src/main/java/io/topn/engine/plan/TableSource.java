@@ -14,7 +14,8 @@ public interface TableSource {
     /** Batches with a column for each field. */
     interface Rows extends AutoCloseable {
         /** Null at the end. */
-        @Nullable Batch next();
+        @Nullable
+        Batch next();
 
         @Override
         default void close() {}

@@ -14,7 +14,9 @@ public abstract class Accumulator {
 
     public static Accumulator of(Aggregate.Measure measure) {
         Type result = measure.result().type();
-        Type input = measure.arguments().isEmpty() ? result : measure.arguments().get(0).type();
+        Type input = measure.arguments().isEmpty()
+                ? result
+                : measure.arguments().get(0).type();
         AggregateFunction function = measure.function();
         return switch (function) {
             case COUNT -> new Count();
@@ -22,7 +24,8 @@ public abstract class Accumulator {
             case MIN, BOOL_AND, ANY_VALUE -> Extreme.of(input.kind(), false);
             case MAX, BOOL_OR -> Extreme.of(input.kind(), true);
             case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP -> new Variance(function);
-            case STRING_AGG, ARRAY_AGG, JSON_AGG -> throw new IllegalArgumentException(function + " collects its values");
+            case STRING_AGG, ARRAY_AGG, JSON_AGG ->
+                throw new IllegalArgumentException(function + " collects its values");
         };
     }
 

@@ -34,15 +34,21 @@ public final class AggregateSource implements Source {
         this.keys = Columns.indexes(plan.keys(), layout);
         this.keyKinds = Columns.kinds(plan.keys());
         this.inputKinds = Columns.kinds(layout);
-        this.sortedMeasures = (int) plan.measures().stream().filter(SortedMeasure::isNeededFor).count();
+        this.sortedMeasures = (int)
+                plan.measures().stream().filter(SortedMeasure::isNeededFor).count();
         this.followsArrival = plan.measures().stream().anyMatch(SortedMeasure::followsArrival);
         for (Aggregate.Measure measure : plan.measures()) {
             if (SortedMeasure.isNeededFor(measure)) {
                 SortedMeasure.Shape shape = new SortedMeasure.Shape(measure, layout);
-                states.add((context, owner) -> new SortedMeasure(shape, Workspace.of(owner, context, this, measure.function().toString(), sortedMeasures)));
+                states.add((context, owner) -> new SortedMeasure(
+                        shape,
+                        Workspace.of(owner, context, this, measure.function().toString(), sortedMeasures)));
             } else {
                 MeasureInput measured = new MeasureInput(measure, layout);
-                states.add((context, owner) -> new MeasureState.Folded(measured, Accumulator.of(measure), measure.result().type().kind()));
+                states.add((context, owner) -> new MeasureState.Folded(
+                        measured,
+                        Accumulator.of(measure),
+                        measure.result().type().kind()));
             }
         }
     }
@@ -56,7 +62,9 @@ public final class AggregateSource implements Source {
     @Override
     public Operator open(ExecutionContext context) {
         return new Deferred(owner -> {
-            List<Operator> streams = followsArrival ? List.of(input.open(context)) : input.openShared(context, sortedMeasures > 0 ? 1 : context.maxThreads());
+            List<Operator> streams = followsArrival
+                    ? List.of(input.open(context))
+                    : input.openShared(context, sortedMeasures > 0 ? 1 : context.maxThreads());
             streams.forEach(owner::own);
             List<Grouping> shares = new ArrayList<>();
             streams.forEach(stream -> shares.add(new Grouping(this, context, owner, streams.size(), 0)));
@@ -79,7 +87,9 @@ public final class AggregateSource implements Source {
         if (plan.measures().isEmpty()) {
             return List.of("Distinct: " + Explain.list(plan.keys()));
         }
-        String title = "Aggregate: " + Explain.list(plan.measures().stream().map(Aggregate.Measure::result).toList());
+        String title = "Aggregate: "
+                + Explain.list(
+                        plan.measures().stream().map(Aggregate.Measure::result).toList());
         return plan.keys().isEmpty() ? List.of(title) : List.of(title, "group by: " + Explain.list(plan.keys()));
     }
 

@@ -13,7 +13,9 @@ public final class Collecting {
     private Collecting() {}
 
     public static boolean includes(AggregateFunction function) {
-        return function == AggregateFunction.STRING_AGG || function == AggregateFunction.ARRAY_AGG || function == AggregateFunction.JSON_AGG;
+        return function == AggregateFunction.STRING_AGG
+                || function == AggregateFunction.ARRAY_AGG
+                || function == AggregateFunction.JSON_AGG;
     }
 
     /** Adds the result for the rows in {@code [from, to)}. */
@@ -24,7 +26,9 @@ public final class Collecting {
         } else if (function == AggregateFunction.ARRAY_AGG) {
             ArrayValues.append(values.slice(from, to), out);
         } else if (function == AggregateFunction.JSON_AGG) {
-            out.add(Json.array(IntStream.range(from, to).mapToObj(row -> values.isNull(row) ? "null" : ((BytesVector) values).getString(row)).toList()));
+            out.add(Json.array(IntStream.range(from, to)
+                    .mapToObj(row -> values.isNull(row) ? "null" : ((BytesVector) values).getString(row))
+                    .toList()));
         } else {
             join((BytesVector) values, (BytesVector) arguments.column(1), from, to, out);
         }
@@ -42,7 +46,12 @@ public final class Collecting {
     }
 
     private static int copy(BytesVector from, int row, BytesVector.Builder out, int at) {
-        System.arraycopy(from.data(), from.start(row), out.room((long) at - out.offset() + from.length(row)), at, from.length(row));
+        System.arraycopy(
+                from.data(),
+                from.start(row),
+                out.room((long) at - out.offset() + from.length(row)),
+                at,
+                from.length(row));
         return at + from.length(row);
     }
 }

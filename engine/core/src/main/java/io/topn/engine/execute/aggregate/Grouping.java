@@ -70,7 +70,8 @@ final class Grouping {
             workspace.checkCancelled();
             int[] groups = table.add(keys.slice(from, Math.min(keys.size(), from + Batch.ROWS)));
             for (int i = 0; i < measures.size(); i++) {
-                ((MeasureState.Folded) measures.get(i)).merge(groups, table.size(), (MeasureState.Folded) other.measures.get(i), from);
+                ((MeasureState.Folded) measures.get(i))
+                        .merge(groups, table.size(), (MeasureState.Folded) other.measures.get(i), from);
             }
         }
         other.forget();
@@ -78,7 +79,9 @@ final class Grouping {
 
     /** Looks again at the rows that threads set aside, since another thread may have had their group. */
     void retryOverflow(List<Grouping> threads) {
-        List<Partitions> setAside = threads.stream().flatMap(thread -> Stream.ofNullable(thread.overflow)).toList();
+        List<Partitions> setAside = threads.stream()
+                .flatMap(thread -> Stream.ofNullable(thread.overflow))
+                .toList();
         if (!setAside.isEmpty()) {
             overflow = new Partitions(workspace, source.inputKinds, level);
             setAside.forEach(partitions -> Partitions.each(partitions::read).forEach(this::add));
@@ -94,11 +97,15 @@ final class Grouping {
             return table.keys().slice(from, to).beside(new Batch(to - from, results));
         });
         Partitions rest = overflow;
-        return rest == null ? held : Deferred.chain(List.of(held, new Deferred(owner -> {
-            forget();
-            released.run();
-            return Partitions.each(partition -> regroup(rest.read(partition)));
-        })), Function.identity());
+        return rest == null
+                ? held
+                : Deferred.chain(
+                        List.of(held, new Deferred(owner -> {
+                            forget();
+                            released.run();
+                            return Partitions.each(partition -> regroup(rest.read(partition)));
+                        })),
+                        Function.identity());
     }
 
     void release() {

@@ -69,7 +69,9 @@ public final class KeyTable {
         int mask = slots.length - 2;
         for (int row = 0; row < hashes.length; row++) {
             int slot = (int) hashes[row] & mask;
-            while (slots[slot + 1] != 0 && !(slots[slot] == hashes[row] && (trustsHash || same(keys, (int) slots[slot + 1] - 1, batch, row)))) {
+            while (slots[slot + 1] != 0
+                    && !(slots[slot] == hashes[row]
+                            && (trustsHash || same(keys, (int) slots[slot + 1] - 1, batch, row)))) {
                 slot = (slot + 2) & mask;
             }
             numbers[row] = (int) slots[slot + 1] - 1;
@@ -110,7 +112,11 @@ public final class KeyTable {
                     table[slot + 1] = size;
                     break;
                 }
-                if (table[slot] == hash && (hashIsKey || (number < known ? same(keys, number, batch, row) : same(batch, firstRows[number - known], batch, row)))) {
+                if (table[slot] == hash
+                        && (hashIsKey
+                                || (number < known
+                                        ? same(keys, number, batch, row)
+                                        : same(batch, firstRows[number - known], batch, row)))) {
                     numbers[row] = number;
                     break;
                 }

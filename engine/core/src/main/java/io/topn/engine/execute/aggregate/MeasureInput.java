@@ -32,13 +32,15 @@ public final class MeasureInput {
     }
 
     public boolean counts(Batch batch, int row) {
-        return (filter == NONE || (!batch.column(filter).isNull(row) && ((LongVector) batch.column(filter)).get(row) != 0))
+        return (filter == NONE
+                        || (!batch.column(filter).isNull(row) && ((LongVector) batch.column(filter)).get(row) != 0))
                 && (skippedIfNull == NONE || !batch.column(skippedIfNull).isNull(row));
     }
 
     /** Hands on the rows of {@code columns}, which lie beside those of the batch, that count, and their groups. */
     public void feed(Batch batch, int[] groups, Batch columns, BiConsumer<int[], Batch> target) {
-        if (filter == NONE && (skippedIfNull == NONE || batch.column(skippedIfNull).nulls() == null)) {
+        if (filter == NONE
+                && (skippedIfNull == NONE || batch.column(skippedIfNull).nulls() == null)) {
             target.accept(groups, columns);
             return;
         }

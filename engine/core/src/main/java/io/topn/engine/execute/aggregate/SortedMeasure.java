@@ -44,12 +44,15 @@ final class SortedMeasure implements MeasureState {
         final RowOrder order;
 
         Shape(Aggregate.Measure measure, List<Variable> layout) {
-            List<Variable> columns = Variables.concat(measure.order().stream().map(SortKey::variable).toList(), measure.arguments());
+            List<Variable> columns = Variables.concat(
+                    measure.order().stream().map(SortKey::variable).toList(), measure.arguments());
             this.measure = measure;
             this.input = new MeasureInput(measure, layout);
             this.read = Columns.indexes(columns, layout);
-            this.arguments = IntStream.rangeClosed(1 + measure.order().size(), columns.size()).toArray();
-            this.kinds = Stream.concat(Stream.of(Kind.LONG), Columns.kinds(columns).stream()).toList();
+            this.arguments = IntStream.rangeClosed(1 + measure.order().size(), columns.size())
+                    .toArray();
+            this.kinds = Stream.concat(Stream.of(Kind.LONG), Columns.kinds(columns).stream())
+                    .toList();
             this.argumentKinds = Columns.kinds(measure.arguments());
             List<SortOrder> orders = new ArrayList<>(List.of(SortOrder.ASC));
             measure.order().forEach(key -> orders.add(key.order()));
@@ -81,7 +84,9 @@ final class SortedMeasure implements MeasureState {
 
     /** Whether the result shows the order in which the rows arrive, which the sort keeps among ties. */
     static boolean followsArrival(Aggregate.Measure measure) {
-        return Collecting.includes(measure.function()) && !measure.distinct() && measure.order().isEmpty();
+        return Collecting.includes(measure.function())
+                && !measure.distinct()
+                && measure.order().isEmpty();
     }
 
     @Override

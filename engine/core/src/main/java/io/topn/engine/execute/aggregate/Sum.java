@@ -33,10 +33,16 @@ abstract class Sum extends Accumulator {
             return new OfDoubles(average);
         }
         if (input.equals(Type.INTERVAL)) {
-            return new OfObjects<>((values, row) -> Interval.read((BytesVector) values, row), Interval::plus,
-                    (Interval sum, long count, VectorBuilder out) -> (average ? mean(sum, count) : sum).write((BytesVector.Builder) out));
+            return new OfObjects<>(
+                    (values, row) -> Interval.read((BytesVector) values, row),
+                    Interval::plus,
+                    (Interval sum, long count, VectorBuilder out) ->
+                            (average ? mean(sum, count) : sum).write((BytesVector.Builder) out));
         }
-        return new OfObjects<>((values, row) -> Decimals.get(input, values, row), BigDecimal::add, (BigDecimal sum, long count, VectorBuilder out) -> appendDecimal(result, sum, average, count, out));
+        return new OfObjects<>(
+                (values, row) -> Decimals.get(input, values, row),
+                BigDecimal::add,
+                (BigDecimal sum, long count, VectorBuilder out) -> appendDecimal(result, sum, average, count, out));
     }
 
     abstract void growSums(int newCapacity);
@@ -86,7 +92,8 @@ abstract class Sum extends Accumulator {
     }
 
     private static Interval mean(Interval sum, long count) {
-        LongFunction<BigDecimal> share = part -> BigDecimal.valueOf(part).divide(BigDecimal.valueOf(count), MathContext.DECIMAL128);
+        LongFunction<BigDecimal> share =
+                part -> BigDecimal.valueOf(part).divide(BigDecimal.valueOf(count), MathContext.DECIMAL128);
         return Interval.of(share.apply(sum.months()), share.apply(sum.days()), share.apply(sum.micros()));
     }
 
@@ -136,7 +143,8 @@ abstract class Sum extends Accumulator {
         @Override
         void appendSum(int group, long count, VectorBuilder out) {
             if (wraps[group] != 0) {
-                BigInteger sum = BigInteger.valueOf(wraps[group]).shiftLeft(Long.SIZE).add(BigInteger.valueOf(lows[group]));
+                BigInteger sum =
+                        BigInteger.valueOf(wraps[group]).shiftLeft(Long.SIZE).add(BigInteger.valueOf(lows[group]));
                 appendDecimal(result, new BigDecimal(sum, scale), average, count, out);
             } else if (out instanceof LongVector.Builder longs) {
                 longs.add(lows[group]);

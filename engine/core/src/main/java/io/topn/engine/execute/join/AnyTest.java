@@ -40,7 +40,8 @@ final class AnyTest {
     private final @Nullable Evaluator compared;
 
     AnyTest(Expression test, List<Variable> left, List<Variable> right) {
-        List<Variable> read = left.stream().filter(Expressions.variables(test)::contains).toList();
+        List<Variable> read =
+                left.stream().filter(Expressions.variables(test)::contains).toList();
         JoinCondition condition = new JoinCondition(Expressions.conjuncts(test), left, right);
         Comparison across = JoinCondition.across(test, left, right);
         this.kinds = Columns.kinds(right);
@@ -78,7 +79,9 @@ final class AnyTest {
         private void add(Batch batch, ExecutionContext context) {
             if (equalities != null) {
                 Batch added = keys.addAndKeepNew(equalities.rightKeys(batch, context));
-                IntStream.range(0, added.size()).filter(row -> JoinCondition.hasNull(added, row)).forEach(row -> partial.add(added.slice(row, row + 1)));
+                IntStream.range(0, added.size())
+                        .filter(row -> JoinCondition.hasNull(added, row))
+                        .forEach(row -> partial.add(added.slice(row, row + 1)));
                 return;
             }
             rows.addAll(batch);
@@ -86,13 +89,17 @@ final class AnyTest {
                 Batch all = rows.build();
                 rows = new BatchBuilder(kinds, 3);
                 Vector values = compared.evaluate(all, context);
-                for (SortOrder order : List.of(SortOrder.ASC_NULLS_LAST, SortOrder.DESC_NULLS_LAST, SortOrder.ASC_NULLS_FIRST)) {
-                    rows.add(all, IntStream.range(0, all.size()).reduce(0, (best, row) -> order.compare(values, row, values, best) < 0 ? row : best));
+                for (SortOrder order :
+                        List.of(SortOrder.ASC_NULLS_LAST, SortOrder.DESC_NULLS_LAST, SortOrder.ASC_NULLS_FIRST)) {
+                    rows.add(
+                            all,
+                            IntStream.range(0, all.size())
+                                    .reduce(
+                                            0,
+                                            (best, row) -> order.compare(values, row, values, best) < 0 ? row : best));
                 }
             }
         }
-
-        
 
         void test(Batch left, LongVector.Builder out, ExecutionContext context) {
             if (equalities != null) {
@@ -107,7 +114,8 @@ final class AnyTest {
                 for (int from = 0; from < all.size() && !found; from += Batch.ROWS) {
                     context.environment().checkCancelled();
                     Batch some = all.slice(from, Math.min(all.size(), from + Batch.ROWS));
-                    LongVector truths = (LongVector) test.evaluate(Columns.repeat(read, row, some.size()).beside(some), context);
+                    LongVector truths = (LongVector)
+                            test.evaluate(Columns.repeat(read, row, some.size()).beside(some), context);
                     for (int i = 0; i < some.size(); i++) {
                         unknown |= truths.isNull(i);
                         found |= !truths.isNull(i) && truths.get(i) != 0;
@@ -139,7 +147,9 @@ final class AnyTest {
         for (int key = 0; key < keys.size(); key++) {
             boolean differs = false;
             for (int i = 0; i < keys.width() && !differs; i++) {
-                differs = !probes.column(i).isNull(row) && !keys.column(i).isNull(key) && Order.compare(probes.column(i), row, keys.column(i), key) != 0;
+                differs = !probes.column(i).isNull(row)
+                        && !keys.column(i).isNull(key)
+                        && Order.compare(probes.column(i), row, keys.column(i), key) != 0;
             }
             if (!differs) {
                 return true;

@@ -44,17 +44,23 @@ public final class ApplySource implements Source {
         this.plan = plan;
         this.input = input;
         this.subquery = subquery;
-        this.correlated = Plans.freeVariables(plan.subquery()).stream().filter(layout::contains).toList();
+        this.correlated = Plans.freeVariables(plan.subquery()).stream()
+                .filter(layout::contains)
+                .toList();
         this.correlatedColumns = Columns.indexes(correlated, layout);
         // Doubles are told apart by their bits, since 0 and -0 are equal but print differently.
-        this.correlatedKinds = Columns.kinds(correlated).stream().map(kind -> kind == Kind.DOUBLE ? Kind.LONG : kind).toList();
+        this.correlatedKinds = Columns.kinds(correlated).stream()
+                .map(kind -> kind == Kind.DOUBLE ? Kind.LONG : kind)
+                .toList();
         this.subqueryKinds = Columns.kinds(plan.subquery().outputs());
         this.outputKinds = Columns.kinds(plan.outputs());
         this.resultKinds = outputKinds.subList(layout.size(), outputKinds.size());
         this.nullResult = Columns.nullRow(resultKinds);
         this.repeatable = correlated.isEmpty() || !Plans.isVolatile(plan.subquery());
         this.guard = plan.guard() == null ? null : Evaluators.compile(plan.guard(), layout);
-        this.test = plan.use() instanceof Apply.Any any ? new AnyTest(any.test(), layout, plan.subquery().outputs()) : null;
+        this.test = plan.use() instanceof Apply.Any any
+                ? new AnyTest(any.test(), layout, plan.subquery().outputs())
+                : null;
     }
 
     @Override
@@ -66,7 +72,9 @@ public final class ApplySource implements Source {
     @Override
     public List<Operator> openShared(ExecutionContext context, int streams) {
         boolean shares = !correlated.isEmpty() && repeatable;
-        return input.openShared(context, shares ? streams : 1).stream().map(stream -> over(stream, context)).toList();
+        return input.openShared(context, shares ? streams : 1).stream()
+                .map(stream -> over(stream, context))
+                .toList();
     }
 
     private Operator over(Operator rows, ExecutionContext context) {
@@ -74,7 +82,8 @@ public final class ApplySource implements Source {
             return new LateralJoin(this, rows, lateral.outer(), outputKinds, context);
         }
         Deferred applied = new Deferred(owner -> {
-            SubqueryAnswers answers = new SubqueryAnswers(this, plan.use(), test, Workspace.of(owner, context, this, "a subquery", 1), context);
+            SubqueryAnswers answers = new SubqueryAnswers(
+                    this, plan.use(), test, Workspace.of(owner, context, this, "a subquery", 1), context);
             return rows.map(batch -> batch.beside(guarded(batch, answers, context)));
         });
         applied.own(rows);
@@ -105,17 +114,21 @@ public final class ApplySource implements Source {
         context.environment().checkCancelled();
         ExecutionContext inner = context;
         for (int i = 0; i < correlatedColumns.length; i++) {
-            inner = inner.with(correlated.get(i), batch.column(correlatedColumns[i]).slice(row, row + 1));
+            inner = inner.with(
+                    correlated.get(i), batch.column(correlatedColumns[i]).slice(row, row + 1));
         }
         return subquery.open(inner);
     }
 
     @Override
     public List<String> describe(ExecutionContext context) {
-        String use = plan.use() instanceof Apply.Any any ? "any " + any.test()
-                : plan.use() instanceof Apply.Lateral lateral ? (lateral.outer() ? "left lateral" : "lateral")
-                : plan.use() instanceof Apply.Exists ? "exists" : "scalar";
-        return List.of("Apply: " + use, correlated.isEmpty() ? "uncorrelated" : "for each: " + Explain.list(correlated));
+        String use = plan.use() instanceof Apply.Any any
+                ? "any " + any.test()
+                : plan.use() instanceof Apply.Lateral lateral
+                        ? (lateral.outer() ? "left lateral" : "lateral")
+                        : plan.use() instanceof Apply.Exists ? "exists" : "scalar";
+        return List.of(
+                "Apply: " + use, correlated.isEmpty() ? "uncorrelated" : "for each: " + Explain.list(correlated));
     }
 
     @Override

@@ -49,7 +49,9 @@ final class JoinCondition {
         this.keyKinds = List.copyOf(kinds);
         this.leftRead = Columns.indexes(fromLeft, left);
         this.rightRead = Columns.indexes(fromRight, right);
-        this.residual = rest.isEmpty() ? null : Evaluators.compile(Expressions.and(rest), Variables.concat(fromLeft, fromRight));
+        this.residual = rest.isEmpty()
+                ? null
+                : Evaluators.compile(Expressions.and(rest), Variables.concat(fromLeft, fromRight));
     }
 
     /** The test as a comparison of something of the left row with something of the right one, if it is that. */
@@ -59,7 +61,8 @@ final class JoinCondition {
         }
         return Stream.of(comparison, comparison.flipped())
                 .filter(form -> !reads(form.left(), right) && !reads(form.right(), left) && reads(form.right(), right))
-                .findFirst().orElse(null);
+                .findFirst()
+                .orElse(null);
     }
 
     private static boolean reads(Expression expression, List<Variable> side) {
@@ -92,7 +95,9 @@ final class JoinCondition {
         if (residual == null || count == 0) {
             return count;
         }
-        Batch pairs = left.select(leftRead).gather(leftRows, count).beside(right.select(rightRead).gather(rightRows, count));
+        Batch pairs = left.select(leftRead)
+                .gather(leftRows, count)
+                .beside(right.select(rightRead).gather(rightRows, count));
         Vector truths = residual.evaluate(pairs, context);
         Evaluators.selectTrue(truths, leftRows);
         return Evaluators.selectTrue(truths, rightRows);

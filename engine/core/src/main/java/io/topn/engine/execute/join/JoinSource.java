@@ -37,7 +37,8 @@ public final class JoinSource implements Source {
         this.left = left;
         this.right = right;
         this.kind = plan.kind();
-        this.condition = new JoinCondition(plan.conditions(), plan.left().outputs(), plan.right().outputs());
+        this.condition = new JoinCondition(
+                plan.conditions(), plan.left().outputs(), plan.right().outputs());
         this.leftKinds = Columns.kinds(plan.left().outputs());
         this.rightKinds = Columns.kinds(plan.right().outputs());
         this.leftNulls = Columns.nullRow(leftKinds);
@@ -64,7 +65,9 @@ public final class JoinSource implements Source {
             if (first == null && !keepsRight()) {
                 return () -> null;
             }
-            Operator all = first == null ? () -> null : Deferred.chain(List.of(Operator.of(first), leftRows), Function.identity());
+            Operator all = first == null
+                    ? () -> null
+                    : Deferred.chain(List.of(Operator.of(first), leftRows), Function.identity());
             return new Build(context, owner).probedBy(all, !keepsRight());
         });
     }
@@ -84,21 +87,25 @@ public final class JoinSource implements Source {
     private final class Build {
         private final ExecutionContext context;
         private final Deferred owner;
-        
+
         private @Nullable JoinTable table;
         private @Nullable PartitionedJoin partitioned;
 
         Build(ExecutionContext context, Deferred owner) {
             this.context = context;
             this.owner = owner;
-            
+
             Workspace workspace = Workspace.of(owner, context, JoinSource.this, "a join", 1);
             try (Operator rows = right.open(context)) {
                 JoinTable loaded = new JoinTable(JoinSource.this, rows, workspace, context);
                 if (loaded.isComplete()) {
                     table = loaded;
                 } else {
-                    partitioned = new PartitionedJoin(JoinSource.this, Deferred.chain(List.of(loaded.read(), rows), Function.identity()), workspace, context);
+                    partitioned = new PartitionedJoin(
+                            JoinSource.this,
+                            Deferred.chain(List.of(loaded.read(), rows), Function.identity()),
+                            workspace,
+                            context);
                 }
             }
         }
@@ -109,7 +116,9 @@ public final class JoinSource implements Source {
                 return hopeless ? () -> null : new Probe(JoinSource.this, table, leftRows, null, context);
             }
             PartitionedJoin spilled = Objects.requireNonNull(partitioned);
-            return ordered ? spilled.inLeftOrder(leftRows, Workspace.of(owner, context, JoinSource.this, "a join", 1)) : spilled.unordered(leftRows);
+            return ordered
+                    ? spilled.inLeftOrder(leftRows, Workspace.of(owner, context, JoinSource.this, "a join", 1))
+                    : spilled.unordered(leftRows);
         }
     }
 
@@ -160,7 +169,9 @@ public final class JoinSource implements Source {
     @Override
     public List<String> describe(ExecutionContext context) {
         String title = (condition.keyKinds.isEmpty() ? "NestedLoopJoin: " : "HashJoin: ") + kind;
-        return List.of(plan.conditions().isEmpty() ? title : title + " on " + Expressions.and(plan.conditions()), keepsRight() ? "order: none" : "order: that of the left side");
+        return List.of(
+                plan.conditions().isEmpty() ? title : title + " on " + Expressions.and(plan.conditions()),
+                keepsRight() ? "order: none" : "order: that of the left side");
     }
 
     @Override

@@ -45,14 +45,24 @@ final class PartitionedJoin {
 
     /** Numbers the left rows, and sorts the result by that. */
     Operator inLeftOrder(Operator leftRows, Workspace sorting) {
-        List<Kind> numbered = Stream.concat(join.leftKinds.stream(), Stream.of(Kind.LONG)).toList();
-        List<Kind> joined = join.onlyFilters() ? numbered : Stream.concat(numbered.stream(), join.rightKinds.stream()).toList();
+        List<Kind> numbered =
+                Stream.concat(join.leftKinds.stream(), Stream.of(Kind.LONG)).toList();
+        List<Kind> joined = join.onlyFilters()
+                ? numbered
+                : Stream.concat(numbered.stream(), join.rightKinds.stream()).toList();
         int number = join.leftKinds.size();
         AtomicLong count = new AtomicLong();
-        Sorter sorter = new Sorter(sorting, joined, new RowOrder(new int[] {number}, List.of(SortOrder.ASC)), Slice.UNBOUNDED);
-        joinAll(leftRows.map(batch -> batch.beside(Columns.counting(count.getAndAdd(batch.size()), batch.size()))), numbered).forEach(sorter::add);
+        Sorter sorter =
+                new Sorter(sorting, joined, new RowOrder(new int[] {number}, List.of(SortOrder.ASC)), Slice.UNBOUNDED);
+        joinAll(
+                        leftRows.map(
+                                batch -> batch.beside(Columns.counting(count.getAndAdd(batch.size()), batch.size()))),
+                        numbered)
+                .forEach(sorter::add);
         workspace.release();
-        int[] outputs = IntStream.range(0, joined.size()).filter(column -> column != number).toArray();
+        int[] outputs = IntStream.range(0, joined.size())
+                .filter(column -> column != number)
+                .toArray();
         return sorter.finish().map(batch -> batch.select(outputs));
     }
 
@@ -68,7 +78,8 @@ final class PartitionedJoin {
                 }
                 JoinTable part = new JoinTable(join, rest, workspace, context);
                 ended.set(part.isComplete());
-                return new Probe(join, part, left.read(partition), new Probe.History(matched, part.isComplete()), context);
+                return new Probe(
+                        join, part, left.read(partition), new Probe.History(matched, part.isComplete()), context);
             });
         });
     }

@@ -151,16 +151,20 @@ final class Probe implements Operator {
         for (int i = 0; eachOnce && i < count; i++) {
             eachOnce = leftRows[i] == i;
         }
-        return (eachOnce ? left : left.gather(leftRows, count)).beside(table.rows().gather(rightRows, count));
+        return (eachOnce ? left : left.gather(leftRows, count))
+                .beside(table.rows().gather(rightRows, count));
     }
 
     private @Nullable Batch unmatchedRight() {
         int[] rows = new int[Math.min(Batch.ROWS, table.size())];
         int count = 0;
-        while (count < rows.length && (nextUnmatchedRight = matchedRight.nextClearBit(nextUnmatchedRight)) < table.size()) {
+        while (count < rows.length
+                && (nextUnmatchedRight = matchedRight.nextClearBit(nextUnmatchedRight)) < table.size()) {
             rows[count++] = nextUnmatchedRight++;
         }
-        return count == 0 ? null : Columns.repeat(join.leftNulls, 0, count).beside(table.rows().gather(rows, count));
+        return count == 0
+                ? null
+                : Columns.repeat(join.leftNulls, 0, count).beside(table.rows().gather(rows, count));
     }
 
     @Override

@@ -38,7 +38,8 @@ final class SubqueryAnswers {
 
     private long candidateBytes;
 
-    SubqueryAnswers(ApplySource apply, Apply.Use use, @Nullable AnyTest test, Workspace workspace, ExecutionContext context) {
+    SubqueryAnswers(
+            ApplySource apply, Apply.Use use, @Nullable AnyTest test, Workspace workspace, ExecutionContext context) {
         this.apply = apply;
         this.use = use;
         this.test = test;
@@ -83,7 +84,8 @@ final class SubqueryAnswers {
             return first == null ? FALSE : TRUE;
         }
         if (first != null && (first.size() > 1 || rows.next() != null)) {
-            throw SqlState.CARDINALITY_VIOLATION.error("more than one row returned by a subquery used as an expression");
+            throw SqlState.CARDINALITY_VIOLATION.error(
+                    "more than one row returned by a subquery used as an expression");
         }
         return first == null ? apply.nullResult : first;
     }
@@ -103,7 +105,9 @@ final class SubqueryAnswers {
     }
 
     private void makeRoom() {
-        if (apply.correlatedColumns.length > 0 && !(apply.repeatable && workspace.fits(runs.retainedBytes() + answers.retainedBytes() + candidateBytes))) {
+        if (apply.correlatedColumns.length > 0
+                && !(apply.repeatable
+                        && workspace.fits(runs.retainedBytes() + answers.retainedBytes() + candidateBytes))) {
             runs = new KeyTable(apply.correlatedKinds);
             answers = new BatchBuilder(apply.resultKinds, 0);
             candidates.clear();
@@ -113,7 +117,11 @@ final class SubqueryAnswers {
 
     private Batch keys(Batch batch) {
         Vector[] keys = new Vector[apply.correlatedColumns.length];
-        Arrays.setAll(keys, i -> batch.column(apply.correlatedColumns[i]) instanceof DoubleVector doubles ? bits(doubles) : batch.column(apply.correlatedColumns[i]));
+        Arrays.setAll(
+                keys,
+                i -> batch.column(apply.correlatedColumns[i]) instanceof DoubleVector doubles
+                        ? bits(doubles)
+                        : batch.column(apply.correlatedColumns[i]));
         return new Batch(batch.size(), keys);
     }
 

@@ -53,7 +53,8 @@ public final class RecursionSource implements Source {
             }
         }
 
-        @Nullable Operator next() {
+        @Nullable
+        Operator next() {
             RowBuffer last = added;
             if (last != null && last.isEmpty()) {
                 return null;
@@ -62,7 +63,9 @@ public final class RecursionSource implements Source {
             workspaces.get(0).close();
             RowBuffer found = new RowBuffer(workspaces.get(0), kinds);
             added = found;
-            Operator rows = last == null ? seed.open(context) : step.open(SharedRowsSource.supply(context, plan.id(), last::read));
+            Operator rows = last == null
+                    ? seed.open(context)
+                    : step.open(SharedRowsSource.supply(context, plan.id(), last::read));
             return rows.map(batch -> {
                 Batch fresh = plan.distinct() ? unseen(batch) : batch;
                 if (fresh.size() > 0) {

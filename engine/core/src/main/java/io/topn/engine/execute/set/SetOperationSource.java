@@ -31,9 +31,12 @@ public final class SetOperationSource implements Source {
     public SetOperationSource(SetOperation plan, Function<Plan, Source> compiler) {
         // Negative ids cannot clash with the statement's own variables.
         Variable isLeft = new Variable(-1, "is_left", Type.BOOLEAN);
-        Union both = new Union(List.of(marked(plan.left(), isLeft, true), marked(plan.right(), isLeft, false)), Variables.concat(plan.outputs(), List.of(isLeft)));
+        Union both = new Union(
+                List.of(marked(plan.left(), isLeft, true), marked(plan.right(), isLeft, false)),
+                Variables.concat(plan.outputs(), List.of(isLeft)));
         this.plan = plan;
-        this.counts = compiler.apply(new Aggregate(both, plan.outputs(), List.of(count(-2, "count(left)", isLeft), count(-3, "count(*)", null))));
+        this.counts = compiler.apply(new Aggregate(
+                both, plan.outputs(), List.of(count(-2, "count(left)", isLeft), count(-3, "count(*)", null))));
         this.rowColumns = RowSorter.identity(plan.outputs().size());
     }
 
@@ -42,7 +45,8 @@ public final class SetOperationSource implements Source {
     }
 
     private static Aggregate.Measure count(int id, String name, @Nullable Variable filter) {
-        return new Aggregate.Measure(new Variable(id, name, Type.BIGINT), AggregateFunction.COUNT, List.of(), false, filter, List.of());
+        return new Aggregate.Measure(
+                new Variable(id, name, Type.BIGINT), AggregateFunction.COUNT, List.of(), false, filter, List.of());
     }
 
     @Override
@@ -81,7 +85,8 @@ public final class SetOperationSource implements Source {
 
     @Override
     public List<String> describe(ExecutionContext context) {
-        return List.of((plan.kind() == SetOperation.Kind.INTERSECT ? "Intersect" : "Except") + (plan.all() ? "All" : ""));
+        return List.of(
+                (plan.kind() == SetOperation.Kind.INTERSECT ? "Intersect" : "Except") + (plan.all() ? "All" : ""));
     }
 
     @Override

@@ -36,7 +36,8 @@ public final class UnionSource implements Source {
         if (plan.order().isEmpty()) {
             return Deferred.chain(inputs, input -> input.open(context));
         }
-        return new Deferred(owner -> Merge.of(inputs.stream().map(input -> owner.own(input.open(context))).toList(), order, kinds));
+        return new Deferred(owner -> Merge.of(
+                inputs.stream().map(input -> owner.own(input.open(context))).toList(), order, kinds));
     }
 
     @Override

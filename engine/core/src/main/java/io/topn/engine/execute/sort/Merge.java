@@ -59,12 +59,16 @@ public final class Merge implements Operator {
             return null;
         }
         BatchBuilder out = new BatchBuilder(kinds, FIRST_BATCH);
-        while (drained.isEmpty() && out.size() < batchRows && (out.size() == 0 || out.retainedBytes() < MAX_BATCH_BYTES)) {
+        while (drained.isEmpty()
+                && out.size() < batchRows
+                && (out.size() == 0 || out.retainedBytes() < MAX_BATCH_BYTES)) {
             Cursor best = cursors.remove();
             Cursor rival = cursors.peek();
             do {
                 out.add(best.batch, best.row++);
-            } while (best.row < best.batch.size() && out.size() < batchRows && (rival == null || compare(best, rival) < 0));
+            } while (best.row < best.batch.size()
+                    && out.size() < batchRows
+                    && (rival == null || compare(best, rival) < 0));
             if (best.row < best.batch.size()) {
                 cursors.add(best);
             } else {

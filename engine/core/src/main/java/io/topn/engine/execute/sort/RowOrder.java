@@ -23,7 +23,9 @@ public final class RowOrder {
     }
 
     public static RowOrder of(List<SortKey> keys, List<Variable> layout) {
-        return new RowOrder(Columns.indexes(keys.stream().map(SortKey::variable).toList(), layout), keys.stream().map(SortKey::order).toList());
+        return new RowOrder(
+                Columns.indexes(keys.stream().map(SortKey::variable).toList(), layout),
+                keys.stream().map(SortKey::order).toList());
     }
 
     /**
@@ -32,7 +34,14 @@ public final class RowOrder {
      */
     public static RowOrder total(List<SortKey> keys, List<Variable> layout) {
         Set<Variable> keyed = keys.stream().map(SortKey::variable).collect(Collectors.toSet());
-        return of(Stream.concat(keys.stream(), layout.stream().filter(column -> !keyed.contains(column)).map(column -> new SortKey(column, SortOrder.ASC))).toList(), layout);
+        return of(
+                Stream.concat(
+                                keys.stream(),
+                                layout.stream()
+                                        .filter(column -> !keyed.contains(column))
+                                        .map(column -> new SortKey(column, SortOrder.ASC)))
+                        .toList(),
+                layout);
     }
 
     public int compare(Batch a, int i, Batch b, int j) {
@@ -47,14 +56,22 @@ public final class RowOrder {
 
     /** The row numbers, with the ranks in {@code [from, to)} in order and the others on their proper side. */
     int[] sort(Batch batch, int from, int to) {
-        return RowSorter.sort(batch.size(), orders, (term, rows, count) -> batch.column(columns[term]).gather(rows, count), from, to);
+        return RowSorter.sort(
+                batch.size(),
+                orders,
+                (term, rows, count) -> batch.column(columns[term]).gather(rows, count),
+                from,
+                to);
     }
 
     /** The rows that come before the cutoff, which is one row. */
     Batch before(Batch batch, Batch cutoff) {
         int[] rows = new int[batch.size()];
         int count = 0;
-        if (columns.length > 0 && batch.column(columns[0]) instanceof LongVector first && first.nulls() == null && !cutoff.column(columns[0]).isNull(0)) {
+        if (columns.length > 0
+                && batch.column(columns[0]) instanceof LongVector first
+                && first.nulls() == null
+                && !cutoff.column(columns[0]).isNull(0)) {
             long flip = orders.get(0).descending() ? -1 : 0;
             long bound = ((LongVector) cutoff.column(columns[0])).get(0) ^ flip;
             for (int row = 0; row < rows.length; row++) {

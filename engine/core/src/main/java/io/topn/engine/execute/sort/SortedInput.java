@@ -24,7 +24,10 @@ public record SortedInput(Source input, List<Kind> kinds, RowOrder order) {
             List<Operator> streams = input.openShared(context, context.maxThreads());
             streams.forEach(owner::own);
             Sorter[] sorters = new Sorter[streams.size()];
-            Arrays.setAll(sorters, i -> new Sorter(Workspace.of(owner, context, operator, "a sort", sorters.length), kinds, order, wanted));
+            Arrays.setAll(
+                    sorters,
+                    i -> new Sorter(
+                            Workspace.of(owner, context, operator, "a sort", sorters.length), kinds, order, wanted));
             Operator[] sorted = new Operator[sorters.length];
             context.environment().workers().run(sorters.length, i -> {
                 streams.get(i).forEach(sorters[i]::add);

@@ -64,7 +64,13 @@ public final class Sorter {
     /** Sorts now; the operator then only reads. It may yield more rows than are wanted. */
     public Operator finish() {
         Operator rest = sortHeld();
-        return runs.isEmpty() ? rest : Merge.of(Stream.concat(runs.stream().map(SpilledRows::read), Stream.of(rest)).toList(), order, kinds);
+        return runs.isEmpty()
+                ? rest
+                : Merge.of(
+                        Stream.concat(runs.stream().map(SpilledRows::read), Stream.of(rest))
+                                .toList(),
+                        order,
+                        kinds);
     }
 
     private void trim() {

@@ -30,7 +30,11 @@ final class SpillFile implements AutoCloseable {
 
     SpillFile() {
         try {
-            channel = FileChannel.open(Files.createTempFile("topn-", ".spill"), StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DELETE_ON_CLOSE);
+            channel = FileChannel.open(
+                    Files.createTempFile("topn-", ".spill"),
+                    StandardOpenOption.READ,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.DELETE_ON_CLOSE);
         } catch (IOException e) {
             throw failure(e);
         }
@@ -44,7 +48,9 @@ final class SpillFile implements AutoCloseable {
     static long bytes(Batch batch, int row) {
         long bytes = 0;
         for (int i = 0; i < batch.width(); i++) {
-            bytes += batch.column(i) instanceof BytesVector values ? Integer.BYTES + (values.isNull(row) ? 0 : values.length(row)) : 1 + Long.BYTES;
+            bytes += batch.column(i) instanceof BytesVector values
+                    ? Integer.BYTES + (values.isNull(row) ? 0 : values.length(row))
+                    : 1 + Long.BYTES;
         }
         return bytes;
     }
@@ -57,7 +63,10 @@ final class SpillFile implements AutoCloseable {
             for (int row = from; row < to; row++) {
                 if (!(column instanceof BytesVector values)) {
                     out.put((byte) (column.isNull(row) ? 1 : 0));
-                    out.putLong(column instanceof LongVector longs ? longs.get(row) : Double.doubleToRawLongBits(((DoubleVector) column).get(row)));
+                    out.putLong(
+                            column instanceof LongVector longs
+                                    ? longs.get(row)
+                                    : Double.doubleToRawLongBits(((DoubleVector) column).get(row)));
                 } else if (values.isNull(row)) {
                     out.putInt(NULL_LENGTH);
                 } else {
@@ -91,7 +100,9 @@ final class SpillFile implements AutoCloseable {
         in.flip();
         Vector[] columns = new Vector[kinds.size()];
         for (int i = 0; i < columns.length; i++) {
-            columns[i] = kinds.get(i) == Kind.BYTES ? readBytes(in, data, block.rows()) : readNumbers(in, kinds.get(i), block.rows());
+            columns[i] = kinds.get(i) == Kind.BYTES
+                    ? readBytes(in, data, block.rows())
+                    : readNumbers(in, kinds.get(i), block.rows());
         }
         return new Batch(block.rows(), columns);
     }
@@ -140,6 +151,10 @@ final class SpillFile implements AutoCloseable {
     private static TopNException failure(IOException cause) {
         return cause instanceof ClosedByInterruptException
                 ? new TopNException(SqlState.QUERY_CANCELED, "the statement was interrupted", cause)
-                : new TopNException(SqlState.IO_ERROR, "cannot use a temporary file in " + System.getProperty("java.io.tmpdir") + ": " + cause.getMessage(), cause);
+                : new TopNException(
+                        SqlState.IO_ERROR,
+                        "cannot use a temporary file in " + System.getProperty("java.io.tmpdir") + ": "
+                                + cause.getMessage(),
+                        cause);
     }
 }

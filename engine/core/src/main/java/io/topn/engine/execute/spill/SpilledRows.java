@@ -32,7 +32,8 @@ public final class SpilledRows {
     }
 
     /** Null past the last block. */
-    @Nullable Batch block(int index) {
+    @Nullable
+    Batch block(int index) {
         workspace.checkCancelled();
         return index < blocks.size() ? workspace.file().read(blocks.get(index), kinds) : null;
     }

@@ -48,7 +48,8 @@ public final class Workspace implements AutoCloseable {
             release();
             return true;
         }
-        return bytes <= Math.min(MOST_BYTES, context.environment().budget().limit() / SHARES / threads) && reservation().tryResize(bytes);
+        return bytes <= Math.min(MOST_BYTES, context.environment().budget().limit() / SHARES / threads)
+                && reservation().tryResize(bytes);
     }
 
     /** Sets the bytes that are held by work that cannot spill, or fails. */
@@ -60,7 +61,8 @@ public final class Workspace implements AutoCloseable {
     public void checkWithinBudget(long bytes) {
         long limit = context.environment().budget().limit();
         if (bytes > limit) {
-            throw new MemoryLimitException("out of memory for " + purpose + ": it needs more than the " + limit + " bytes allowed");
+            throw new MemoryLimitException(
+                    "out of memory for " + purpose + ": it needs more than the " + limit + " bytes allowed");
         }
     }
 

@@ -38,11 +38,13 @@ final class AnalyticFunction {
                 case ROW_NUMBER -> ((LongVector.Builder) out).add(row - start + 1L);
                 case RANK -> ((LongVector.Builder) out).add(rows.peersStart(row) - start + 1L);
                 case DENSE_RANK -> ((LongVector.Builder) out).add(rows.group(row) - rows.group(start) + 1L);
-                case PERCENT_RANK -> ((DoubleVector.Builder) out).add((rows.peersStart(row) - start) / Math.max(1.0, size - 1));
+                case PERCENT_RANK ->
+                    ((DoubleVector.Builder) out).add((rows.peersStart(row) - start) / Math.max(1.0, size - 1));
                 case CUME_DIST -> ((DoubleVector.Builder) out).add((rows.peersEnd(row) - start) / (double) size);
                 case NTILE -> tile(arguments.column(0), start, row - start, size, (LongVector.Builder) out);
                 case LAG, LEAD -> neighbour(rows, arguments, row, out);
-                case FIRST_VALUE, LAST_VALUE, NTH_VALUE -> pick(arguments, row, ranges, frames.find(rows, row, ranges), out);
+                case FIRST_VALUE, LAST_VALUE, NTH_VALUE ->
+                    pick(arguments, row, ranges, frames.find(rows, row, ranges), out);
             }
         }
         return out.build();
@@ -81,7 +83,9 @@ final class AnalyticFunction {
             return;
         }
         if (function != WindowFunction.NTH_VALUE || !arguments.column(1).isNull(row)) {
-            long skipped = function == WindowFunction.NTH_VALUE ? positive(arguments.column(1), row, SqlState.INVALID_ARGUMENT_FOR_NTH_VALUE) - 1 : 0;
+            long skipped = function == WindowFunction.NTH_VALUE
+                    ? positive(arguments.column(1), row, SqlState.INVALID_ARGUMENT_FOR_NTH_VALUE) - 1
+                    : 0;
             for (int i = 0; i < filled; skipped -= ranges[i + 1] - ranges[i], i += 2) {
                 if (skipped < ranges[i + 1] - ranges[i]) {
                     out.add(arguments.column(0), ranges[i] + (int) skipped);

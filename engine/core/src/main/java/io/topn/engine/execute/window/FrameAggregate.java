@@ -78,7 +78,11 @@ final class FrameAggregate {
     private Accumulator leaves(Partitioned rows, int first, int count) {
         Accumulator states = Accumulator.of(measure);
         states.reserve(count);
-        input.feed(rows.rows, IntStream.range(first, first + rows.size()).toArray(), input.arguments(rows.rows), states::add);
+        input.feed(
+                rows.rows,
+                IntStream.range(first, first + rows.size()).toArray(),
+                input.arguments(rows.rows),
+                states::add);
         return states;
     }
 

@@ -24,15 +24,19 @@ final class FrameFinder {
 
     FrameFinder(Window.Frame frame, List<SortKey> order, List<Variable> layout) {
         this.frame = frame;
-        this.startColumn = frame.start().value() == null ? -1 : layout.indexOf(frame.start().value());
-        this.endColumn = frame.end().value() == null ? -1 : layout.indexOf(frame.end().value());
+        this.startColumn = frame.start().value() == null
+                ? -1
+                : layout.indexOf(frame.start().value());
+        this.endColumn =
+                frame.end().value() == null ? -1 : layout.indexOf(frame.end().value());
         this.keyColumn = order.isEmpty() ? -1 : layout.indexOf(order.get(0).variable());
         this.keyOrder = order.isEmpty() ? SortOrder.ASC : order.get(0).order();
     }
 
     /** Whether every frame is the first so many rows of its partition. */
     boolean isPrefix() {
-        return frame.start().side() == Window.Side.UNBOUNDED_PRECEDING && frame.exclusion() == Window.Exclusion.NO_OTHERS;
+        return frame.start().side() == Window.Side.UNBOUNDED_PRECEDING
+                && frame.exclusion() == Window.Exclusion.NO_OTHERS;
     }
 
     /** Fills in the start and the end of each range that has rows, in order, and returns how many ints it filled. */
@@ -71,7 +75,9 @@ final class FrameFinder {
             case PRECEDING, FOLLOWING -> {
                 int sign = side == Window.Side.PRECEDING ? -1 : 1;
                 Vector values = rows.rows.column(column);
-                yield frame.unit() == Window.Unit.RANGE ? search(rows, row, values, sign, past) : step(rows, row, sign * distance(values, row) + past);
+                yield frame.unit() == Window.Unit.RANGE
+                        ? search(rows, row, values, sign, past)
+                        : step(rows, row, sign * distance(values, row) + past);
             }
         };
     }
@@ -80,7 +86,8 @@ final class FrameFinder {
         if (frame.unit() == Window.Unit.ROWS) {
             return clamp(row + distance, rows.start(row), rows.end(row));
         }
-        return rows.groupStart(clamp(rows.group(row) + distance, rows.group(rows.start(row)), rows.group(rows.end(row) - 1) + 1));
+        return rows.groupStart(
+                clamp(rows.group(row) + distance, rows.group(rows.start(row)), rows.group(rows.end(row) - 1) + 1));
     }
 
     /** A NULL key stays NULL when it is moved, so it finds its peers. */

@@ -38,7 +38,9 @@ final class Partitioned {
         this.rows = rows;
         this.workspace = workspace;
         this.partitions = new Spans(rows.size(), row -> KeyTable.same(partition, row - 1, partition, row));
-        this.peers = new Spans(rows.size(), row -> KeyTable.same(partition, row - 1, partition, row) && KeyTable.same(order, row - 1, order, row));
+        this.peers = new Spans(
+                rows.size(),
+                row -> KeyTable.same(partition, row - 1, partition, row) && KeyTable.same(order, row - 1, order, row));
     }
 
     int size() {

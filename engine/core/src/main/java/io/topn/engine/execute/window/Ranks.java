@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Counts row_number, rank and dense_rank along a stream of sorted rows. */
 final class Ranks {
-    static final Set<WindowFunction> FUNCTIONS = Set.of(WindowFunction.ROW_NUMBER, WindowFunction.RANK, WindowFunction.DENSE_RANK);
+    static final Set<WindowFunction> FUNCTIONS =
+            Set.of(WindowFunction.ROW_NUMBER, WindowFunction.RANK, WindowFunction.DENSE_RANK);
 
     private final List<WindowFunction> functions;
     private final int[] partitionColumns;
@@ -47,11 +48,14 @@ final class Ranks {
         }
         previous = batch;
         Vector[] results = new Vector[functions.size()];
-        Arrays.setAll(results, i -> LongVector.of(switch (functions.get(i)) {
-            case RANK -> ranks;
-            case DENSE_RANK -> denseRanks;
-            default -> numbers;
-        }));
+        Arrays.setAll(
+                results,
+                i -> LongVector.of(
+                        switch (functions.get(i)) {
+                            case RANK -> ranks;
+                            case DENSE_RANK -> denseRanks;
+                            default -> numbers;
+                        }));
         return batch.beside(new Batch(batch.size(), results));
     }
 

@@ -43,21 +43,33 @@ public final class WindowSource implements Source {
 
     public WindowSource(Window plan, Source input) {
         List<Variable> layout = plan.input().outputs();
-        List<SortKey> keys = Stream.concat(plan.partition().stream().map(key -> new SortKey(key, SortOrder.ASC)), plan.order().stream()).toList();
+        List<SortKey> keys = Stream.concat(
+                        plan.partition().stream().map(key -> new SortKey(key, SortOrder.ASC)), plan.order().stream())
+                .toList();
         this.plan = plan;
         this.input = input;
         this.kinds = Columns.kinds(layout);
         this.sorted = keys.isEmpty() ? null : SortedInput.of(input, layout, keys);
         this.partitionColumns = Columns.indexes(plan.partition(), layout);
-        this.orderColumns = Columns.indexes(plan.order().stream().map(SortKey::variable).toList(), layout);
-        this.functions = plan.computations().stream().map(computation -> function(computation, layout)).toList();
-        List<WindowFunction> ranks = plan.computations().stream().flatMap(computation -> computation instanceof Window.Analytic analytic ? Stream.of(analytic.function()) : Stream.empty()).filter(Ranks.FUNCTIONS::contains).toList();
+        this.orderColumns =
+                Columns.indexes(plan.order().stream().map(SortKey::variable).toList(), layout);
+        this.functions = plan.computations().stream()
+                .map(computation -> function(computation, layout))
+                .toList();
+        List<WindowFunction> ranks = plan.computations().stream()
+                .flatMap(computation -> computation instanceof Window.Analytic analytic
+                        ? Stream.of(analytic.function())
+                        : Stream.empty())
+                .filter(Ranks.FUNCTIONS::contains)
+                .toList();
         this.rankings = ranks.size() == functions.size() ? ranks : null;
     }
 
     private Function<Partitioned, Vector> function(Window.Computation computation, List<Variable> layout) {
         FrameFinder frames = new FrameFinder(computation.frame(), plan.order(), layout);
-        return computation instanceof Window.Analytic analytic ? new AnalyticFunction(analytic, frames, layout)::compute : new FrameAggregate(((Window.Aggregated) computation).measure(), frames, layout)::compute;
+        return computation instanceof Window.Analytic analytic
+                ? new AnalyticFunction(analytic, frames, layout)::compute
+                : new FrameAggregate(((Window.Aggregated) computation).measure(), frames, layout)::compute;
     }
 
     @Override
@@ -66,7 +78,8 @@ public final class WindowSource implements Source {
         if (rankings != null) {
             return rows.map(new Ranks(rankings, partitionColumns, orderColumns)::append);
         }
-        Deferred computed = new Deferred(owner -> Deferred.chain(new Chunks(rows, Workspace.of(owner, context, this, "a partition of a window", 1))::next));
+        Deferred computed = new Deferred(owner -> Deferred.chain(
+                new Chunks(rows, Workspace.of(owner, context, this, "a partition of a window", 1))::next));
         computed.own(rows);
         return computed;
     }
@@ -83,7 +96,8 @@ public final class WindowSource implements Source {
             this.workspace = workspace;
         }
 
-        @Nullable Operator next() {
+        @Nullable
+        Operator next() {
             for (Batch batch; !ended && (batch = rows.next()) != null; ) {
                 workspace.checkCancelled();
                 int cut = startOfLastPartition(batch);
@@ -106,20 +120,29 @@ public final class WindowSource implements Source {
             while (start > 0 && KeyTable.same(keys, start - 1, keys, start)) {
                 start--;
             }
-            return start == 0 && (held.size() == 0 || KeyTable.same(held.build().select(partitionColumns), held.size() - 1, keys, 0)) ? -1 : start;
+            return start == 0
+                            && (held.size() == 0
+                                    || KeyTable.same(held.build().select(partitionColumns), held.size() - 1, keys, 0))
+                    ? -1
+                    : start;
         }
 
         private Operator computeHeld() {
             Partitioned whole = new Partitioned(held.build(), partitionColumns, orderColumns, workspace);
             held = new BatchBuilder(kinds, 0);
-            Batch all = whole.rows.beside(new Batch(whole.size(), functions.stream().map(function -> function.apply(whole)).toArray(Vector[]::new)));
+            Batch all = whole.rows.beside(new Batch(
+                    whole.size(),
+                    functions.stream().map(function -> function.apply(whole)).toArray(Vector[]::new)));
             return Deferred.ranges(all.size(), all::slice);
         }
     }
 
     @Override
     public List<String> describe(ExecutionContext context) {
-        List<String> lines = new ArrayList<>(List.of("Window: " + Explain.list(plan.computations().stream().map(Window.Computation::result).toList())));
+        List<String> lines = new ArrayList<>(List.of("Window: "
+                + Explain.list(plan.computations().stream()
+                        .map(Window.Computation::result)
+                        .toList())));
         if (!plan.partition().isEmpty()) {
             lines.add("partition by: " + Explain.list(plan.partition()));
         }

@@ -21,20 +21,39 @@ final class Columns {
     static Column define(Table table, int id, ColumnDefinition written, DdlEnvironment environment) {
         Column column = plain(id, written.name(), Binder.type(written.type())).withNotNull(written.notNull());
         if (written.identity() == null) {
-            return withDefault(column, written.defaultValue() == null ? null : written.defaultValue().text(), environment);
+            return withDefault(
+                    column,
+                    written.defaultValue() == null
+                            ? null
+                            : written.defaultValue().text(),
+                    environment);
         }
         if (written.defaultValue() != null) {
-            throw SqlState.SYNTAX_ERROR.error("column \"" + column.name() + "\" cannot have both a default and an identity");
+            throw SqlState.SYNTAX_ERROR.error(
+                    "column \"" + column.name() + "\" cannot have both a default and an identity");
         }
         Writes writes = environment.writes();
-        Name sequence = new Name(table.name().schema(), Names.invent(table, List.of(column.name()), "seq", writes.catalog()));
-        writes.define(SequenceDefinitions.create(writes.generators().nextObjectId(), sequence, column.type(), written.identity().options()));
-        return new Column(id, column.name(), column.type(), true, "nextval('" + sequence.sql().replace("'", "''") + "')", new Column.Identity(sequence, written.identity().always()), column.fill());
+        Name sequence =
+                new Name(table.name().schema(), Names.invent(table, List.of(column.name()), "seq", writes.catalog()));
+        writes.define(SequenceDefinitions.create(
+                writes.generators().nextObjectId(),
+                sequence,
+                column.type(),
+                written.identity().options()));
+        return new Column(
+                id,
+                column.name(),
+                column.type(),
+                true,
+                "nextval('" + sequence.sql().replace("'", "''") + "')",
+                new Column.Identity(sequence, written.identity().always()),
+                column.fill());
     }
 
     static Column plain(int id, String name, Type type) {
         if (id > MOST_COLUMNS) {
-            throw SqlState.PROGRAM_LIMIT_EXCEEDED.error("a table may have at most " + MOST_COLUMNS + " columns, those that were dropped included");
+            throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(
+                    "a table may have at most " + MOST_COLUMNS + " columns, those that were dropped included");
         }
         requireUsable(name);
         return new Column(id, name, type, false, null, null, type.kind().nulls(1));
