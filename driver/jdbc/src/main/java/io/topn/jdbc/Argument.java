@@ -47,7 +47,8 @@ record Argument(Type type, Vector value) {
         }
         if (value instanceof BigDecimal number) {
             int scale = Math.max(0, number.scale());
-            boolean isShort = scale <= Type.SHORT_DECIMAL_DIGITS && (long) number.precision() - number.scale() + scale <= Type.SHORT_DECIMAL_DIGITS;
+            boolean isShort = scale <= Type.SHORT_DECIMAL_DIGITS
+                    && (long) number.precision() - number.scale() + scale <= Type.SHORT_DECIMAL_DIGITS;
             return typed(isShort ? Type.decimal(Type.SHORT_DECIMAL_DIGITS, scale) : Type.NUMERIC, number);
         }
         if (value instanceof JdbcArray array) {
@@ -61,7 +62,12 @@ record Argument(Type type, Vector value) {
             return array(null, elements, zone);
         }
         if (value.getClass().isArray()) {
-            return array(null, IntStream.range(0, java.lang.reflect.Array.getLength(value)).mapToObj(i -> java.lang.reflect.Array.get(value, i)).toList(), zone);
+            return array(
+                    null,
+                    IntStream.range(0, java.lang.reflect.Array.getLength(value))
+                            .mapToObj(i -> java.lang.reflect.Array.get(value, i))
+                            .toList(),
+                    zone);
         }
         return of(standardForm(value, calendar), null, zone);
     }
@@ -82,10 +88,16 @@ record Argument(Type type, Vector value) {
             return new BigDecimal(number);
         }
         if (value instanceof Duration length) {
-            return Interval.of(BigDecimal.ZERO, BigDecimal.ZERO, BigDecimal.valueOf(length.getSeconds()).add(BigDecimal.valueOf(length.getNano(), 9)).movePointRight(Times.FRACTION_DIGITS));
+            return Interval.of(
+                    BigDecimal.ZERO,
+                    BigDecimal.ZERO,
+                    BigDecimal.valueOf(length.getSeconds())
+                            .add(BigDecimal.valueOf(length.getNano(), 9))
+                            .movePointRight(Times.FRACTION_DIGITS));
         }
         if (value instanceof Period period) {
-            return Interval.of(BigDecimal.valueOf(period.toTotalMonths()), BigDecimal.valueOf(period.getDays()), BigDecimal.ZERO);
+            return Interval.of(
+                    BigDecimal.valueOf(period.toTotalMonths()), BigDecimal.valueOf(period.getDays()), BigDecimal.ZERO);
         }
         if (value instanceof Enum<?> constant) {
             return constant.name();
@@ -98,13 +110,18 @@ record Argument(Type type, Vector value) {
 
     private static Object contents(Object value) {
         try {
-            Object contents = value instanceof Blob blob ? Streams.bytes(blob.getBinaryStream(), Long.MAX_VALUE)
-                    : value instanceof Clob clob ? Streams.text(clob.getCharacterStream(), Long.MAX_VALUE)
-                    : value instanceof InputStream stream ? Streams.bytes(stream, Long.MAX_VALUE)
-                    : value instanceof Reader reader ? Streams.text(reader, Long.MAX_VALUE)
-                    : value instanceof Array array ? array.getArray() : null;
+            Object contents = value instanceof Blob blob
+                    ? Streams.bytes(blob.getBinaryStream(), Long.MAX_VALUE)
+                    : value instanceof Clob clob
+                            ? Streams.text(clob.getCharacterStream(), Long.MAX_VALUE)
+                            : value instanceof InputStream stream
+                                    ? Streams.bytes(stream, Long.MAX_VALUE)
+                                    : value instanceof Reader reader
+                                            ? Streams.text(reader, Long.MAX_VALUE)
+                                            : value instanceof Array array ? array.getArray() : null;
             if (contents == null) {
-                throw SqlState.INVALID_PARAMETER_VALUE.error("no SQL type stands for " + value.getClass().getName());
+                throw SqlState.INVALID_PARAMETER_VALUE.error(
+                        "no SQL type stands for " + value.getClass().getName());
             }
             return contents;
         } catch (SQLException e) {
@@ -114,7 +131,8 @@ record Argument(Type type, Vector value) {
 
     /** An array whose elements are converted to a type, or to their common type if it is null. */
     static Argument array(@Nullable Type declared, Collection<?> elements, ZoneId zone) {
-        List<Argument> values = elements.stream().map(element -> of(element, null, zone)).toList();
+        List<Argument> values =
+                elements.stream().map(element -> of(element, null, zone)).toList();
         List<Type> types = values.stream().map(Argument::type).distinct().toList();
         boolean untyped = types.stream().allMatch(Type.UNKNOWN::equals);
         Type element = declared != null ? declared : untyped ? Type.UNKNOWN : Coercions.commonType(types, "array");

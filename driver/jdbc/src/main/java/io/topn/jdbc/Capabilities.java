@@ -494,5 +494,4 @@ abstract class Capabilities extends JdbcWrapper implements DatabaseMetaData {
     public boolean supportsResultSetHoldability(int holdability) {
         return holdability == ResultSet.HOLD_CURSORS_OVER_COMMIT;
     }
-
 }

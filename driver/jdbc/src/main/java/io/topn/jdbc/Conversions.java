@@ -24,14 +24,20 @@ final class Conversions {
         if (vector.isNull(row)) {
             return to.kind().nulls(1);
         }
-        if (from.equals(to) || (to.equals(Type.BYTEA) && (from.isText() || from.equals(Type.UUID) || from.equals(Type.JSON) || from.equals(Type.UNKNOWN)))) {
+        if (from.equals(to)
+                || (to.equals(Type.BYTEA)
+                        && (from.isText()
+                                || from.equals(Type.UUID)
+                                || from.equals(Type.JSON)
+                                || from.equals(Type.UNKNOWN)))) {
             return vector.slice(row, row + 1);
         }
         if (from.equals(Type.BOOLEAN) && to.isNumeric()) {
             return JavaValues.scalar(to, ((LongVector) vector).get(row));
         }
         if (from.isNumeric() && to.equals(Type.BOOLEAN)) {
-            return JavaValues.scalar(to, ((Number) Objects.requireNonNull(JavaValues.get(from, vector, row))).doubleValue() != 0);
+            return JavaValues.scalar(
+                    to, ((Number) Objects.requireNonNull(JavaValues.get(from, vector, row))).doubleValue() != 0);
         }
         if (from.isNumeric() && to.kind() == Kind.DOUBLE) {
             return JavaValues.scalar(to, JavaValues.get(from, vector, row));
@@ -39,12 +45,17 @@ final class Conversions {
         String text = TextFormat.format(from, vector, row, zone);
         boolean fromText = from.isText() || from.equals(Type.UNKNOWN) || from.equals(Type.JSON);
         if ((from.isNumeric() || fromText) && to.isInteger()) {
-            BigDecimal number = Decimals.get(Type.NUMERIC, TextParser.of(Type.NUMERIC, zone).parse(text), 0);
+            BigDecimal number =
+                    Decimals.get(Type.NUMERIC, TextParser.of(Type.NUMERIC, zone).parse(text), 0);
             VectorBuilder whole = Kind.LONG.builder(1);
             Decimals.append(to, number.setScale(0, RoundingMode.DOWN), whole);
             return whole.build();
         }
-        if (fromText || to.isText() || (from.isNumeric() && to.isNumeric()) || (isTemporal(from) && isTemporal(to)) || (from.id() == Type.Id.ARRAY && to.id() == Type.Id.ARRAY)) {
+        if (fromText
+                || to.isText()
+                || (from.isNumeric() && to.isNumeric())
+                || (isTemporal(from) && isTemporal(to))
+                || (from.id() == Type.Id.ARRAY && to.id() == Type.Id.ARRAY)) {
             return TextParser.of(to, zone).parse(text);
         }
         throw SqlState.DATA_EXCEPTION.error("cannot convert " + from + " to " + to);

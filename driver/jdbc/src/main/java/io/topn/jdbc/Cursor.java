@@ -79,20 +79,34 @@ final class Cursor {
         }
     }
 
-    Batch batch() { return batch; }
+    Batch batch() {
+        return batch;
+    }
 
-    int index() { return index; }
+    int index() {
+        return index;
+    }
 
-    boolean onRow() { return index >= 0 && index < batch.size(); }
+    boolean onRow() {
+        return index >= 0 && index < batch.size();
+    }
 
     /** Counted from 1; 0 if it is on no row. */
-    long rowNumber() { return onRow() ? passed + index + 1 : 0; }
+    long rowNumber() {
+        return onRow() ? passed + index + 1 : 0;
+    }
 
-    boolean isBeforeFirst() { return index < 0 && batch.size() > 0; }
+    boolean isBeforeFirst() {
+        return index < 0 && batch.size() > 0;
+    }
 
-    boolean isAfterLast() { return index >= batch.size() && batch.size() > 0; }
+    boolean isAfterLast() {
+        return index >= batch.size() && batch.size() > 0;
+    }
 
-    boolean isLast() { return onRow() && index == batch.size() - 1 && peek() == null; }
+    boolean isLast() {
+        return onRow() && index == batch.size() - 1 && peek() == null;
+    }
 
     boolean next() {
         if (index + 1 < batch.size()) {

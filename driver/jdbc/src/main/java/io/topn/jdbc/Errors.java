@@ -61,7 +61,8 @@ final class Errors {
     }
 
     static SQLFeatureNotSupportedException unsupported(String feature) {
-        return new SQLFeatureNotSupportedException(feature + " is not supported", SqlState.FEATURE_NOT_SUPPORTED.code());
+        return new SQLFeatureNotSupportedException(
+                feature + " is not supported", SqlState.FEATURE_NOT_SUPPORTED.code());
     }
 
     static SQLException invalid(String message) {

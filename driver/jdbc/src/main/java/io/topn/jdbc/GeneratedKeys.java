@@ -29,18 +29,22 @@ final class GeneratedKeys {
     }
 
     /** Positions count only for an INSERT. */
-    static @Nullable List<String> of(int @Nullable [] positions, String sql, JdbcConnection connection) throws SQLException {
+    static @Nullable List<String> of(int @Nullable [] positions, String sql, JdbcConnection connection)
+            throws SQLException {
         // Preparing it first reports a syntax error with its state.
         connection.prepare(sql, null);
         if (positions == null || positions.length == 0 || !(Sql.parse(sql).statement() instanceof Dml.Insert insert)) {
             return null;
         }
         Session session = connection.session();
-        Name name = new Name(Objects.requireNonNullElse(insert.target().table().schema(), session.schema()), insert.target().table().name());
+        Name name = new Name(
+                Objects.requireNonNullElse(insert.target().table().schema(), session.schema()),
+                insert.target().table().name());
         List<Column> columns = Errors.call(() -> session.catalog().table(name).columns());
         List<String> names = new ArrayList<>();
         for (int position : positions) {
-            names.add(columns.get(Errors.index(position, columns.size(), "column")).name());
+            names.add(columns.get(Errors.index(position, columns.size(), "column"))
+                    .name());
         }
         return names;
     }

@@ -39,11 +39,20 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("JavaUtilDate")
 final class JavaObjects {
     private static final Map<Class<?>, Type> TYPES = Map.ofEntries(
-            Map.entry(Boolean.class, Type.BOOLEAN), Map.entry(Integer.class, Type.INTEGER), Map.entry(Long.class, Type.BIGINT),
-            Map.entry(BigDecimal.class, Type.NUMERIC), Map.entry(Float.class, Type.REAL), Map.entry(Double.class, Type.DOUBLE),
-            Map.entry(String.class, Type.TEXT), Map.entry(byte[].class, Type.BYTEA), Map.entry(UUID.class, Type.UUID),
-            Map.entry(LocalDate.class, Type.DATE), Map.entry(LocalTime.class, Type.TIME), Map.entry(LocalDateTime.class, Type.TIMESTAMP),
-            Map.entry(OffsetDateTime.class, Type.TIMESTAMPTZ), Map.entry(Interval.class, Type.INTERVAL));
+            Map.entry(Boolean.class, Type.BOOLEAN),
+            Map.entry(Integer.class, Type.INTEGER),
+            Map.entry(Long.class, Type.BIGINT),
+            Map.entry(BigDecimal.class, Type.NUMERIC),
+            Map.entry(Float.class, Type.REAL),
+            Map.entry(Double.class, Type.DOUBLE),
+            Map.entry(String.class, Type.TEXT),
+            Map.entry(byte[].class, Type.BYTEA),
+            Map.entry(UUID.class, Type.UUID),
+            Map.entry(LocalDate.class, Type.DATE),
+            Map.entry(LocalTime.class, Type.TIME),
+            Map.entry(LocalDateTime.class, Type.TIMESTAMP),
+            Map.entry(OffsetDateTime.class, Type.TIMESTAMPTZ),
+            Map.entry(Interval.class, Type.INTERVAL));
 
     private final ZoneId zone;
     private final @Nullable Calendar calendar;
@@ -73,7 +82,10 @@ final class JavaObjects {
     Object as(Class<?> wanted, Type type, Vector vector, int row) {
         Type target = TYPES.get(wanted);
         if (target != null) {
-            return Objects.requireNonNull(type.id() == target.id() ? JavaValues.get(type, vector, row) : JavaValues.get(target, Conversions.convert(type, vector, row, target, zone), 0));
+            return Objects.requireNonNull(
+                    type.id() == target.id()
+                            ? JavaValues.get(type, vector, row)
+                            : JavaValues.get(target, Conversions.convert(type, vector, row, target, zone), 0));
         }
         if (wanted.isPrimitive()) {
             return as(MethodType.methodType(wanted).wrap().returnType(), type, vector, row);
@@ -108,33 +120,48 @@ final class JavaObjects {
         if (wanted == Duration.class || wanted == Period.class) {
             Interval interval = (Interval) as(Interval.class, type, vector, row);
             if (wanted == Duration.class ? interval.months() != 0 : interval.micros() != 0) {
-                throw SqlState.DATA_EXCEPTION.error("a " + wanted.getSimpleName() + " cannot hold the interval " + interval);
+                throw SqlState.DATA_EXCEPTION.error(
+                        "a " + wanted.getSimpleName() + " cannot hold the interval " + interval);
             }
-            return wanted == Period.class ? Period.of(0, interval.months(), interval.days()).normalized() : Duration.ofDays(interval.days()).plus(interval.micros(), java.time.temporal.ChronoUnit.MICROS);
+            return wanted == Period.class
+                    ? Period.of(0, interval.months(), interval.days()).normalized()
+                    : Duration.ofDays(interval.days()).plus(interval.micros(), java.time.temporal.ChronoUnit.MICROS);
         }
         if (wanted == Blob.class) {
             return new JdbcBlob((byte[]) as(byte[].class, type, vector, row));
         }
-        return wanted == Clob.class || wanted == NClob.class ? new JdbcClob(TextFormat.format(type, vector, row, zone)) : standard(type, vector, row);
+        return wanted == Clob.class || wanted == NClob.class
+                ? new JdbcClob(TextFormat.format(type, vector, row, zone))
+                : standard(type, vector, row);
     }
 
     private Object legacy(Class<?> wanted, Type type, Vector vector, int row) {
         boolean instant = type.id() == Type.Id.TIMESTAMPTZ;
-        long micros = instant || type.id() == Type.Id.TIME ? ((LongVector) vector).get(row) : number(wanted == Time.class && type.isText() ? Type.TIME : Type.TIMESTAMP, type, vector, row);
+        long micros = instant || type.id() == Type.Id.TIME
+                ? ((LongVector) vector).get(row)
+                : number(wanted == Time.class && type.isText() ? Type.TIME : Type.TIMESTAMP, type, vector, row);
         if (wanted == Date.class || wanted == Time.class) {
             long local = instant ? Times.micros(legacy().local(Timestamp.from(Times.instant(micros)))) : micros;
             long time = Math.floorMod(local, Times.DAY);
             return wanted == Date.class ? new Date(legacy().millis(local - time)) : new Time(legacy().millis(time));
         }
-        Timestamp timestamp = instant ? LegacyTimes.timestamp(Math.floorDiv(micros, 1000), micros) : legacy().timestamp(micros);
-        return wanted == Calendar.class ? new Calendar.Builder().setInstant(timestamp).build() : timestamp;
+        Timestamp timestamp =
+                instant ? LegacyTimes.timestamp(Math.floorDiv(micros, 1000), micros) : legacy().timestamp(micros);
+        return wanted == Calendar.class
+                ? new Calendar.Builder().setInstant(timestamp).build()
+                : timestamp;
     }
 
     Object array(Class<?> component, Type type, Vector elements) {
         Object array = java.lang.reflect.Array.newInstance(component, elements.size());
         for (int i = 0; i < elements.size(); i++) {
             if (!elements.isNull(i)) {
-                java.lang.reflect.Array.set(array, i, type.id() == Type.Id.INTERVAL && component == String.class ? standard(type, elements, i) : as(component, type, elements, i));
+                java.lang.reflect.Array.set(
+                        array,
+                        i,
+                        type.id() == Type.Id.INTERVAL && component == String.class
+                                ? standard(type, elements, i)
+                                : as(component, type, elements, i));
             } else if (component.isPrimitive()) {
                 throw SqlState.NULL_VALUE_NOT_ALLOWED.error("an array of " + component + " cannot hold NULL");
             }
@@ -143,7 +170,9 @@ final class JavaObjects {
     }
 
     private long number(Type target, Type type, Vector vector, int row) {
-        return type.id() == target.id() ? ((LongVector) vector).get(row) : ((LongVector) Conversions.convert(type, vector, row, target, zone)).get(0);
+        return type.id() == target.id()
+                ? ((LongVector) vector).get(row)
+                : ((LongVector) Conversions.convert(type, vector, row, target, zone)).get(0);
     }
 
     private LegacyTimes legacy() {

@@ -17,7 +17,9 @@ import java.util.stream.LongStream;
 
 /** An array value. It holds its elements on the heap, so there is nothing to free. */
 record JdbcArray(Argument argument, ZoneId zone) implements Array {
-    private Type element() { return argument.type().elementType(); }
+    private Type element() {
+        return argument.type().elementType();
+    }
 
     private Vector elements(long index, int count) throws SQLException {
         Vector all = ArrayValues.elements(argument.type(), argument.value(), 0);
@@ -27,37 +29,72 @@ record JdbcArray(Argument argument, ZoneId zone) implements Array {
         return all.slice((int) index - 1, (int) Math.min(all.size(), index - 1 + count));
     }
 
-    @Override public String getBaseTypeName() { return JdbcTypes.name(element()); }
+    @Override
+    public String getBaseTypeName() {
+        return JdbcTypes.name(element());
+    }
 
-    @Override public int getBaseType() { return JdbcTypes.code(element()); }
+    @Override
+    public int getBaseType() {
+        return JdbcTypes.code(element());
+    }
 
-    @Override public Object getArray() throws SQLException { return getArray(1, Integer.MAX_VALUE); }
+    @Override
+    public Object getArray() throws SQLException {
+        return getArray(1, Integer.MAX_VALUE);
+    }
 
-    @Override public Object getArray(Map<String, Class<?>> map) throws SQLException { return getArray(); }
+    @Override
+    public Object getArray(Map<String, Class<?>> map) throws SQLException {
+        return getArray();
+    }
 
-    @Override public Object getArray(long index, int count, Map<String, Class<?>> map) throws SQLException { return getArray(index, count); }
+    @Override
+    public Object getArray(long index, int count, Map<String, Class<?>> map) throws SQLException {
+        return getArray(index, count);
+    }
 
-    @Override public Object getArray(long index, int count) throws SQLException { return new JavaObjects(zone, null).array(javaClass(element()), element(), elements(index, count)); }
+    @Override
+    public Object getArray(long index, int count) throws SQLException {
+        return new JavaObjects(zone, null).array(javaClass(element()), element(), elements(index, count));
+    }
 
     private static Class<?> javaClass(Type type) {
         return type.id() == Type.Id.ARRAY ? javaClass(type.elementType()).arrayType() : JdbcTypes.javaClass(type);
     }
 
-    @Override public ResultSet getResultSet() throws SQLException { return getResultSet(1, Integer.MAX_VALUE); }
+    @Override
+    public ResultSet getResultSet() throws SQLException {
+        return getResultSet(1, Integer.MAX_VALUE);
+    }
 
-    @Override public ResultSet getResultSet(Map<String, Class<?>> map) throws SQLException { return getResultSet(); }
+    @Override
+    public ResultSet getResultSet(Map<String, Class<?>> map) throws SQLException {
+        return getResultSet();
+    }
 
-    @Override public ResultSet getResultSet(long index, int count, Map<String, Class<?>> map) throws SQLException { return getResultSet(index, count); }
+    @Override
+    public ResultSet getResultSet(long index, int count, Map<String, Class<?>> map) throws SQLException {
+        return getResultSet(index, count);
+    }
 
     @Override
     public ResultSet getResultSet(long index, int count) throws SQLException {
         Vector values = elements(index, count);
-        Batch rows = new Batch(values.size(), LongVector.of(LongStream.range(index, index + values.size()).toArray()), values);
-        List<ResultColumn> columns = List.of(new ResultColumn("INDEX", Type.INTEGER, null, null), new ResultColumn("VALUE", element(), null, null));
+        Batch rows = new Batch(
+                values.size(),
+                LongVector.of(LongStream.range(index, index + values.size()).toArray()),
+                values);
+        List<ResultColumn> columns = List.of(
+                new ResultColumn("INDEX", Type.INTEGER, null, null), new ResultColumn("VALUE", element(), null, null));
         return new JdbcResultSet(null, columns, Cursor.of(List.of(rows)), ResultSet.TYPE_SCROLL_INSENSITIVE, zone, 0);
     }
 
-    @Override public void free() {}
+    @Override
+    public void free() {}
 
-    @Override public String toString() { return TextFormat.format(argument.type(), argument.value(), 0, zone); }
+    @Override
+    public String toString() {
+        return TextFormat.format(argument.type(), argument.value(), 0, zone);
+    }
 }

@@ -26,7 +26,10 @@ final class JdbcBlob implements Blob {
         return (int) position - 1;
     }
 
-    @Override public long length() { return length; }
+    @Override
+    public long length() {
+        return length;
+    }
 
     @Override
     public byte[] getBytes(long position, int count) throws SQLException {
@@ -35,9 +38,15 @@ final class JdbcBlob implements Blob {
         return Arrays.copyOfRange(bytes, from, from + Math.min(count, length - from));
     }
 
-    @Override public InputStream getBinaryStream() { return new ByteArrayInputStream(bytes, 0, length); }
+    @Override
+    public InputStream getBinaryStream() {
+        return new ByteArrayInputStream(bytes, 0, length);
+    }
 
-    @Override public InputStream getBinaryStream(long position, long count) throws SQLException { return new ByteArrayInputStream(getBytes(position, JdbcStatement.narrow(count))); }
+    @Override
+    public InputStream getBinaryStream(long position, long count) throws SQLException {
+        return new ByteArrayInputStream(getBytes(position, JdbcStatement.narrow(count)));
+    }
 
     @Override
     public long position(byte[] pattern, long start) throws SQLException {
@@ -45,9 +54,15 @@ final class JdbcBlob implements Blob {
         return at < 0 ? -1 : at + 1L;
     }
 
-    @Override public long position(Blob pattern, long start) throws SQLException { return position(pattern.getBytes(1, (int) pattern.length()), start); }
+    @Override
+    public long position(Blob pattern, long start) throws SQLException {
+        return position(pattern.getBytes(1, (int) pattern.length()), start);
+    }
 
-    @Override public int setBytes(long position, byte[] source) throws SQLException { return setBytes(position, source, 0, source.length); }
+    @Override
+    public int setBytes(long position, byte[] source) throws SQLException {
+        return setBytes(position, source, 0, source.length);
+    }
 
     @Override
     public int setBytes(long position, byte[] source, int from, int count) throws SQLException {
@@ -69,7 +84,10 @@ final class JdbcBlob implements Blob {
         return new OutputStream() {
             private int at = start;
 
-            @Override public void write(int value) { write(new byte[] {(byte) value}, 0, 1); }
+            @Override
+            public void write(int value) {
+                write(new byte[] {(byte) value}, 0, 1);
+            }
 
             @Override
             public void write(byte[] source, int from, int count) {
@@ -79,7 +97,10 @@ final class JdbcBlob implements Blob {
         };
     }
 
-    @Override public void truncate(long kept) throws SQLException { length = offset(kept + 1, length); }
+    @Override
+    public void truncate(long kept) throws SQLException {
+        length = offset(kept + 1, length);
+    }
 
     @Override
     public void free() {

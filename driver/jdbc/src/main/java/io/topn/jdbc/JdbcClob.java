@@ -19,9 +19,14 @@ final class JdbcClob implements NClob {
         this.text = new StringBuilder(text);
     }
 
-    private int offset(long position) throws SQLException { return JdbcBlob.offset(position, text.length()); }
+    private int offset(long position) throws SQLException {
+        return JdbcBlob.offset(position, text.length());
+    }
 
-    @Override public long length() { return text.length(); }
+    @Override
+    public long length() {
+        return text.length();
+    }
 
     @Override
     public String getSubString(long position, int count) throws SQLException {
@@ -30,11 +35,20 @@ final class JdbcClob implements NClob {
         return text.substring(from, from + Math.min(count, text.length() - from));
     }
 
-    @Override public Reader getCharacterStream() { return new StringReader(text.toString()); }
+    @Override
+    public Reader getCharacterStream() {
+        return new StringReader(text.toString());
+    }
 
-    @Override public Reader getCharacterStream(long position, long count) throws SQLException { return new StringReader(getSubString(position, JdbcStatement.narrow(count))); }
+    @Override
+    public Reader getCharacterStream(long position, long count) throws SQLException {
+        return new StringReader(getSubString(position, JdbcStatement.narrow(count)));
+    }
 
-    @Override public InputStream getAsciiStream() { return new ByteArrayInputStream(text.toString().getBytes(StandardCharsets.US_ASCII)); }
+    @Override
+    public InputStream getAsciiStream() {
+        return new ByteArrayInputStream(text.toString().getBytes(StandardCharsets.US_ASCII));
+    }
 
     @Override
     public long position(String pattern, long start) throws SQLException {
@@ -42,7 +56,10 @@ final class JdbcClob implements NClob {
         return at < 0 ? -1 : at + 1L;
     }
 
-    @Override public long position(Clob pattern, long start) throws SQLException { return position(pattern.getSubString(1, (int) pattern.length()), start); }
+    @Override
+    public long position(Clob pattern, long start) throws SQLException {
+        return position(pattern.getSubString(1, (int) pattern.length()), start);
+    }
 
     @Override
     public int setString(long position, String source) throws SQLException {
@@ -51,9 +68,15 @@ final class JdbcClob implements NClob {
         return source.length();
     }
 
-    @Override public int setString(long position, String source, int from, int count) throws SQLException { return setString(position, source.substring(from, from + count)); }
+    @Override
+    public int setString(long position, String source, int from, int count) throws SQLException {
+        return setString(position, source.substring(from, from + count));
+    }
 
-    @Override public OutputStream setAsciiStream(long position) throws SQLException { throw Errors.unsupported("writing a Clob as ASCII"); }
+    @Override
+    public OutputStream setAsciiStream(long position) throws SQLException {
+        throw Errors.unsupported("writing a Clob as ASCII");
+    }
 
     @Override
     public Writer setCharacterStream(long position) throws SQLException {
@@ -67,13 +90,21 @@ final class JdbcClob implements NClob {
                 at += count;
             }
 
-            @Override public void flush() {}
+            @Override
+            public void flush() {}
 
-            @Override public void close() {}
+            @Override
+            public void close() {}
         };
     }
 
-    @Override public void truncate(long kept) throws SQLException { text.setLength(offset(kept + 1)); }
+    @Override
+    public void truncate(long kept) throws SQLException {
+        text.setLength(offset(kept + 1));
+    }
 
-    @Override public void free() { text.setLength(0); }
+    @Override
+    public void free() {
+        text.setLength(0);
+    }
 }

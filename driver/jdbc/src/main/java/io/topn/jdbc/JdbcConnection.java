@@ -89,9 +89,15 @@ final class JdbcConnection extends JdbcWrapper implements Connection {
         return Errors.call(() -> keys == null ? session.prepare(sql) : session.prepareReturningKeys(sql, keys));
     }
 
-    @Override public Statement createStatement() throws SQLException { return createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY); }
+    @Override
+    public Statement createStatement() throws SQLException {
+        return createStatement(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY);
+    }
 
-    @Override public Statement createStatement(int type, int concurrency) throws SQLException { return createStatement(type, concurrency, ResultSet.HOLD_CURSORS_OVER_COMMIT); }
+    @Override
+    public Statement createStatement(int type, int concurrency) throws SQLException {
+        return createStatement(type, concurrency, ResultSet.HOLD_CURSORS_OVER_COMMIT);
+    }
 
     @Override
     public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
@@ -99,47 +105,92 @@ final class JdbcConnection extends JdbcWrapper implements Connection {
         return new TextStatement(this, type);
     }
 
-    @Override public PreparedStatement prepareStatement(String sql) throws SQLException { return prepareStatement(sql, Statement.NO_GENERATED_KEYS); }
-
-    @Override public PreparedStatement prepareStatement(String sql, int type, int concurrency) throws SQLException { return prepareStatement(sql, type, concurrency, ResultSet.HOLD_CURSORS_OVER_COMMIT); }
+    @Override
+    public PreparedStatement prepareStatement(String sql) throws SQLException {
+        return prepareStatement(sql, Statement.NO_GENERATED_KEYS);
+    }
 
     @Override
-    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability) throws SQLException {
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency) throws SQLException {
+        return prepareStatement(sql, type, concurrency, ResultSet.HOLD_CURSORS_OVER_COMMIT);
+    }
+
+    @Override
+    public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+            throws SQLException {
         checkCursor(type, concurrency, holdability);
         return new JdbcPreparedStatement(this, type, sql, null);
     }
 
-    @Override public PreparedStatement prepareStatement(String sql, int keys) throws SQLException { return new JdbcPreparedStatement(this, ResultSet.TYPE_FORWARD_ONLY, sql, GeneratedKeys.of(keys)); }
+    @Override
+    public PreparedStatement prepareStatement(String sql, int keys) throws SQLException {
+        return new JdbcPreparedStatement(this, ResultSet.TYPE_FORWARD_ONLY, sql, GeneratedKeys.of(keys));
+    }
 
-    @Override public PreparedStatement prepareStatement(String sql, int[] keys) throws SQLException { return new JdbcPreparedStatement(this, ResultSet.TYPE_FORWARD_ONLY, sql, GeneratedKeys.of(keys, sql, this)); }
+    @Override
+    public PreparedStatement prepareStatement(String sql, int[] keys) throws SQLException {
+        return new JdbcPreparedStatement(this, ResultSet.TYPE_FORWARD_ONLY, sql, GeneratedKeys.of(keys, sql, this));
+    }
 
-    @Override public PreparedStatement prepareStatement(String sql, String[] keys) throws SQLException { return new JdbcPreparedStatement(this, ResultSet.TYPE_FORWARD_ONLY, sql, GeneratedKeys.of(keys)); }
+    @Override
+    public PreparedStatement prepareStatement(String sql, String[] keys) throws SQLException {
+        return new JdbcPreparedStatement(this, ResultSet.TYPE_FORWARD_ONLY, sql, GeneratedKeys.of(keys));
+    }
 
     private void checkCursor(int type, int concurrency, int holdability) throws SQLException {
         setHoldability(holdability);
-        if ((type != ResultSet.TYPE_FORWARD_ONLY && type != ResultSet.TYPE_SCROLL_INSENSITIVE) || concurrency != ResultSet.CONCUR_READ_ONLY) {
+        if ((type != ResultSet.TYPE_FORWARD_ONLY && type != ResultSet.TYPE_SCROLL_INSENSITIVE)
+                || concurrency != ResultSet.CONCUR_READ_ONLY) {
             throw Errors.unsupported("a result set that is updatable or sensitive to changes");
         }
     }
 
-    @Override public CallableStatement prepareCall(String sql) throws SQLException { throw Errors.unsupported("CallableStatement"); }
+    @Override
+    public CallableStatement prepareCall(String sql) throws SQLException {
+        throw Errors.unsupported("CallableStatement");
+    }
 
-    @Override public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException { return prepareCall(sql); }
+    @Override
+    public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
+        return prepareCall(sql);
+    }
 
-    @Override public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability) throws SQLException { return prepareCall(sql); }
+    @Override
+    public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability) throws SQLException {
+        return prepareCall(sql);
+    }
 
     /** The parser reads JDBC's escapes itself. */
-    @Override public String nativeSQL(String sql) throws SQLException { checkOpen(); return sql; }
+    @Override
+    public String nativeSQL(String sql) throws SQLException {
+        checkOpen();
+        return sql;
+    }
 
-    @Override public boolean getAutoCommit() throws SQLException { return session().autoCommit(); }
+    @Override
+    public boolean getAutoCommit() throws SQLException {
+        return session().autoCommit();
+    }
 
-    @Override public void setAutoCommit(boolean autoCommit) throws SQLException { change(() -> session.setAutoCommit(autoCommit)); }
+    @Override
+    public void setAutoCommit(boolean autoCommit) throws SQLException {
+        change(() -> session.setAutoCommit(autoCommit));
+    }
 
-    @Override public void commit() throws SQLException { inTransaction(session::commit); }
+    @Override
+    public void commit() throws SQLException {
+        inTransaction(session::commit);
+    }
 
-    @Override public void rollback() throws SQLException { inTransaction(session::rollback); }
+    @Override
+    public void rollback() throws SQLException {
+        inTransaction(session::rollback);
+    }
 
-    @Override public Savepoint setSavepoint() throws SQLException { return mark(new JdbcSavepoint(this, ++savepoints, null)); }
+    @Override
+    public Savepoint setSavepoint() throws SQLException {
+        return mark(new JdbcSavepoint(this, ++savepoints, null));
+    }
 
     @Override
     public Savepoint setSavepoint(@Nullable String name) throws SQLException {
@@ -175,7 +226,8 @@ final class JdbcConnection extends JdbcWrapper implements Connection {
 
     private void inTransaction(Runnable work) throws SQLException {
         if (getAutoCommit() && !session.inTransaction()) {
-            throw Errors.of(SqlState.NO_ACTIVE_SQL_TRANSACTION, "there is no transaction to act on while auto-commit is on");
+            throw Errors.of(
+                    SqlState.NO_ACTIVE_SQL_TRANSACTION, "there is no transaction to act on while auto-commit is on");
         }
         Errors.run(work);
     }
@@ -203,21 +255,46 @@ final class JdbcConnection extends JdbcWrapper implements Connection {
         change(() -> session.setIsolation(isolation));
     }
 
-    @Override public boolean isReadOnly() throws SQLException { return session().readOnly(); }
+    @Override
+    public boolean isReadOnly() throws SQLException {
+        return session().readOnly();
+    }
 
-    @Override public void setReadOnly(boolean readOnly) throws SQLException { change(() -> session.setReadOnly(readOnly)); }
+    @Override
+    public void setReadOnly(boolean readOnly) throws SQLException {
+        change(() -> session.setReadOnly(readOnly));
+    }
 
-    @Override public String getSchema() throws SQLException { return session().schema(); }
+    @Override
+    public String getSchema() throws SQLException {
+        return session().schema();
+    }
 
-    @Override public void setSchema(@Nullable String schema) throws SQLException { change(() -> session.setSchema(schema == null ? Catalog.DEFAULT_SCHEMA : schema)); }
+    @Override
+    public void setSchema(@Nullable String schema) throws SQLException {
+        change(() -> session.setSchema(schema == null ? Catalog.DEFAULT_SCHEMA : schema));
+    }
 
-    @Override public @Nullable String getCatalog() throws SQLException { checkOpen(); return null; }
+    @Override
+    public @Nullable String getCatalog() throws SQLException {
+        checkOpen();
+        return null;
+    }
 
-    @Override public void setCatalog(String catalog) throws SQLException { checkOpen(); }
+    @Override
+    public void setCatalog(String catalog) throws SQLException {
+        checkOpen();
+    }
 
-    @Override public void close() throws SQLException { Errors.run(session::close); }
+    @Override
+    public void close() throws SQLException {
+        Errors.run(session::close);
+    }
 
-    @Override public boolean isClosed() { return session.isClosed(); }
+    @Override
+    public boolean isClosed() {
+        return session.isClosed();
+    }
 
     @Override
     public boolean isValid(int timeout) throws SQLException {
@@ -233,17 +310,39 @@ final class JdbcConnection extends JdbcWrapper implements Connection {
         close();
     }
 
-    @Override public DatabaseMetaData getMetaData() throws SQLException { checkOpen(); return new JdbcDatabaseMetaData(this, url, user); }
+    @Override
+    public DatabaseMetaData getMetaData() throws SQLException {
+        checkOpen();
+        return new JdbcDatabaseMetaData(this, url, user);
+    }
 
-    @Override public @Nullable SQLWarning getWarnings() throws SQLException { checkOpen(); return null; }
+    @Override
+    public @Nullable SQLWarning getWarnings() throws SQLException {
+        checkOpen();
+        return null;
+    }
 
-    @Override public void clearWarnings() throws SQLException { checkOpen(); }
+    @Override
+    public void clearWarnings() throws SQLException {
+        checkOpen();
+    }
 
-    @Override public Map<String, Class<?>> getTypeMap() throws SQLException { checkOpen(); return new HashMap<>(); }
+    @Override
+    public Map<String, Class<?>> getTypeMap() throws SQLException {
+        checkOpen();
+        return new HashMap<>();
+    }
 
-    @Override public void setTypeMap(Map<String, Class<?>> map) throws SQLException { throw Errors.unsupported("a type map"); }
+    @Override
+    public void setTypeMap(Map<String, Class<?>> map) throws SQLException {
+        throw Errors.unsupported("a type map");
+    }
 
-    @Override public int getHoldability() throws SQLException { checkOpen(); return ResultSet.HOLD_CURSORS_OVER_COMMIT; }
+    @Override
+    public int getHoldability() throws SQLException {
+        checkOpen();
+        return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+    }
 
     @Override
     public void setHoldability(int holdability) throws SQLException {
@@ -252,20 +351,42 @@ final class JdbcConnection extends JdbcWrapper implements Connection {
         }
     }
 
-    @Override public Clob createClob() throws SQLException { return createNClob(); }
+    @Override
+    public Clob createClob() throws SQLException {
+        return createNClob();
+    }
 
-    @Override public NClob createNClob() throws SQLException { checkOpen(); return new JdbcClob(""); }
+    @Override
+    public NClob createNClob() throws SQLException {
+        checkOpen();
+        return new JdbcClob("");
+    }
 
-    @Override public Blob createBlob() throws SQLException { checkOpen(); return new JdbcBlob(new byte[0]); }
+    @Override
+    public Blob createBlob() throws SQLException {
+        checkOpen();
+        return new JdbcBlob(new byte[0]);
+    }
 
-    @Override public SQLXML createSQLXML() throws SQLException { throw Errors.unsupported("SQLXML"); }
+    @Override
+    public SQLXML createSQLXML() throws SQLException {
+        throw Errors.unsupported("SQLXML");
+    }
 
-    @Override public Struct createStruct(String typeName, Object[] attributes) throws SQLException { throw Errors.unsupported("Struct"); }
+    @Override
+    public Struct createStruct(String typeName, Object[] attributes) throws SQLException {
+        throw Errors.unsupported("Struct");
+    }
 
     @Override
     public Array createArrayOf(String typeName, @Nullable Object[] elements) throws SQLException {
         checkOpen();
-        return Errors.call(() -> new JdbcArray(Argument.array(Types.lookup(typeName.replaceAll("\\(.*\\)", "").strip(), List.of()), Arrays.asList(elements), zone()), zone()));
+        return Errors.call(() -> new JdbcArray(
+                Argument.array(
+                        Types.lookup(typeName.replaceAll("\\(.*\\)", "").strip(), List.of()),
+                        Arrays.asList(elements),
+                        zone()),
+                zone()));
     }
 
     @Override
@@ -287,13 +408,21 @@ final class JdbcConnection extends JdbcWrapper implements Connection {
 
     private void checkOpenForClientInfo() throws SQLClientInfoException {
         if (isClosed()) {
-            throw new SQLClientInfoException("the connection is closed", SqlState.CONNECTION_DOES_NOT_EXIST.code(), Map.of());
+            throw new SQLClientInfoException(
+                    "the connection is closed", SqlState.CONNECTION_DOES_NOT_EXIST.code(), Map.of());
         }
     }
 
-    @Override public @Nullable String getClientInfo(String name) throws SQLException { return getClientInfo().getProperty(name); }
+    @Override
+    public @Nullable String getClientInfo(String name) throws SQLException {
+        return getClientInfo().getProperty(name);
+    }
 
-    @Override public Properties getClientInfo() throws SQLException { checkOpen(); return (Properties) clientInfo.clone(); }
+    @Override
+    public Properties getClientInfo() throws SQLException {
+        checkOpen();
+        return (Properties) clientInfo.clone();
+    }
 
     /** There is no network, so the timeout is only remembered. */
     @Override
@@ -303,5 +432,9 @@ final class JdbcConnection extends JdbcWrapper implements Connection {
         networkTimeout = milliseconds;
     }
 
-    @Override public int getNetworkTimeout() throws SQLException { checkOpen(); return networkTimeout; }
+    @Override
+    public int getNetworkTimeout() throws SQLException {
+        checkOpen();
+        return networkTimeout;
+    }
 }

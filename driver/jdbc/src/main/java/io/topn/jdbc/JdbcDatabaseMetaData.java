@@ -40,42 +40,79 @@ final class JdbcDatabaseMetaData extends AbsentObjects {
         this.user = user;
     }
 
-    @Override public Connection getConnection() { return connection; }
+    @Override
+    public Connection getConnection() {
+        return connection;
+    }
 
-    @Override public String getURL() { return url; }
+    @Override
+    public String getURL() {
+        return url;
+    }
 
-    @Override public String getUserName() { return user; }
+    @Override
+    public String getUserName() {
+        return user;
+    }
 
-    @Override public boolean isReadOnly() throws SQLException { return connection.isReadOnly(); }
+    @Override
+    public boolean isReadOnly() throws SQLException {
+        return connection.isReadOnly();
+    }
 
-    @Override public ResultSet getTableTypes() { return new MetadataRows("TABLE_TYPE").add("TABLE").add("VIEW").toResult(); }
+    @Override
+    public ResultSet getTableTypes() {
+        return new MetadataRows("TABLE_TYPE").add("TABLE").add("VIEW").toResult();
+    }
 
-    @Override public ResultSet getSchemas() throws SQLException { return getSchemas(null, null); }
+    @Override
+    public ResultSet getSchemas() throws SQLException {
+        return getSchemas(null, null);
+    }
 
     @Override
     public ResultSet getSchemas(@Nullable String catalog, @Nullable String pattern) throws SQLException {
         MetadataRows rows = new MetadataRows("TABLE_SCHEM TABLE_CATALOG");
-        catalog().all(Schema.class).stream().map(Schema::label).filter(like(pattern)).forEach(name -> rows.add(name, null));
+        catalog().all(Schema.class).stream()
+                .map(Schema::label)
+                .filter(like(pattern))
+                .forEach(name -> rows.add(name, null));
         return rows.toResult(1);
     }
 
     @Override
-    public ResultSet getTables(@Nullable String catalog, @Nullable String schema, @Nullable String table, String @Nullable [] types) throws SQLException {
-        MetadataRows rows = new MetadataRows("TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION");
+    public ResultSet getTables(
+            @Nullable String catalog, @Nullable String schema, @Nullable String table, String @Nullable [] types)
+            throws SQLException {
+        MetadataRows rows = new MetadataRows(
+                "TABLE_CAT TABLE_SCHEM TABLE_NAME TABLE_TYPE REMARKS TYPE_CAT TYPE_SCHEM TYPE_NAME SELF_REFERENCING_COL_NAME REF_GENERATION");
         for (Definition relation : relations(schema, table)) {
             String type = relation instanceof View ? "VIEW" : "TABLE";
             if (types == null || Arrays.stream(types).anyMatch(type::equalsIgnoreCase)) {
-                rows.add(null, relation.name().schema(), relation.name().name(), type, null, null, null, null, null, null);
+                rows.add(
+                        null,
+                        relation.name().schema(),
+                        relation.name().name(),
+                        type,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null);
             }
         }
         return rows.toResult(4, 2, 3);
     }
 
     @Override
-    public ResultSet getColumns(@Nullable String catalog, @Nullable String schema, @Nullable String table, @Nullable String pattern) throws SQLException {
-        MetadataRows rows = new MetadataRows("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME #DATA_TYPE TYPE_NAME #COLUMN_SIZE #BUFFER_LENGTH #DECIMAL_DIGITS"
-                + " #NUM_PREC_RADIX #NULLABLE REMARKS COLUMN_DEF #SQL_DATA_TYPE #SQL_DATETIME_SUB #CHAR_OCTET_LENGTH #ORDINAL_POSITION"
-                + " IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE #SOURCE_DATA_TYPE IS_AUTOINCREMENT IS_GENERATEDCOLUMN");
+    public ResultSet getColumns(
+            @Nullable String catalog, @Nullable String schema, @Nullable String table, @Nullable String pattern)
+            throws SQLException {
+        MetadataRows rows = new MetadataRows(
+                "TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME #DATA_TYPE TYPE_NAME #COLUMN_SIZE #BUFFER_LENGTH #DECIMAL_DIGITS"
+                        + " #NUM_PREC_RADIX #NULLABLE REMARKS COLUMN_DEF #SQL_DATA_TYPE #SQL_DATETIME_SUB #CHAR_OCTET_LENGTH #ORDINAL_POSITION"
+                        + " IS_NULLABLE SCOPE_CATALOG SCOPE_SCHEMA SCOPE_TABLE #SOURCE_DATA_TYPE IS_AUTOINCREMENT IS_GENERATEDCOLUMN");
         Predicate<String> wanted = like(pattern);
         for (Definition relation : relations(schema, table)) {
             int position = 0;
@@ -83,9 +120,31 @@ final class JdbcDatabaseMetaData extends AbsentObjects {
                 position++;
                 Type type = column.type();
                 if (wanted.test(column.name())) {
-                    rows.add(null, relation.name().schema(), relation.name().name(), column.name(), JdbcTypes.code(type), JdbcTypes.name(type), JdbcTypes.precision(type), null,
-                            JdbcTypes.scale(type), 10, column.notNull() ? columnNoNulls : columnNullable, null, column.defaultSql(), null, null,
-                            type.isText() ? JdbcStatement.narrow(4L * JdbcTypes.precision(type)) : null, position, yesOrNo(!column.notNull()), null, null, null, null, yesOrNo(column.identity() != null), "NO");
+                    rows.add(
+                            null,
+                            relation.name().schema(),
+                            relation.name().name(),
+                            column.name(),
+                            JdbcTypes.code(type),
+                            JdbcTypes.name(type),
+                            JdbcTypes.precision(type),
+                            null,
+                            JdbcTypes.scale(type),
+                            10,
+                            column.notNull() ? columnNoNulls : columnNullable,
+                            null,
+                            column.defaultSql(),
+                            null,
+                            null,
+                            type.isText() ? JdbcStatement.narrow(4L * JdbcTypes.precision(type)) : null,
+                            position,
+                            yesOrNo(!column.notNull()),
+                            null,
+                            null,
+                            null,
+                            null,
+                            yesOrNo(column.identity() != null),
+                            "NO");
                 }
             }
         }
@@ -95,16 +154,31 @@ final class JdbcDatabaseMetaData extends AbsentObjects {
     private List<Column> viewColumns(Name view) throws SQLException {
         Prepared query = connection.prepare("SELECT * FROM " + view.sql(), null);
         return Errors.call(() -> query.describe(List.of()).columns()).stream()
-                .map(column -> new Column(0, column.label(), column.type(), false, null, null, column.type().kind().nulls(1))).toList();
+                .map(column -> new Column(
+                        0,
+                        column.label(),
+                        column.type(),
+                        false,
+                        null,
+                        null,
+                        column.type().kind().nulls(1)))
+                .toList();
     }
 
     @Override
-    public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, @Nullable String name) throws SQLException {
+    public ResultSet getPrimaryKeys(@Nullable String catalog, @Nullable String schema, @Nullable String name)
+            throws SQLException {
         MetadataRows rows = new MetadataRows("TABLE_CAT TABLE_SCHEM TABLE_NAME COLUMN_NAME #KEY_SEQ PK_NAME");
         for (Table table : tables(schema, name)) {
             table.primaryKey().ifPresent(key -> {
                 for (int i = 0; i < key.key().size(); i++) {
-                    rows.add(null, table.name().schema(), table.name().name(), table.column(key.key().get(i).column()).name(), i + 1, key.name());
+                    rows.add(
+                            null,
+                            table.name().schema(),
+                            table.name().name(),
+                            table.column(key.key().get(i).column()).name(),
+                            i + 1,
+                            key.name());
                 }
             });
         }
@@ -112,25 +186,56 @@ final class JdbcDatabaseMetaData extends AbsentObjects {
     }
 
     @Override
-    public ResultSet getBestRowIdentifier(@Nullable String catalog, @Nullable String schema, String name, int scope, boolean nullable) throws SQLException {
-        MetadataRows rows = new MetadataRows("#SCOPE COLUMN_NAME #DATA_TYPE TYPE_NAME #COLUMN_SIZE #BUFFER_LENGTH #DECIMAL_DIGITS #PSEUDO_COLUMN");
+    public ResultSet getBestRowIdentifier(
+            @Nullable String catalog, @Nullable String schema, String name, int scope, boolean nullable)
+            throws SQLException {
+        MetadataRows rows = new MetadataRows(
+                "#SCOPE COLUMN_NAME #DATA_TYPE TYPE_NAME #COLUMN_SIZE #BUFFER_LENGTH #DECIMAL_DIGITS #PSEUDO_COLUMN");
         for (Table table : tables(schema, name)) {
             for (int id : table.primaryKey().map(Index::columns).orElse(List.of())) {
                 Type type = table.column(id).type();
-                rows.add(bestRowSession, table.column(id).name(), JdbcTypes.code(type), JdbcTypes.name(type), JdbcTypes.precision(type), null, JdbcTypes.scale(type), bestRowNotPseudo);
+                rows.add(
+                        bestRowSession,
+                        table.column(id).name(),
+                        JdbcTypes.code(type),
+                        JdbcTypes.name(type),
+                        JdbcTypes.precision(type),
+                        null,
+                        JdbcTypes.scale(type),
+                        bestRowNotPseudo);
             }
         }
         return rows.toResult();
     }
 
     @Override
-    public ResultSet getIndexInfo(@Nullable String catalog, @Nullable String schema, @Nullable String name, boolean unique, boolean approximate) throws SQLException {
-        MetadataRows rows = new MetadataRows("TABLE_CAT TABLE_SCHEM TABLE_NAME ?NON_UNIQUE INDEX_QUALIFIER INDEX_NAME #TYPE #ORDINAL_POSITION COLUMN_NAME ASC_OR_DESC #CARDINALITY #PAGES FILTER_CONDITION");
+    public ResultSet getIndexInfo(
+            @Nullable String catalog,
+            @Nullable String schema,
+            @Nullable String name,
+            boolean unique,
+            boolean approximate)
+            throws SQLException {
+        MetadataRows rows = new MetadataRows(
+                "TABLE_CAT TABLE_SCHEM TABLE_NAME ?NON_UNIQUE INDEX_QUALIFIER INDEX_NAME #TYPE #ORDINAL_POSITION COLUMN_NAME ASC_OR_DESC #CARDINALITY #PAGES FILTER_CONDITION");
         for (Table table : tables(schema, name)) {
             for (Index index : table.indexes()) {
                 for (int i = 0; i < index.key().size() && (index.unique() || !unique); i++) {
                     KeyPart part = index.key().get(i);
-                    rows.add(null, table.name().schema(), table.name().name(), !index.unique(), null, index.name(), tableIndexOther, i + 1, table.column(part.column()).name(), part.order().descending() ? "D" : "A", null, null, null);
+                    rows.add(
+                            null,
+                            table.name().schema(),
+                            table.name().name(),
+                            !index.unique(),
+                            null,
+                            index.name(),
+                            tableIndexOther,
+                            i + 1,
+                            table.column(part.column()).name(),
+                            part.order().descending() ? "D" : "A",
+                            null,
+                            null,
+                            null);
                 }
             }
         }
@@ -138,30 +243,58 @@ final class JdbcDatabaseMetaData extends AbsentObjects {
     }
 
     @Override
-    public ResultSet getImportedKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table) throws SQLException {
+    public ResultSet getImportedKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
+            throws SQLException {
         return foreignKeys(tables(null, null), tables(schema, table)).toResult(2, 3, 12, 9);
     }
 
     @Override
-    public ResultSet getExportedKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table) throws SQLException {
+    public ResultSet getExportedKeys(@Nullable String catalog, @Nullable String schema, @Nullable String table)
+            throws SQLException {
         return getCrossReference(catalog, schema, table, null, null, null);
     }
 
     @Override
-    public ResultSet getCrossReference(@Nullable String parentCatalog, @Nullable String parentSchema, @Nullable String parent, @Nullable String childCatalog, @Nullable String childSchema, @Nullable String child) throws SQLException {
-        return foreignKeys(tables(parentSchema, parent), tables(childSchema, child)).toResult(6, 7, 12, 9);
+    public ResultSet getCrossReference(
+            @Nullable String parentCatalog,
+            @Nullable String parentSchema,
+            @Nullable String parent,
+            @Nullable String childCatalog,
+            @Nullable String childSchema,
+            @Nullable String child)
+            throws SQLException {
+        return foreignKeys(tables(parentSchema, parent), tables(childSchema, child))
+                .toResult(6, 7, 12, 9);
     }
 
     private static MetadataRows foreignKeys(List<Table> parents, List<Table> children) {
-        MetadataRows rows = new MetadataRows("PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME FKCOLUMN_NAME #KEY_SEQ #UPDATE_RULE #DELETE_RULE FK_NAME PK_NAME #DEFERRABILITY");
+        MetadataRows rows = new MetadataRows(
+                "PKTABLE_CAT PKTABLE_SCHEM PKTABLE_NAME PKCOLUMN_NAME FKTABLE_CAT FKTABLE_SCHEM FKTABLE_NAME FKCOLUMN_NAME #KEY_SEQ #UPDATE_RULE #DELETE_RULE FK_NAME PK_NAME #DEFERRABILITY");
         Map<Integer, Table> parentsById = parents.stream().collect(Collectors.toMap(Table::id, table -> table));
         for (Table child : children) {
             for (ForeignKey key : child.foreignKeys()) {
                 Table parent = parentsById.get(key.parentTable());
                 for (int i = 0; parent != null && i < key.columns().size(); i++) {
-                    String parentKey = parent.uniqueKeys().stream().filter(index -> index.isOn(key.parentColumns())).map(Index::name).findFirst().orElse(null);
-                    rows.add(null, parent.name().schema(), parent.name().name(), parent.column(key.parentColumns().get(i)).name(), null, child.name().schema(), child.name().name(),
-                            child.column(key.columns().get(i)).name(), i + 1, rule(key.onUpdate()), rule(key.onDelete()), key.name(), parentKey, importedKeyNotDeferrable);
+                    String parentKey = parent.uniqueKeys().stream()
+                            .filter(index -> index.isOn(key.parentColumns()))
+                            .map(Index::name)
+                            .findFirst()
+                            .orElse(null);
+                    rows.add(
+                            null,
+                            parent.name().schema(),
+                            parent.name().name(),
+                            parent.column(key.parentColumns().get(i)).name(),
+                            null,
+                            child.name().schema(),
+                            child.name().name(),
+                            child.column(key.columns().get(i)).name(),
+                            i + 1,
+                            rule(key.onUpdate()),
+                            rule(key.onDelete()),
+                            key.name(),
+                            parentKey,
+                            importedKeyNotDeferrable);
                 }
             }
         }
@@ -180,14 +313,34 @@ final class JdbcDatabaseMetaData extends AbsentObjects {
 
     @Override
     public ResultSet getTypeInfo() {
-        MetadataRows rows = new MetadataRows("TYPE_NAME #DATA_TYPE #PRECISION LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS #NULLABLE ?CASE_SENSITIVE #SEARCHABLE ?UNSIGNED_ATTRIBUTE"
-                + " ?FIXED_PREC_SCALE ?AUTO_INCREMENT LOCAL_TYPE_NAME #MINIMUM_SCALE #MAXIMUM_SCALE #SQL_DATA_TYPE #SQL_DATETIME_SUB #NUM_PREC_RADIX");
+        MetadataRows rows = new MetadataRows(
+                "TYPE_NAME #DATA_TYPE #PRECISION LITERAL_PREFIX LITERAL_SUFFIX CREATE_PARAMS #NULLABLE ?CASE_SENSITIVE #SEARCHABLE ?UNSIGNED_ATTRIBUTE"
+                        + " ?FIXED_PREC_SCALE ?AUTO_INCREMENT LOCAL_TYPE_NAME #MINIMUM_SCALE #MAXIMUM_SCALE #SQL_DATA_TYPE #SQL_DATETIME_SUB #NUM_PREC_RADIX");
         for (Type.Id id : EnumSet.complementOf(EnumSet.of(Type.Id.UNKNOWN, Type.Id.ARRAY))) {
             Type type = id == Type.Id.DECIMAL ? Type.decimal(Decimals.MAX_DIGITS, Decimals.MAX_DIGITS) : Type.of(id);
             String quote = type.isNumeric() || id == Type.Id.BOOLEAN ? null : "'";
-            String parameters = id == Type.Id.DECIMAL ? "precision,scale" : type.isText() ? "length" : JdbcTypes.scale(type) > 0 ? "precision" : null;
-            rows.add(type.name(), JdbcTypes.code(type), JdbcTypes.precision(type), quote, quote, parameters, typeNullable, type.isText(), type.isText() ? typeSearchable : typePredBasic,
-                    false, false, type.isInteger(), null, 0, JdbcTypes.scale(type), null, null, 10);
+            String parameters = id == Type.Id.DECIMAL
+                    ? "precision,scale"
+                    : type.isText() ? "length" : JdbcTypes.scale(type) > 0 ? "precision" : null;
+            rows.add(
+                    type.name(),
+                    JdbcTypes.code(type),
+                    JdbcTypes.precision(type),
+                    quote,
+                    quote,
+                    parameters,
+                    typeNullable,
+                    type.isText(),
+                    type.isText() ? typeSearchable : typePredBasic,
+                    false,
+                    false,
+                    type.isInteger(),
+                    null,
+                    0,
+                    JdbcTypes.scale(type),
+                    null,
+                    null,
+                    10);
         }
         return rows.toResult(2);
     }
@@ -196,23 +349,36 @@ final class JdbcDatabaseMetaData extends AbsentObjects {
         return connection.session().catalog();
     }
 
-    private List<Definition> relations(@Nullable String schemaPattern, @Nullable String namePattern) throws SQLException {
+    private List<Definition> relations(@Nullable String schemaPattern, @Nullable String namePattern)
+            throws SQLException {
         Predicate<String> schema = like(schemaPattern);
         Predicate<String> name = like(namePattern);
-        return catalog().all(Definition.class).stream().filter(each -> (each instanceof Table || each instanceof View) && schema.test(each.name().schema()) && name.test(each.name().name())).toList();
+        return catalog().all(Definition.class).stream()
+                .filter(each -> (each instanceof Table || each instanceof View)
+                        && schema.test(each.name().schema())
+                        && name.test(each.name().name()))
+                .toList();
     }
 
     private List<Table> tables(@Nullable String schema, @Nullable String name) throws SQLException {
-        return catalog().all(Table.class).stream().filter(table -> (schema == null || Name.matches(schema, table.name().schema())) && (name == null || Name.matches(name, table.name().name()))).toList();
+        return catalog().all(Table.class).stream()
+                .filter(table -> (schema == null
+                                || Name.matches(schema, table.name().schema()))
+                        && (name == null || Name.matches(name, table.name().name())))
+                .toList();
     }
 
     private static Predicate<String> like(@Nullable String pattern) {
-        String regex = PATTERN_PART.matcher(pattern == null ? "%" : pattern).replaceAll(part -> Matcher.quoteReplacement(switch (part.group()) {
-            case "%" -> ".*";
-            case "_" -> ".";
-            default -> Pattern.quote(part.group(1));
-        }));
-        return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL).asMatchPredicate();
+        String regex = PATTERN_PART
+                .matcher(pattern == null ? "%" : pattern)
+                .replaceAll(part -> Matcher.quoteReplacement(
+                        switch (part.group()) {
+                            case "%" -> ".*";
+                            case "_" -> ".";
+                            default -> Pattern.quote(part.group(1));
+                        }));
+        return Pattern.compile(regex, Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE | Pattern.DOTALL)
+                .asMatchPredicate();
     }
 
     private static String yesOrNo(boolean value) {

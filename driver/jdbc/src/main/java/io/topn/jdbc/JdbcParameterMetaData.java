@@ -13,23 +13,52 @@ final class JdbcParameterMetaData extends JdbcWrapper implements ParameterMetaDa
         this.types = types;
     }
 
-    private Type type(int parameter) throws SQLException { return types.get(Errors.index(parameter, types.size(), "parameter")); }
+    private Type type(int parameter) throws SQLException {
+        return types.get(Errors.index(parameter, types.size(), "parameter"));
+    }
 
-    @Override public int getParameterCount() { return types.size(); }
+    @Override
+    public int getParameterCount() {
+        return types.size();
+    }
 
-    @Override public int isNullable(int parameter) { return parameterNullableUnknown; }
+    @Override
+    public int isNullable(int parameter) {
+        return parameterNullableUnknown;
+    }
 
-    @Override public boolean isSigned(int parameter) throws SQLException { return type(parameter).isNumeric(); }
+    @Override
+    public boolean isSigned(int parameter) throws SQLException {
+        return type(parameter).isNumeric();
+    }
 
-    @Override public int getPrecision(int parameter) throws SQLException { return JdbcTypes.precision(type(parameter)); }
+    @Override
+    public int getPrecision(int parameter) throws SQLException {
+        return JdbcTypes.precision(type(parameter));
+    }
 
-    @Override public int getScale(int parameter) throws SQLException { return JdbcTypes.scale(type(parameter)); }
+    @Override
+    public int getScale(int parameter) throws SQLException {
+        return JdbcTypes.scale(type(parameter));
+    }
 
-    @Override public int getParameterType(int parameter) throws SQLException { return JdbcTypes.code(type(parameter)); }
+    @Override
+    public int getParameterType(int parameter) throws SQLException {
+        return JdbcTypes.code(type(parameter));
+    }
 
-    @Override public String getParameterTypeName(int parameter) throws SQLException { return JdbcTypes.name(type(parameter)); }
+    @Override
+    public String getParameterTypeName(int parameter) throws SQLException {
+        return JdbcTypes.name(type(parameter));
+    }
 
-    @Override public String getParameterClassName(int parameter) throws SQLException { return JdbcTypes.javaClass(type(parameter)).getName(); }
+    @Override
+    public String getParameterClassName(int parameter) throws SQLException {
+        return JdbcTypes.javaClass(type(parameter)).getName();
+    }
 
-    @Override public int getParameterMode(int parameter) { return parameterModeIn; }
+    @Override
+    public int getParameterMode(int parameter) {
+        return parameterModeIn;
+    }
 }

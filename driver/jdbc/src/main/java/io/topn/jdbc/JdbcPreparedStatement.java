@@ -36,7 +36,8 @@ final class JdbcPreparedStatement extends ParameterSetters {
     private @Nullable Catalog inferredAgainst;
     private List<Type> inferred = List.of();
 
-    JdbcPreparedStatement(JdbcConnection connection, int resultType, String sql, @Nullable List<String> keyNames) throws SQLException {
+    JdbcPreparedStatement(JdbcConnection connection, int resultType, String sql, @Nullable List<String> keyNames)
+            throws SQLException {
         super(connection, resultType);
         prepared = connection.prepare(sql, keyNames);
         arguments = new Argument[prepared.parameterCount()];
@@ -47,7 +48,10 @@ final class JdbcPreparedStatement extends ParameterSetters {
         checkOpen();
         int place = Errors.index(index, arguments.length, "parameter");
         // A Timestamp is both an instant and a reading of a clock. Which is meant depends on where it is used.
-        Object meant = value instanceof Timestamp timestamp && inferredTypes().get(place).id() == Type.Id.TIMESTAMPTZ ? timestamp.toInstant() : value;
+        Object meant = value instanceof Timestamp timestamp
+                        && inferredTypes().get(place).id() == Type.Id.TIMESTAMPTZ
+                ? timestamp.toInstant()
+                : value;
         try {
             arguments[place] = Argument.of(meant, calendar, connection.zone());
         } catch (TopNException e) {
@@ -60,7 +64,8 @@ final class JdbcPreparedStatement extends ParameterSetters {
         setObject(index, value);
         Type type = JdbcTypes.forCode(sqlType);
         Argument given = Objects.requireNonNull(arguments[index - 1]);
-        boolean sameSort = type == null || given.type().id() == type.id() || (given.type().isTimestamp() && type.isTimestamp());
+        boolean sameSort =
+                type == null || given.type().id() == type.id() || (given.type().isTimestamp() && type.isTimestamp());
         if (type != null && value != null && !sameSort) {
             arguments[index - 1] = Errors.call(() -> given.convertedTo(type, connection.zone()));
         }
@@ -69,14 +74,27 @@ final class JdbcPreparedStatement extends ParameterSetters {
     @Override
     public void setObject(int index, @Nullable Object value, int sqlType, int scale) throws SQLException {
         boolean scaled = sqlType == java.sql.Types.NUMERIC || sqlType == java.sql.Types.DECIMAL;
-        setObject(index, scaled && value instanceof BigDecimal number ? number.setScale(scale, RoundingMode.HALF_UP) : value, sqlType);
+        setObject(
+                index,
+                scaled && value instanceof BigDecimal number ? number.setScale(scale, RoundingMode.HALF_UP) : value,
+                sqlType);
     }
 
-    @Override public void setObject(int index, @Nullable Object value, SQLType type) throws SQLException { setObject(index, value, type.getVendorTypeNumber()); }
+    @Override
+    public void setObject(int index, @Nullable Object value, SQLType type) throws SQLException {
+        setObject(index, value, type.getVendorTypeNumber());
+    }
 
-    @Override public void setObject(int index, @Nullable Object value, SQLType type, int scale) throws SQLException { setObject(index, value, type.getVendorTypeNumber(), scale); }
+    @Override
+    public void setObject(int index, @Nullable Object value, SQLType type, int scale) throws SQLException {
+        setObject(index, value, type.getVendorTypeNumber(), scale);
+    }
 
-    @Override public void clearParameters() throws SQLException { checkOpen(); Arrays.fill(arguments, null); }
+    @Override
+    public void clearParameters() throws SQLException {
+        checkOpen();
+        Arrays.fill(arguments, null);
+    }
 
     /** The types that the statement implies for its parameters. If it implies none, executing it will say why. */
     private List<Type> inferredTypes() throws SQLException {
@@ -112,17 +130,40 @@ final class JdbcPreparedStatement extends ParameterSetters {
         run(prepared, parameters(), control, expecting, true);
     }
 
-    @Override public ResultSet executeQuery() throws SQLException { run(Expecting.ROWS); return currentRows(); }
+    @Override
+    public ResultSet executeQuery() throws SQLException {
+        run(Expecting.ROWS);
+        return currentRows();
+    }
 
-    @Override public long executeLargeUpdate() throws SQLException { run(Expecting.COUNT); return getLargeUpdateCount(); }
+    @Override
+    public long executeLargeUpdate() throws SQLException {
+        run(Expecting.COUNT);
+        return getLargeUpdateCount();
+    }
 
-    @Override public int executeUpdate() throws SQLException { return narrow(executeLargeUpdate()); }
+    @Override
+    public int executeUpdate() throws SQLException {
+        return narrow(executeLargeUpdate());
+    }
 
-    @Override public boolean execute() throws SQLException { run(Expecting.EITHER); return getResultSet() != null; }
+    @Override
+    public boolean execute() throws SQLException {
+        run(Expecting.EITHER);
+        return getResultSet() != null;
+    }
 
-    @Override public void addBatch() throws SQLException { checkOpen(); batch.add(parameters()); }
+    @Override
+    public void addBatch() throws SQLException {
+        checkOpen();
+        batch.add(parameters());
+    }
 
-    @Override public void clearBatch() throws SQLException { checkOpen(); batch.clear(); }
+    @Override
+    public void clearBatch() throws SQLException {
+        checkOpen();
+        batch.clear();
+    }
 
     @Override
     public long[] executeLargeBatch() throws SQLException {
@@ -147,10 +188,14 @@ final class JdbcPreparedStatement extends ParameterSetters {
 
     /** Gives decimals of different scales one type, since entries run together only while their types agree. */
     private void shareDecimalType(int place) {
-        List<Parameters> decimals = batch.stream().filter(entry -> entry.types()[place].id() == Type.Id.DECIMAL).toList();
-        if (decimals.stream().anyMatch(entry -> !entry.types()[place].equals(decimals.get(0).types()[place]))) {
+        List<Parameters> decimals = batch.stream()
+                .filter(entry -> entry.types()[place].id() == Type.Id.DECIMAL)
+                .toList();
+        if (decimals.stream()
+                .anyMatch(entry -> !entry.types()[place].equals(decimals.get(0).types()[place]))) {
             for (Parameters entry : decimals) {
-                entry.values()[place] = JavaValues.scalar(Type.NUMERIC, Decimals.get(entry.types()[place], entry.values()[place], 0));
+                entry.values()[place] =
+                        JavaValues.scalar(Type.NUMERIC, Decimals.get(entry.types()[place], entry.values()[place], 0));
                 entry.types()[place] = Type.NUMERIC;
             }
         }
@@ -159,15 +204,30 @@ final class JdbcPreparedStatement extends ParameterSetters {
     @Override
     public @Nullable ResultSetMetaData getMetaData() throws SQLException {
         checkOpen();
-        List<Type> types = Arrays.stream(arguments).map(argument -> argument == null ? Type.UNKNOWN : argument.type()).toList();
-        return prepared.returnsRows() ? new JdbcResultSetMetaData(Errors.call(() -> prepared.describe(types).columns())) : null;
+        List<Type> types = Arrays.stream(arguments)
+                .map(argument -> argument == null ? Type.UNKNOWN : argument.type())
+                .toList();
+        return prepared.returnsRows()
+                ? new JdbcResultSetMetaData(
+                        Errors.call(() -> prepared.describe(types).columns()))
+                : null;
     }
 
-    @Override public ParameterMetaData getParameterMetaData() throws SQLException { checkOpen(); return new JdbcParameterMetaData(inferredTypes()); }
+    @Override
+    public ParameterMetaData getParameterMetaData() throws SQLException {
+        checkOpen();
+        return new JdbcParameterMetaData(inferredTypes());
+    }
 
-    @Override void runText(String sql, @Nullable List<String> keyNames, Expecting expecting) throws SQLException { throw takesNoText(); }
+    @Override
+    void runText(String sql, @Nullable List<String> keyNames, Expecting expecting) throws SQLException {
+        throw takesNoText();
+    }
 
-    @Override public void addBatch(String sql) throws SQLException { throw takesNoText(); }
+    @Override
+    public void addBatch(String sql) throws SQLException {
+        throw takesNoText();
+    }
 
     private static SQLException takesNoText() {
         return Errors.of(SqlState.WRONG_OBJECT_TYPE, "a prepared statement cannot be given other SQL");

@@ -45,7 +45,13 @@ final class JdbcResultSet extends NavigableResultSet {
     private final int maxFieldSize;
     private boolean wasNull;
 
-    JdbcResultSet(@Nullable JdbcStatement statement, List<ResultColumn> columns, Cursor cursor, int type, ZoneId zone, int maxFieldSize) {
+    JdbcResultSet(
+            @Nullable JdbcStatement statement,
+            List<ResultColumn> columns,
+            Cursor cursor,
+            int type,
+            ZoneId zone,
+            int maxFieldSize) {
         super(statement, columns, cursor, type);
         this.types = new Type[columns.size()];
         Arrays.setAll(types, i -> columns.get(i).type());
@@ -65,7 +71,11 @@ final class JdbcResultSet extends NavigableResultSet {
         return vector;
     }
 
-    @Override public boolean wasNull() throws SQLException { checkOpen(); return wasNull; }
+    @Override
+    public boolean wasNull() throws SQLException {
+        checkOpen();
+        return wasNull;
+    }
 
     @Override
     public @Nullable Object getObject(int column) throws SQLException {
@@ -106,7 +116,9 @@ final class JdbcResultSet extends NavigableResultSet {
         if (value instanceof String text && text.length() > maxFieldSize) {
             return text.substring(0, maxFieldSize);
         }
-        return value instanceof byte[] bytes && bytes.length > maxFieldSize ? Arrays.copyOf(bytes, maxFieldSize) : value;
+        return value instanceof byte[] bytes && bytes.length > maxFieldSize
+                ? Arrays.copyOf(bytes, maxFieldSize)
+                : value;
     }
 
     private long whole(int column, Type as) throws SQLException {
@@ -124,17 +136,35 @@ final class JdbcResultSet extends NavigableResultSet {
         }
     }
 
-    @Override public boolean getBoolean(int column) throws SQLException { return whole(column, Type.BOOLEAN) != 0; }
+    @Override
+    public boolean getBoolean(int column) throws SQLException {
+        return whole(column, Type.BOOLEAN) != 0;
+    }
 
-    @Override public byte getByte(int column) throws SQLException { return (byte) whole(column, Type.TINYINT); }
+    @Override
+    public byte getByte(int column) throws SQLException {
+        return (byte) whole(column, Type.TINYINT);
+    }
 
-    @Override public short getShort(int column) throws SQLException { return (short) whole(column, Type.SMALLINT); }
+    @Override
+    public short getShort(int column) throws SQLException {
+        return (short) whole(column, Type.SMALLINT);
+    }
 
-    @Override public int getInt(int column) throws SQLException { return (int) whole(column, Type.INTEGER); }
+    @Override
+    public int getInt(int column) throws SQLException {
+        return (int) whole(column, Type.INTEGER);
+    }
 
-    @Override public long getLong(int column) throws SQLException { return whole(column, Type.BIGINT); }
+    @Override
+    public long getLong(int column) throws SQLException {
+        return whole(column, Type.BIGINT);
+    }
 
-    @Override public float getFloat(int column) throws SQLException { return (float) getDouble(column); }
+    @Override
+    public float getFloat(int column) throws SQLException {
+        return (float) getDouble(column);
+    }
 
     @Override
     public double getDouble(int column) throws SQLException {
@@ -150,9 +180,15 @@ final class JdbcResultSet extends NavigableResultSet {
         return wasNull ? null : (String) limited(TextFormat.format(types[column - 1], vector, cursor.index(), zone));
     }
 
-    @Override public @Nullable String getNString(int column) throws SQLException { return getString(column); }
+    @Override
+    public @Nullable String getNString(int column) throws SQLException {
+        return getString(column);
+    }
 
-    @Override public @Nullable BigDecimal getBigDecimal(int column) throws SQLException { return getObject(column, BigDecimal.class); }
+    @Override
+    public @Nullable BigDecimal getBigDecimal(int column) throws SQLException {
+        return getObject(column, BigDecimal.class);
+    }
 
     @Deprecated
     @Override
@@ -161,27 +197,60 @@ final class JdbcResultSet extends NavigableResultSet {
         return number == null ? null : number.setScale(scale, RoundingMode.HALF_UP);
     }
 
-    @Override public byte @Nullable [] getBytes(int column) throws SQLException { return getObject(column, byte[].class); }
+    @Override
+    public byte @Nullable [] getBytes(int column) throws SQLException {
+        return getObject(column, byte[].class);
+    }
 
-    @Override public @Nullable Date getDate(int column) throws SQLException { return getObject(column, Date.class); }
+    @Override
+    public @Nullable Date getDate(int column) throws SQLException {
+        return getObject(column, Date.class);
+    }
 
-    @Override public @Nullable Time getTime(int column) throws SQLException { return getObject(column, Time.class); }
+    @Override
+    public @Nullable Time getTime(int column) throws SQLException {
+        return getObject(column, Time.class);
+    }
 
-    @Override public @Nullable Timestamp getTimestamp(int column) throws SQLException { return getObject(column, Timestamp.class); }
+    @Override
+    public @Nullable Timestamp getTimestamp(int column) throws SQLException {
+        return getObject(column, Timestamp.class);
+    }
 
-    @Override public @Nullable Date getDate(int column, @Nullable Calendar calendar) throws SQLException { return get(column, Date.class, new JavaObjects(zone, calendar)); }
+    @Override
+    public @Nullable Date getDate(int column, @Nullable Calendar calendar) throws SQLException {
+        return get(column, Date.class, new JavaObjects(zone, calendar));
+    }
 
-    @Override public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException { return get(column, Time.class, new JavaObjects(zone, calendar)); }
+    @Override
+    public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException {
+        return get(column, Time.class, new JavaObjects(zone, calendar));
+    }
 
-    @Override public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar) throws SQLException { return get(column, Timestamp.class, new JavaObjects(zone, calendar)); }
+    @Override
+    public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar) throws SQLException {
+        return get(column, Timestamp.class, new JavaObjects(zone, calendar));
+    }
 
-    @Override public @Nullable Array getArray(int column) throws SQLException { return getObject(column, Array.class); }
+    @Override
+    public @Nullable Array getArray(int column) throws SQLException {
+        return getObject(column, Array.class);
+    }
 
-    @Override public @Nullable Blob getBlob(int column) throws SQLException { return getObject(column, Blob.class); }
+    @Override
+    public @Nullable Blob getBlob(int column) throws SQLException {
+        return getObject(column, Blob.class);
+    }
 
-    @Override public @Nullable Clob getClob(int column) throws SQLException { return getObject(column, Clob.class); }
+    @Override
+    public @Nullable Clob getClob(int column) throws SQLException {
+        return getObject(column, Clob.class);
+    }
 
-    @Override public @Nullable NClob getNClob(int column) throws SQLException { return getObject(column, NClob.class); }
+    @Override
+    public @Nullable NClob getNClob(int column) throws SQLException {
+        return getObject(column, NClob.class);
+    }
 
     @Override
     public @Nullable InputStream getBinaryStream(int column) throws SQLException {
@@ -201,7 +270,10 @@ final class JdbcResultSet extends NavigableResultSet {
         return text == null ? null : new StringReader(text);
     }
 
-    @Override public @Nullable Reader getNCharacterStream(int column) throws SQLException { return getCharacterStream(column); }
+    @Override
+    public @Nullable Reader getNCharacterStream(int column) throws SQLException {
+        return getCharacterStream(column);
+    }
 
     @Override
     public @Nullable URL getURL(int column) throws SQLException {
@@ -214,11 +286,23 @@ final class JdbcResultSet extends NavigableResultSet {
     }
 
     @Deprecated
-    @Override public InputStream getUnicodeStream(int column) throws SQLException { throw Errors.unsupported("getUnicodeStream"); }
+    @Override
+    public InputStream getUnicodeStream(int column) throws SQLException {
+        throw Errors.unsupported("getUnicodeStream");
+    }
 
-    @Override public Ref getRef(int column) throws SQLException { throw Errors.unsupported("Ref"); }
+    @Override
+    public Ref getRef(int column) throws SQLException {
+        throw Errors.unsupported("Ref");
+    }
 
-    @Override public RowId getRowId(int column) throws SQLException { throw Errors.unsupported("RowId"); }
+    @Override
+    public RowId getRowId(int column) throws SQLException {
+        throw Errors.unsupported("RowId");
+    }
 
-    @Override public SQLXML getSQLXML(int column) throws SQLException { throw Errors.unsupported("SQLXML"); }
+    @Override
+    public SQLXML getSQLXML(int column) throws SQLException {
+        throw Errors.unsupported("SQLXML");
+    }
 }

@@ -6,7 +6,8 @@ import java.sql.Savepoint;
 import org.jspecify.annotations.Nullable;
 
 /** A savepoint. The session knows it by its number, so two with one name stay distinct. */
-record JdbcSavepoint(JdbcConnection connection, int id, @Nullable String name) implements Savepoint {
+record JdbcSavepoint(
+        JdbcConnection connection, int id, @Nullable String name) implements Savepoint {
     String sqlName() {
         return "jdbc savepoint " + id;
     }

@@ -24,7 +24,11 @@ import org.jspecify.annotations.Nullable;
 /** What both kinds of statement share: their options, and the results of their last execution. */
 abstract class JdbcStatement extends JdbcWrapper implements Statement {
     /** What the caller's method can return. */
-    enum Expecting { ROWS, COUNT, EITHER }
+    enum Expecting {
+        ROWS,
+        COUNT,
+        EITHER
+    }
 
     /** Rows, or else a count. */
     private record Outcome(@Nullable JdbcResultSet rows, long count) {}
@@ -70,7 +74,8 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
     }
 
     /** Executes one statement and queues its outcome. Unless it is the last of its script, its rows are read now. */
-    void run(Prepared prepared, Parameters parameters, Cancellation control, Expecting expecting, boolean last) throws SQLException {
+    void run(Prepared prepared, Parameters parameters, Cancellation control, Expecting expecting, boolean last)
+            throws SQLException {
         if (expecting == Expecting.ROWS && !prepared.returnsRows()) {
             throw Errors.wrongState("the statement returns no rows, so use executeUpdate or execute");
         }
@@ -79,7 +84,9 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
             addKeys(result.generatedKeys());
             if (result.hasRows() && expecting != Expecting.COUNT) {
                 Cursor cursor = Cursor.open(result, maxRows, !last || resultType != ResultSet.TYPE_FORWARD_ONLY);
-                outcomes.add(new Outcome(new JdbcResultSet(this, result.columns(), cursor, resultType, connection.zone(), maxFieldSize), -1));
+                outcomes.add(new Outcome(
+                        new JdbcResultSet(this, result.columns(), cursor, resultType, connection.zone(), maxFieldSize),
+                        -1));
                 return;
             }
             try (result) {
@@ -103,7 +110,12 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
     }
 
     static BatchUpdateException batchFailure(SQLException cause, long[] counts) {
-        BatchUpdateException failure = new BatchUpdateException("batch entry " + counts.length + " failed: " + cause.getMessage(), cause.getSQLState(), 0, counts, cause);
+        BatchUpdateException failure = new BatchUpdateException(
+                "batch entry " + counts.length + " failed: " + cause.getMessage(),
+                cause.getSQLState(),
+                0,
+                counts,
+                cause);
         failure.setNextException(cause);
         return failure;
     }
@@ -136,7 +148,9 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
 
     /** Called when the user closes one of its results. */
     void resultClosed() {
-        if (closeOnCompletion && kept.stream().allMatch(JdbcResultSet::isClosed) && outcomes.stream().map(Outcome::rows).allMatch(rows -> rows == null || rows.isClosed())) {
+        if (closeOnCompletion
+                && kept.stream().allMatch(JdbcResultSet::isClosed)
+                && outcomes.stream().map(Outcome::rows).allMatch(rows -> rows == null || rows.isClosed())) {
             close();
         }
     }
@@ -165,9 +179,15 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
         return outcomes.isEmpty() ? -1 : outcomes.element().count();
     }
 
-    @Override public int getUpdateCount() throws SQLException { return narrow(getLargeUpdateCount()); }
+    @Override
+    public int getUpdateCount() throws SQLException {
+        return narrow(getLargeUpdateCount());
+    }
 
-    @Override public boolean getMoreResults() throws SQLException { return getMoreResults(CLOSE_CURRENT_RESULT); }
+    @Override
+    public boolean getMoreResults() throws SQLException {
+        return getMoreResults(CLOSE_CURRENT_RESULT);
+    }
 
     @Override
     public boolean getMoreResults(int current) throws SQLException {
@@ -190,12 +210,18 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
     @Override
     public ResultSet getGeneratedKeys() throws SQLException {
         checkOpen();
-        JdbcResultSet rows = new JdbcResultSet(this, keyColumns, Cursor.of(keys), ResultSet.TYPE_SCROLL_INSENSITIVE, connection.zone(), 0);
+        JdbcResultSet rows = new JdbcResultSet(
+                this, keyColumns, Cursor.of(keys), ResultSet.TYPE_SCROLL_INSENSITIVE, connection.zone(), 0);
         kept.add(rows);
         return rows;
     }
 
-    @Override public int[] executeBatch() throws SQLException { return Arrays.stream(executeLargeBatch()).mapToInt(JdbcStatement::narrow).toArray(); }
+    @Override
+    public int[] executeBatch() throws SQLException {
+        return Arrays.stream(executeLargeBatch())
+                .mapToInt(JdbcStatement::narrow)
+                .toArray();
+    }
 
     @Override
     public void cancel() throws SQLException {
@@ -212,67 +238,159 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
         release();
     }
 
-    @Override public boolean isClosed() { return closed || connection.isClosed(); }
+    @Override
+    public boolean isClosed() {
+        return closed || connection.isClosed();
+    }
 
-    @Override public Connection getConnection() throws SQLException { checkOpen(); return connection; }
+    @Override
+    public Connection getConnection() throws SQLException {
+        checkOpen();
+        return connection;
+    }
 
-    @Override public int getMaxRows() throws SQLException { return narrow(getLargeMaxRows()); }
+    @Override
+    public int getMaxRows() throws SQLException {
+        return narrow(getLargeMaxRows());
+    }
 
-    @Override public void setMaxRows(int rows) throws SQLException { setLargeMaxRows(rows); }
+    @Override
+    public void setMaxRows(int rows) throws SQLException {
+        setLargeMaxRows(rows);
+    }
 
-    @Override public long getLargeMaxRows() throws SQLException { checkOpen(); return maxRows; }
+    @Override
+    public long getLargeMaxRows() throws SQLException {
+        checkOpen();
+        return maxRows;
+    }
 
-    @Override public void setLargeMaxRows(long rows) throws SQLException { checkOption(rows, "the row limit"); maxRows = rows; }
+    @Override
+    public void setLargeMaxRows(long rows) throws SQLException {
+        checkOption(rows, "the row limit");
+        maxRows = rows;
+    }
 
-    @Override public int getMaxFieldSize() throws SQLException { checkOpen(); return maxFieldSize; }
+    @Override
+    public int getMaxFieldSize() throws SQLException {
+        checkOpen();
+        return maxFieldSize;
+    }
 
-    @Override public void setMaxFieldSize(int size) throws SQLException { checkOption(size, "the field size"); maxFieldSize = size; }
+    @Override
+    public void setMaxFieldSize(int size) throws SQLException {
+        checkOption(size, "the field size");
+        maxFieldSize = size;
+    }
 
-    @Override public int getQueryTimeout() throws SQLException { checkOpen(); return timeoutSeconds; }
+    @Override
+    public int getQueryTimeout() throws SQLException {
+        checkOpen();
+        return timeoutSeconds;
+    }
 
-    @Override public void setQueryTimeout(int seconds) throws SQLException { checkOption(seconds, "the timeout"); timeoutSeconds = seconds; }
+    @Override
+    public void setQueryTimeout(int seconds) throws SQLException {
+        checkOption(seconds, "the timeout");
+        timeoutSeconds = seconds;
+    }
 
-    @Override public int getFetchSize() throws SQLException { checkOpen(); return fetchSize; }
+    @Override
+    public int getFetchSize() throws SQLException {
+        checkOpen();
+        return fetchSize;
+    }
 
-    @Override public void setFetchSize(int rows) throws SQLException { checkOption(rows, "the fetch size"); fetchSize = rows; }
+    @Override
+    public void setFetchSize(int rows) throws SQLException {
+        checkOption(rows, "the fetch size");
+        fetchSize = rows;
+    }
 
     private void checkOption(long value, String name) throws SQLException {
         checkOpen();
         Errors.requireNotNegative(value, name);
     }
 
-    @Override public int getFetchDirection() throws SQLException { checkOpen(); return fetchDirection; }
+    @Override
+    public int getFetchDirection() throws SQLException {
+        checkOpen();
+        return fetchDirection;
+    }
 
     @Override
     public void setFetchDirection(int direction) throws SQLException {
         checkOpen();
-        if (direction != ResultSet.FETCH_FORWARD && direction != ResultSet.FETCH_REVERSE && direction != ResultSet.FETCH_UNKNOWN) {
+        if (direction != ResultSet.FETCH_FORWARD
+                && direction != ResultSet.FETCH_REVERSE
+                && direction != ResultSet.FETCH_UNKNOWN) {
             throw Errors.invalid(direction + " is not a fetch direction");
         }
         fetchDirection = direction;
     }
 
-    @Override public int getResultSetType() throws SQLException { checkOpen(); return resultType; }
+    @Override
+    public int getResultSetType() throws SQLException {
+        checkOpen();
+        return resultType;
+    }
 
-    @Override public int getResultSetConcurrency() throws SQLException { checkOpen(); return ResultSet.CONCUR_READ_ONLY; }
+    @Override
+    public int getResultSetConcurrency() throws SQLException {
+        checkOpen();
+        return ResultSet.CONCUR_READ_ONLY;
+    }
 
-    @Override public int getResultSetHoldability() throws SQLException { checkOpen(); return ResultSet.HOLD_CURSORS_OVER_COMMIT; }
+    @Override
+    public int getResultSetHoldability() throws SQLException {
+        checkOpen();
+        return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+    }
 
-    @Override public void setEscapeProcessing(boolean enable) throws SQLException { checkOpen(); }
+    @Override
+    public void setEscapeProcessing(boolean enable) throws SQLException {
+        checkOpen();
+    }
 
-    @Override public void setCursorName(String name) throws SQLException { checkOpen(); }
+    @Override
+    public void setCursorName(String name) throws SQLException {
+        checkOpen();
+    }
 
-    @Override public @Nullable SQLWarning getWarnings() throws SQLException { checkOpen(); return null; }
+    @Override
+    public @Nullable SQLWarning getWarnings() throws SQLException {
+        checkOpen();
+        return null;
+    }
 
-    @Override public void clearWarnings() throws SQLException { checkOpen(); }
+    @Override
+    public void clearWarnings() throws SQLException {
+        checkOpen();
+    }
 
-    @Override public boolean isPoolable() throws SQLException { checkOpen(); return poolable; }
+    @Override
+    public boolean isPoolable() throws SQLException {
+        checkOpen();
+        return poolable;
+    }
 
-    @Override public void setPoolable(boolean value) throws SQLException { checkOpen(); poolable = value; }
+    @Override
+    public void setPoolable(boolean value) throws SQLException {
+        checkOpen();
+        poolable = value;
+    }
 
-    @Override public boolean isCloseOnCompletion() throws SQLException { checkOpen(); return closeOnCompletion; }
+    @Override
+    public boolean isCloseOnCompletion() throws SQLException {
+        checkOpen();
+        return closeOnCompletion;
+    }
 
-    @Override public void closeOnCompletion() throws SQLException { checkOpen(); closeOnCompletion = true; }
+    @Override
+    public void closeOnCompletion() throws SQLException {
+        checkOpen();
+        closeOnCompletion = true;
+    }
 
     /** Executes the SQL text that one of {@link Statement}'s methods was given. */
     abstract void runText(String sql, @Nullable List<String> keyNames, Expecting expecting) throws SQLException;
@@ -287,29 +405,69 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
         return Math.max(0, getLargeUpdateCount());
     }
 
-    @Override public ResultSet executeQuery(String sql) throws SQLException { runText(sql, null, Expecting.ROWS); return currentRows(); }
+    @Override
+    public ResultSet executeQuery(String sql) throws SQLException {
+        runText(sql, null, Expecting.ROWS);
+        return currentRows();
+    }
 
-    @Override public boolean execute(String sql) throws SQLException { return execute(sql, NO_GENERATED_KEYS); }
+    @Override
+    public boolean execute(String sql) throws SQLException {
+        return execute(sql, NO_GENERATED_KEYS);
+    }
 
-    @Override public boolean execute(String sql, int flag) throws SQLException { return execute(sql, GeneratedKeys.of(flag)); }
+    @Override
+    public boolean execute(String sql, int flag) throws SQLException {
+        return execute(sql, GeneratedKeys.of(flag));
+    }
 
-    @Override public boolean execute(String sql, int[] positions) throws SQLException { return execute(sql, GeneratedKeys.of(positions, sql, connection)); }
+    @Override
+    public boolean execute(String sql, int[] positions) throws SQLException {
+        return execute(sql, GeneratedKeys.of(positions, sql, connection));
+    }
 
-    @Override public boolean execute(String sql, String[] names) throws SQLException { return execute(sql, GeneratedKeys.of(names)); }
+    @Override
+    public boolean execute(String sql, String[] names) throws SQLException {
+        return execute(sql, GeneratedKeys.of(names));
+    }
 
-    @Override public long executeLargeUpdate(String sql) throws SQLException { return update(sql, null); }
+    @Override
+    public long executeLargeUpdate(String sql) throws SQLException {
+        return update(sql, null);
+    }
 
-    @Override public long executeLargeUpdate(String sql, int flag) throws SQLException { return update(sql, GeneratedKeys.of(flag)); }
+    @Override
+    public long executeLargeUpdate(String sql, int flag) throws SQLException {
+        return update(sql, GeneratedKeys.of(flag));
+    }
 
-    @Override public long executeLargeUpdate(String sql, int[] positions) throws SQLException { return update(sql, GeneratedKeys.of(positions, sql, connection)); }
+    @Override
+    public long executeLargeUpdate(String sql, int[] positions) throws SQLException {
+        return update(sql, GeneratedKeys.of(positions, sql, connection));
+    }
 
-    @Override public long executeLargeUpdate(String sql, String[] names) throws SQLException { return update(sql, GeneratedKeys.of(names)); }
+    @Override
+    public long executeLargeUpdate(String sql, String[] names) throws SQLException {
+        return update(sql, GeneratedKeys.of(names));
+    }
 
-    @Override public int executeUpdate(String sql) throws SQLException { return narrow(executeLargeUpdate(sql)); }
+    @Override
+    public int executeUpdate(String sql) throws SQLException {
+        return narrow(executeLargeUpdate(sql));
+    }
 
-    @Override public int executeUpdate(String sql, int flag) throws SQLException { return narrow(executeLargeUpdate(sql, flag)); }
+    @Override
+    public int executeUpdate(String sql, int flag) throws SQLException {
+        return narrow(executeLargeUpdate(sql, flag));
+    }
 
-    @Override public int executeUpdate(String sql, int[] positions) throws SQLException { return narrow(executeLargeUpdate(sql, positions)); }
+    @Override
+    public int executeUpdate(String sql, int[] positions) throws SQLException {
+        return narrow(executeLargeUpdate(sql, positions));
+    }
 
-    @Override public int executeUpdate(String sql, String[] names) throws SQLException { return narrow(executeLargeUpdate(sql, names)); }
+    @Override
+    public int executeUpdate(String sql, String[] names) throws SQLException {
+        return narrow(executeLargeUpdate(sql, names));
+    }
 }

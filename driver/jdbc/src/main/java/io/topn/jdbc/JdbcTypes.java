@@ -49,7 +49,14 @@ final class JdbcTypes {
             case Types.NUMERIC, Types.DECIMAL -> Type.NUMERIC;
             case Types.REAL -> Type.REAL;
             case Types.FLOAT, Types.DOUBLE -> Type.DOUBLE;
-            case Types.CHAR, Types.VARCHAR, Types.LONGVARCHAR, Types.NCHAR, Types.NVARCHAR, Types.LONGNVARCHAR, Types.CLOB, Types.NCLOB -> Type.TEXT;
+            case Types.CHAR,
+                    Types.VARCHAR,
+                    Types.LONGVARCHAR,
+                    Types.NCHAR,
+                    Types.NVARCHAR,
+                    Types.LONGNVARCHAR,
+                    Types.CLOB,
+                    Types.NCLOB -> Type.TEXT;
             case Types.DATE -> Type.DATE;
             case Types.TIME -> Type.TIME;
             case Types.TIMESTAMP -> Type.TIMESTAMP;
@@ -95,7 +102,8 @@ final class JdbcTypes {
             case TIME -> 8 + fraction;
             case TIMESTAMP -> 19 + fraction;
             case TIMESTAMPTZ -> 25 + fraction;
-            case UNKNOWN, VARCHAR, BYTEA, INTERVAL, JSON, ARRAY -> type.precision() == Type.UNBOUNDED ? Integer.MAX_VALUE : type.precision();
+            case UNKNOWN, VARCHAR, BYTEA, INTERVAL, JSON, ARRAY ->
+                type.precision() == Type.UNBOUNDED ? Integer.MAX_VALUE : type.precision();
         };
     }
 

@@ -193,5 +193,4 @@ abstract class LabelledResultSet extends ReadOnlyResultSet {
     public @Nullable InputStream getUnicodeStream(String label) throws SQLException {
         return getUnicodeStream(findColumn(label));
     }
-
 }

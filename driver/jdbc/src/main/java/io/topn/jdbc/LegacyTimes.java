@@ -33,7 +33,13 @@ final class LegacyTimes {
         LocalDateTime time = Times.dateTime(local);
         Calendar calendar = new GregorianCalendar(zone);
         calendar.clear();
-        calendar.set(time.getYear(), time.getMonthValue() - 1, time.getDayOfMonth(), time.getHour(), time.getMinute(), time.getSecond());
+        calendar.set(
+                time.getYear(),
+                time.getMonthValue() - 1,
+                time.getDayOfMonth(),
+                time.getHour(),
+                time.getMinute(),
+                time.getSecond());
         return calendar.getTimeInMillis() + Math.floorMod(localMillis, 1000);
     }
 
@@ -49,15 +55,20 @@ final class LegacyTimes {
 
     LocalDateTime local(java.util.Date date) {
         long millis = date.getTime();
-        int nanos = date instanceof Timestamp timestamp ? timestamp.getNanos() : Math.floorMod(millis, 1000) * 1_000_000;
+        int nanos =
+                date instanceof Timestamp timestamp ? timestamp.getNanos() : Math.floorMod(millis, 1000) * 1_000_000;
         long seconds = Math.floorDiv(millis + zone.getOffset(millis), 1000);
         if (seconds >= FIRST_GREGORIAN_MICROS / Times.SECOND) {
             return LocalDateTime.ofEpochSecond(seconds, nanos, ZoneOffset.UTC);
         }
         Calendar calendar = new GregorianCalendar(zone);
         calendar.setTimeInMillis(millis);
-        int year = calendar.get(Calendar.ERA) == GregorianCalendar.AD ? calendar.get(Calendar.YEAR) : 1 - calendar.get(Calendar.YEAR);
-        LocalDate day = LocalDate.of(year, calendar.get(Calendar.MONTH) + 1, 1).plusDays(calendar.get(Calendar.DAY_OF_MONTH) - 1L);
-        return day.atTime(LocalTime.ofSecondOfDay(Math.floorMod(seconds, Times.DAY / Times.SECOND)).withNano(nanos));
+        int year = calendar.get(Calendar.ERA) == GregorianCalendar.AD
+                ? calendar.get(Calendar.YEAR)
+                : 1 - calendar.get(Calendar.YEAR);
+        LocalDate day = LocalDate.of(year, calendar.get(Calendar.MONTH) + 1, 1)
+                .plusDays(calendar.get(Calendar.DAY_OF_MONTH) - 1L);
+        return day.atTime(LocalTime.ofSecondOfDay(Math.floorMod(seconds, Times.DAY / Times.SECOND))
+                .withNano(nanos));
     }
 }

@@ -43,8 +43,16 @@ final class MetadataRows {
             rows.forEach(row -> JavaValues.append(type, row[column], values));
             return values.build();
         });
-        Comparator<Integer> byOrder = (a, b) -> Arrays.stream(order).map(column -> Order.compare(vectors[column - 1], a, vectors[column - 1], b)).filter(sign -> sign != 0).findFirst().orElse(0);
-        int[] sorted = IntStream.range(0, rows.size()).boxed().sorted(byOrder).mapToInt(row -> row).toArray();
+        Comparator<Integer> byOrder = (a, b) -> Arrays.stream(order)
+                .map(column -> Order.compare(vectors[column - 1], a, vectors[column - 1], b))
+                .filter(sign -> sign != 0)
+                .findFirst()
+                .orElse(0);
+        int[] sorted = IntStream.range(0, rows.size())
+                .boxed()
+                .sorted(byOrder)
+                .mapToInt(row -> row)
+                .toArray();
         Cursor cursor = Cursor.of(List.of(new Batch(rows.size(), vectors).gather(sorted, sorted.length)));
         return new JdbcResultSet(null, columns, cursor, ResultSet.TYPE_SCROLL_INSENSITIVE, ZoneOffset.UTC, 0);
     }

@@ -53,7 +53,10 @@ abstract class NavigableResultSet extends LabelledResultSet {
         }
     }
 
-    @Override public boolean isClosed() { return closed || (statement != null && statement.isClosed()); }
+    @Override
+    public boolean isClosed() {
+        return closed || (statement != null && statement.isClosed());
+    }
 
     @Override
     public boolean next() throws SQLException {
@@ -66,19 +69,40 @@ abstract class NavigableResultSet extends LabelledResultSet {
         }
     }
 
-    @Override public boolean previous() throws SQLException { return relative(-1); }
+    @Override
+    public boolean previous() throws SQLException {
+        return relative(-1);
+    }
 
-    @Override public boolean first() throws SQLException { return absolute(1); }
+    @Override
+    public boolean first() throws SQLException {
+        return absolute(1);
+    }
 
-    @Override public boolean last() throws SQLException { return absolute(-1); }
+    @Override
+    public boolean last() throws SQLException {
+        return absolute(-1);
+    }
 
-    @Override public void beforeFirst() throws SQLException { scrollTo(-1); }
+    @Override
+    public void beforeFirst() throws SQLException {
+        scrollTo(-1);
+    }
 
-    @Override public void afterLast() throws SQLException { scrollTo(Long.MAX_VALUE); }
+    @Override
+    public void afterLast() throws SQLException {
+        scrollTo(Long.MAX_VALUE);
+    }
 
-    @Override public boolean absolute(int row) throws SQLException { return scrollTo(row >= 0 ? row - 1 : cursor.batch().size() + row); }
+    @Override
+    public boolean absolute(int row) throws SQLException {
+        return scrollTo(row >= 0 ? row - 1 : cursor.batch().size() + row);
+    }
 
-    @Override public boolean relative(int rows) throws SQLException { return scrollTo((long) cursor.index() + rows); }
+    @Override
+    public boolean relative(int rows) throws SQLException {
+        return scrollTo((long) cursor.index() + rows);
+    }
 
     private boolean scrollTo(long place) throws SQLException {
         checkScrollable();
@@ -87,19 +111,40 @@ abstract class NavigableResultSet extends LabelledResultSet {
 
     private void checkScrollable() throws SQLException {
         if (getType() == TYPE_FORWARD_ONLY) {
-            throw Errors.of(SqlState.INVALID_CURSOR_STATE, "the result set moves only forward; ask for TYPE_SCROLL_INSENSITIVE");
+            throw Errors.of(
+                    SqlState.INVALID_CURSOR_STATE,
+                    "the result set moves only forward; ask for TYPE_SCROLL_INSENSITIVE");
         }
     }
 
-    @Override public boolean isBeforeFirst() throws SQLException { checkOpen(); return cursor.isBeforeFirst(); }
+    @Override
+    public boolean isBeforeFirst() throws SQLException {
+        checkOpen();
+        return cursor.isBeforeFirst();
+    }
 
-    @Override public boolean isAfterLast() throws SQLException { checkOpen(); return cursor.isAfterLast(); }
+    @Override
+    public boolean isAfterLast() throws SQLException {
+        checkOpen();
+        return cursor.isAfterLast();
+    }
 
-    @Override public boolean isFirst() throws SQLException { return getRow() == 1; }
+    @Override
+    public boolean isFirst() throws SQLException {
+        return getRow() == 1;
+    }
 
-    @Override public boolean isLast() throws SQLException { checkOpen(); return Errors.call(cursor::isLast); }
+    @Override
+    public boolean isLast() throws SQLException {
+        checkOpen();
+        return Errors.call(cursor::isLast);
+    }
 
-    @Override public int getRow() throws SQLException { checkOpen(); return JdbcStatement.narrow(cursor.rowNumber()); }
+    @Override
+    public int getRow() throws SQLException {
+        checkOpen();
+        return JdbcStatement.narrow(cursor.rowNumber());
+    }
 
     @Override
     public int findColumn(String label) throws SQLException {
@@ -117,17 +162,41 @@ abstract class NavigableResultSet extends LabelledResultSet {
         return column;
     }
 
-    @Override public ResultSetMetaData getMetaData() throws SQLException { checkOpen(); return new JdbcResultSetMetaData(columns); }
+    @Override
+    public ResultSetMetaData getMetaData() throws SQLException {
+        checkOpen();
+        return new JdbcResultSetMetaData(columns);
+    }
 
-    @Override public @Nullable Statement getStatement() throws SQLException { checkOpen(); return statement; }
+    @Override
+    public @Nullable Statement getStatement() throws SQLException {
+        checkOpen();
+        return statement;
+    }
 
-    @Override public int getType() throws SQLException { checkOpen(); return type; }
+    @Override
+    public int getType() throws SQLException {
+        checkOpen();
+        return type;
+    }
 
-    @Override public int getConcurrency() throws SQLException { checkOpen(); return CONCUR_READ_ONLY; }
+    @Override
+    public int getConcurrency() throws SQLException {
+        checkOpen();
+        return CONCUR_READ_ONLY;
+    }
 
-    @Override public int getHoldability() throws SQLException { checkOpen(); return HOLD_CURSORS_OVER_COMMIT; }
+    @Override
+    public int getHoldability() throws SQLException {
+        checkOpen();
+        return HOLD_CURSORS_OVER_COMMIT;
+    }
 
-    @Override public int getFetchDirection() throws SQLException { checkOpen(); return fetchDirection; }
+    @Override
+    public int getFetchDirection() throws SQLException {
+        checkOpen();
+        return fetchDirection;
+    }
 
     @Override
     public void setFetchDirection(int direction) throws SQLException {
@@ -138,7 +207,11 @@ abstract class NavigableResultSet extends LabelledResultSet {
         fetchDirection = direction;
     }
 
-    @Override public int getFetchSize() throws SQLException { checkOpen(); return fetchSize == 0 && statement != null ? statement.getFetchSize() : fetchSize; }
+    @Override
+    public int getFetchSize() throws SQLException {
+        checkOpen();
+        return fetchSize == 0 && statement != null ? statement.getFetchSize() : fetchSize;
+    }
 
     @Override
     public void setFetchSize(int rows) throws SQLException {
@@ -147,9 +220,19 @@ abstract class NavigableResultSet extends LabelledResultSet {
         fetchSize = rows;
     }
 
-    @Override public @Nullable SQLWarning getWarnings() throws SQLException { checkOpen(); return null; }
+    @Override
+    public @Nullable SQLWarning getWarnings() throws SQLException {
+        checkOpen();
+        return null;
+    }
 
-    @Override public void clearWarnings() throws SQLException { checkOpen(); }
+    @Override
+    public void clearWarnings() throws SQLException {
+        checkOpen();
+    }
 
-    @Override public String getCursorName() throws SQLException { throw Errors.unsupported("a named cursor"); }
+    @Override
+    public String getCursorName() throws SQLException {
+        throw Errors.unsupported("a named cursor");
+    }
 }

@@ -258,5 +258,4 @@ abstract class ParameterSetters extends JdbcStatement implements PreparedStateme
     public void setSQLXML(int index, SQLXML value) throws SQLException {
         throw Errors.unsupported("SQLXML");
     }
-
 }

@@ -238,5 +238,4 @@ abstract class ProductFacts extends Capabilities {
     public int getMaxUserNameLength() {
         return NO_LIMIT;
     }
-
 }

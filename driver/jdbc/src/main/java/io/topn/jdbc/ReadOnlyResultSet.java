@@ -481,5 +481,4 @@ abstract class ReadOnlyResultSet extends JdbcWrapper implements ResultSet {
     public boolean rowDeleted() throws SQLException {
         return false;
     }
-
 }

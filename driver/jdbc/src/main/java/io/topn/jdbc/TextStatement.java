@@ -28,13 +28,26 @@ final class TextStatement extends JdbcStatement {
             throw Errors.wrongState("the text has several statements, so use execute");
         }
         for (int i = 0; i < script.size(); i++) {
-            run(connection.prepare(script.get(i), keyNames), Parameters.NONE, control, expecting, i == script.size() - 1);
+            run(
+                    connection.prepare(script.get(i), keyNames),
+                    Parameters.NONE,
+                    control,
+                    expecting,
+                    i == script.size() - 1);
         }
     }
 
-    @Override public void addBatch(String sql) throws SQLException { checkOpen(); batch.add(sql); }
+    @Override
+    public void addBatch(String sql) throws SQLException {
+        checkOpen();
+        batch.add(sql);
+    }
 
-    @Override public void clearBatch() throws SQLException { checkOpen(); batch.clear(); }
+    @Override
+    public void clearBatch() throws SQLException {
+        checkOpen();
+        batch.clear();
+    }
 
     @Override
     public long[] executeLargeBatch() throws SQLException {

@@ -23,14 +23,22 @@ public final class TopNDataSource extends JdbcWrapper implements DataSource {
         this.url = url;
     }
 
-    public @Nullable String getUrl() { return url; }
+    public @Nullable String getUrl() {
+        return url;
+    }
 
-    public void setUrl(String url) { this.url = url; }
+    public void setUrl(String url) {
+        this.url = url;
+    }
 
-    public @Nullable String getUser() { return user; }
+    public @Nullable String getUser() {
+        return user;
+    }
 
     /** The name that the metadata reports. A database has no accounts. */
-    public void setUser(@Nullable String user) { this.user = user; }
+    public void setUser(@Nullable String user) {
+        this.user = user;
+    }
 
     @Override
     public Connection getConnection() throws SQLException {
@@ -40,7 +48,8 @@ public final class TopNDataSource extends JdbcWrapper implements DataSource {
     @Override
     public Connection getConnection(@Nullable String username, @Nullable String password) throws SQLException {
         if (url == null || !url.startsWith(TopNDriver.PREFIX)) {
-            throw Errors.of(SqlState.CONNECTION_FAILED, "the data source needs a URL that starts with " + TopNDriver.PREFIX);
+            throw Errors.of(
+                    SqlState.CONNECTION_FAILED, "the data source needs a URL that starts with " + TopNDriver.PREFIX);
         }
         Properties properties = new Properties();
         if (username != null) {
@@ -49,13 +58,28 @@ public final class TopNDataSource extends JdbcWrapper implements DataSource {
         return JdbcConnection.open(url, properties);
     }
 
-    @Override public @Nullable PrintWriter getLogWriter() { return logWriter; }
+    @Override
+    public @Nullable PrintWriter getLogWriter() {
+        return logWriter;
+    }
 
-    @Override public void setLogWriter(@Nullable PrintWriter writer) { logWriter = writer; }
+    @Override
+    public void setLogWriter(@Nullable PrintWriter writer) {
+        logWriter = writer;
+    }
 
-    @Override public int getLoginTimeout() { return loginTimeout; }
+    @Override
+    public int getLoginTimeout() {
+        return loginTimeout;
+    }
 
-    @Override public void setLoginTimeout(int seconds) { loginTimeout = seconds; }
+    @Override
+    public void setLoginTimeout(int seconds) {
+        loginTimeout = seconds;
+    }
 
-    @Override public Logger getParentLogger() throws SQLFeatureNotSupportedException { throw Errors.unsupported("java.util.logging"); }
+    @Override
+    public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+        throw Errors.unsupported("java.util.logging");
+    }
 }

@@ -42,18 +42,33 @@ public final class TopNDriver implements Driver {
 
     @Override
     public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties info) {
-        return Settings.all().stream().map(setting -> {
-            DriverPropertyInfo property = new DriverPropertyInfo(setting.name(), info == null ? null : info.getProperty(setting.name()));
-            property.description = setting.meaning();
-            return property;
-        }).toArray(DriverPropertyInfo[]::new);
+        return Settings.all().stream()
+                .map(setting -> {
+                    DriverPropertyInfo property = new DriverPropertyInfo(
+                            setting.name(), info == null ? null : info.getProperty(setting.name()));
+                    property.description = setting.meaning();
+                    return property;
+                })
+                .toArray(DriverPropertyInfo[]::new);
     }
 
-    @Override public int getMajorVersion() { return Product.MAJOR_VERSION; }
+    @Override
+    public int getMajorVersion() {
+        return Product.MAJOR_VERSION;
+    }
 
-    @Override public int getMinorVersion() { return Product.MINOR_VERSION; }
+    @Override
+    public int getMinorVersion() {
+        return Product.MINOR_VERSION;
+    }
 
-    @Override public boolean jdbcCompliant() { return false; }
+    @Override
+    public boolean jdbcCompliant() {
+        return false;
+    }
 
-    @Override public Logger getParentLogger() throws SQLFeatureNotSupportedException { throw Errors.unsupported("java.util.logging"); }
+    @Override
+    public Logger getParentLogger() throws SQLFeatureNotSupportedException {
+        throw Errors.unsupported("java.util.logging");
+    }
 }

@@ -28,14 +28,20 @@ final class CsvPrinter implements Printer {
     @Override
     public void rows(ResultSet rows) throws SQLException, IOException {
         ResultSetMetaData columns = rows.getMetaData();
-        CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).quoteStrategy(QuoteStrategies.EMPTY).bufferSize(0).build(out);
+        CsvWriter csv = CsvWriter.builder()
+                .lineDelimiter(LineDelimiter.LF)
+                .quoteStrategy(QuoteStrategies.EMPTY)
+                .bufferSize(0)
+                .build(out);
         @Nullable String[] cells = new String[columns.getColumnCount()];
         try {
             csv.writeRecord(Printer.labels(columns).stream().map(this::asText).toList());
             while (rows.next()) {
                 for (int i = 0; i < cells.length; i++) {
                     String cell = rows.getString(i + 1);
-                    cells[i] = cell != null && columns.getColumnType(i + 1) == java.sql.Types.VARCHAR ? asText(cell) : cell;
+                    cells[i] = cell != null && columns.getColumnType(i + 1) == java.sql.Types.VARCHAR
+                            ? asText(cell)
+                            : cell;
                 }
                 csv.writeRecord(cells);
             }

@@ -63,7 +63,11 @@ final class JsonPrinter implements Printer {
             return Json.array(items);
         }
         boolean number = columns.isSigned(column) && Character.isDigit(text.charAt(text.length() - 1));
-        return number || columns.getColumnType(column) == java.sql.Types.BOOLEAN || columns.getColumnTypeName(column).equals("json") ? text : quote(text);
+        return number
+                        || columns.getColumnType(column) == java.sql.Types.BOOLEAN
+                        || columns.getColumnTypeName(column).equals("json")
+                ? text
+                : quote(text);
     }
 
     private static String quote(String text) {

@@ -30,34 +30,61 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The {@code topn} command. It exits with 1 at the first statement that fails, and with 2 if it is misused. */
-@Command(name = "topn", mixinStandardHelpOptions = true, sortOptions = false, version = Product.NAME + " " + Product.VERSION,
+@Command(
+        name = "topn",
+        mixinStandardHelpOptions = true,
+        sortOptions = false,
+        version = Product.NAME + " " + Product.VERSION,
         customSynopsis = "topn [URL_OR_PATH] [-c SQL] [-f FILE] [--format table|csv|json]",
         description = "Runs SQL on a TopN database. Without -c or -f, it reads standard input.")
 public final class Main implements Callable<Integer> {
     private static final String URL_PREFIX = "jdbc:topn:";
 
-    @Parameters(arity = "0..1", paramLabel = "URL_OR_PATH", description = "A folder or a jdbc:topn: URL. In memory by default.")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "URL_OR_PATH",
+            description = "A folder or a jdbc:topn: URL. In memory by default.")
     String database = "mem:";
 
     @ArgGroup(multiplicity = "0..*")
     List<Input> inputs = new ArrayList<>();
 
-    @Option(names = "--format", order = 3, paramLabel = "table|csv|json", description = "How to print rows. A table by default.")
+    @Option(
+            names = "--format",
+            order = 3,
+            paramLabel = "table|csv|json",
+            description = "How to print rows. A table by default.")
     Format format = Format.TABLE;
 
-    @Option(names = "--exact", order = 4, description = "In CSV, leave text that a spreadsheet would take for a formula as it is.")
+    @Option(
+            names = "--exact",
+            order = 4,
+            description = "In CSV, leave text that a spreadsheet would take for a formula as it is.")
     boolean exact;
 
     /** One of the two options, which may be repeated and run in the order given. */
     static final class Input {
-        @Option(names = {"-c", "--command"}, order = 1, paramLabel = "SQL", description = "Run these statements.")
-        @Nullable String sql;
+        @Option(
+                names = {"-c", "--command"},
+                order = 1,
+                paramLabel = "SQL",
+                description = "Run these statements.")
+        @Nullable
+        String sql;
 
-        @Option(names = {"-f", "--file"}, order = 2, paramLabel = "FILE", description = "Run the statements in this UTF-8 file; - is standard input.")
+        @Option(
+                names = {"-f", "--file"},
+                order = 2,
+                paramLabel = "FILE",
+                description = "Run the statements in this UTF-8 file; - is standard input.")
         String file = "-";
     }
 
-    enum Format { TABLE, CSV, JSON }
+    enum Format {
+        TABLE,
+        CSV,
+        JSON
+    }
 
     private final InputStream in;
     private final Writer out;
@@ -74,13 +101,23 @@ public final class Main implements Callable<Integer> {
     @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
     public static void main(String[] arguments) {
         // Unlike System.out, this stream reports a closed pipe, which ends the query.
-        Writer out = new BufferedWriter(new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), StandardCharsets.UTF_8));
-        System.exit(run(arguments, System.in, out, new PrintWriter(System.err, true, StandardCharsets.UTF_8), System.console() != null));
+        Writer out = new BufferedWriter(
+                new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), StandardCharsets.UTF_8));
+        System.exit(run(
+                arguments,
+                System.in,
+                out,
+                new PrintWriter(System.err, true, StandardCharsets.UTF_8),
+                System.console() != null));
     }
 
     static int run(String[] arguments, InputStream in, Writer out, PrintWriter err, boolean terminal) {
-        return new CommandLine(new Main(in, out, err, terminal)).setCaseInsensitiveEnumValuesAllowed(true).setExpandAtFiles(false)
-                .setOut(new PrintWriter(out, true)).setErr(err).execute(arguments);
+        return new CommandLine(new Main(in, out, err, terminal))
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(out, true))
+                .setErr(err)
+                .execute(arguments);
     }
 
     @Override
@@ -90,7 +127,8 @@ public final class Main implements Callable<Integer> {
             case CSV -> new CsvPrinter(out, exact);
             case JSON -> new JsonPrinter(out);
         };
-        try (Connection connection = DriverManager.getConnection(database.startsWith("jdbc:") ? database : URL_PREFIX + database)) {
+        try (Connection connection =
+                DriverManager.getConnection(database.startsWith("jdbc:") ? database : URL_PREFIX + database)) {
             Runner runner = new Runner(connection, printer, out, err);
             if (inputs.isEmpty() && terminal) {
                 new Prompt(runner, connection.getMetaData(), out).loop();

@@ -42,12 +42,20 @@ final class Prompt {
     void loop() throws IOException, SQLException {
         try (Terminal terminal = TerminalBuilder.builder().dumb(true).build()) {
             terminal.handle(Terminal.Signal.INT, signal -> runner.cancel());
-            LineReader reader = LineReaderBuilder.builder().terminal(terminal).parser(new StatementParser()).completer(new StringsCompleter(this::names))
+            LineReader reader = LineReaderBuilder.builder()
+                    .terminal(terminal)
+                    .parser(new StatementParser())
+                    .completer(new StringsCompleter(this::names))
                     .variable(LineReader.HISTORY_FILE, Path.of(System.getProperty("user.home"), ".topn_history"))
                     .variable(LineReader.SECONDARY_PROMPT_PATTERN, "   -> ")
-                    .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true).option(LineReader.Option.CASE_INSENSITIVE, true).build();
-            say(database.getDatabaseProductName() + " " + database.getDatabaseProductVersion() + ". End a statement with a semicolon; quit or Ctrl-D leaves.");
-            for (String script = read(reader); script != null && !QUIT.matcher(script).matches(); script = read(reader)) {
+                    .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
+                    .option(LineReader.Option.CASE_INSENSITIVE, true)
+                    .build();
+            say(database.getDatabaseProductName() + " " + database.getDatabaseProductVersion()
+                    + ". End a statement with a semicolon; quit or Ctrl-D leaves.");
+            for (String script = read(reader);
+                    script != null && !QUIT.matcher(script).matches();
+                    script = read(reader)) {
                 long start = System.nanoTime();
                 if (!script.isBlank() && runner.run(script)) {
                     say(String.format(Locale.ROOT, "%.1f ms", (System.nanoTime() - start) / 1e6));
@@ -91,7 +99,9 @@ final class Prompt {
 
         @Override
         public ParsedLine parse(String line, int cursor, ParseContext context) {
-            if (context == ParseContext.ACCEPT_LINE && !Sql.isComplete(line) && !QUIT.matcher(line).matches()) {
+            if (context == ParseContext.ACCEPT_LINE
+                    && !Sql.isComplete(line)
+                    && !QUIT.matcher(line).matches()) {
                 throw new EOFError(-1, -1, "unfinished statement");
             }
             return super.parse(line, cursor, context);

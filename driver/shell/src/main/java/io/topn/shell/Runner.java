@@ -77,7 +77,8 @@ final class Runner {
                 execute(sql);
             } catch (SQLException e) {
                 out.flush();
-                long line = firstLine + script.chars().limit(start).filter(c -> c == '\n').count();
+                long line = firstLine
+                        + script.chars().limit(start).filter(c -> c == '\n').count();
                 err.println(describe(e) + caret(e, sql));
                 if (name != null) {
                     err.println("in the statement that starts at line " + line + " of " + name);
@@ -124,7 +125,13 @@ final class Runner {
         if (!position.find()) {
             return "";
         }
-        int[] line = sql.lines().skip(Long.parseLong(position.group(1)) - 1).findFirst().orElse("").replace('\t', ' ').codePoints().toArray();
+        int[] line = sql.lines()
+                .skip(Long.parseLong(position.group(1)) - 1)
+                .findFirst()
+                .orElse("")
+                .replace('\t', ' ')
+                .codePoints()
+                .toArray();
         int column = Math.min(line.length, Integer.parseInt(position.group(2)) - 1);
         int from = Math.max(0, column - CONTEXT_CHARACTERS);
         String shown = new String(line, from, Math.min(line.length, column + CONTEXT_CHARACTERS) - from);

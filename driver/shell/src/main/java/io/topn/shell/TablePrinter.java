@@ -38,7 +38,8 @@ final class TablePrinter implements Printer {
     @Override
     public void rows(ResultSet rows) throws SQLException, IOException {
         ResultSetMetaData columns = rows.getMetaData();
-        List<String> labels = Printer.labels(columns).stream().map(TablePrinter::visible).toList();
+        List<String> labels =
+                Printer.labels(columns).stream().map(TablePrinter::visible).toList();
         List<List<String>> first = new ArrayList<>();
         while (first.size() < MEASURED_ROWS && rows.next()) {
             first.add(cells(rows, labels.size()));
@@ -47,7 +48,12 @@ final class TablePrinter implements Printer {
         boolean[] right = new boolean[labels.size()];
         for (int i = 0; i < widths.length; i++) {
             int column = i;
-            widths[i] = Math.min(WIDEST_COLUMN, Stream.concat(Stream.of(labels), first.stream()).mapToInt(row -> width(row.get(column))).max().orElse(0));
+            widths[i] = Math.min(
+                    WIDEST_COLUMN,
+                    Stream.concat(Stream.of(labels), first.stream())
+                            .mapToInt(row -> width(row.get(column)))
+                            .max()
+                            .orElse(0));
             right[i] = columns.isSigned(i + 1);
         }
         line(labels, widths, right);
@@ -72,7 +78,10 @@ final class TablePrinter implements Printer {
     private void line(List<String> cells, int[] widths, boolean[] right) throws IOException {
         for (int i = 0; i < widths.length; i++) {
             String padding = " ".repeat(Math.max(0, widths[i] - width(cells.get(i))));
-            out.append(i == 0 ? " " : " | ").append(right[i] ? padding : "").append(cells.get(i)).append(right[i] || i == widths.length - 1 ? "" : padding);
+            out.append(i == 0 ? " " : " | ")
+                    .append(right[i] ? padding : "")
+                    .append(cells.get(i))
+                    .append(right[i] || i == widths.length - 1 ? "" : padding);
         }
         out.append('\n');
     }
@@ -91,7 +100,8 @@ final class TablePrinter implements Printer {
             case "\n" -> "\\\\n";
             case "\r" -> "\\\\r";
             case "\t" -> "\\\\t";
-            default -> "\\\\x" + HexFormat.of().toHexDigits((byte) control.group().charAt(0));
+            default ->
+                "\\\\x" + HexFormat.of().toHexDigits((byte) control.group().charAt(0));
         });
     }
 

@@ -18,13 +18,19 @@ class ShellTest {
     private static Run run(String input, String... arguments) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        int status = Main.run(arguments, new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)), out, new PrintWriter(err, true), false);
+        int status = Main.run(
+                arguments,
+                new ByteArrayInputStream(input.getBytes(StandardCharsets.UTF_8)),
+                out,
+                new PrintWriter(err, true),
+                false);
         return new Run(status, out.toString(), err.toString().replace("\r", ""));
     }
 
     @Test
     void aTableAlignsWideCharactersAndShowsControlOnes() {
-        assertThat(run("", "-c", "SELECT * FROM (VALUES ('東京', 5), ('a' || chr(10) || chr(27), NULL)) t(city, n)")).isEqualTo(new Run(0, """
+        assertThat(run("", "-c", "SELECT * FROM (VALUES ('東京', 5), ('a' || chr(10) || chr(27), NULL)) t(city, n)"))
+                .isEqualTo(new Run(0, """
                  city    |    n
                 ---------+------
                  東京    |    5
@@ -36,22 +42,40 @@ class ShellTest {
     @Test
     void csvTellsNullFromEmptyAndKeepsFormulasAsText() {
         String sql = "SELECT NULL AS a, '' AS b, 'x,\"y' AS c, '=1+1' AS d, -1 AS e, '-2' AS f";
-        assertThat(run("", "--format", "csv", "-c", sql).out()).isEqualTo("a,b,c,d,e,f\n,\"\",\"x,\"\"y\",'=1+1,-1,-2\n");
+        assertThat(run("", "--format", "csv", "-c", sql).out())
+                .isEqualTo("a,b,c,d,e,f\n,\"\",\"x,\"\"y\",'=1+1,-1,-2\n");
         assertThat(run("", "--format", "CSV", "--exact", "-c", sql).out()).contains(",=1+1,");
     }
 
     @Test
     void jsonKeepsTypesAndEveryColumn() {
-        assertThat(run("SELECT 1.50 AS a, 'NaN'::double AS a, ARRAY['\"', NULL] AS b, '{\"k\":true}'::json AS c; SELECT 1 WHERE false", "--format", "json").out())
+        assertThat(run(
+                                "SELECT 1.50 AS a, 'NaN'::double AS a, ARRAY['\"', NULL] AS b, '{\"k\":true}'::json AS c; SELECT 1 WHERE false",
+                                "--format",
+                                "json")
+                        .out())
                 .isEqualTo("[{\"a\": 1.50, \"a_2\": \"NaN\", \"b\": [\"\\\"\", null], \"c\": {\"k\": true}}]\n[]\n");
     }
 
     @Test
     void inputsRunInOrderAndAFolderKeepsTheirRows(@TempDir Path folder) throws IOException {
-        Path script = Files.writeString(folder.resolve("load.sql"), "\uFEFF-- a comment;\r\nINSERT INTO t\r\nVALUES ('a;\r\nb');\r\n\r\nINSERT INTO t VALUES ('c')");
+        Path script = Files.writeString(
+                folder.resolve("load.sql"),
+                "\uFEFF-- a comment;\r\nINSERT INTO t\r\nVALUES ('a;\r\nb');\r\n\r\nINSERT INTO t VALUES ('c')");
         String database = folder.resolve("db").toString();
-        assertThat(run("", database, "-c", "CREATE TABLE t (s text)", "-f", script.toString(), "-c", "DELETE FROM t WHERE s = 'c'")).isEqualTo(new Run(0, "(1 row changed)\n".repeat(3), ""));
-        assertThat(run("SELECT s FROM t;", "jdbc:topn:" + database, "--format", "json").out()).isEqualTo("[{\"s\": \"a;\\r\\nb\"}]\n");
+        assertThat(run(
+                        "",
+                        database,
+                        "-c",
+                        "CREATE TABLE t (s text)",
+                        "-f",
+                        script.toString(),
+                        "-c",
+                        "DELETE FROM t WHERE s = 'c'"))
+                .isEqualTo(new Run(0, "(1 row changed)\n".repeat(3), ""));
+        assertThat(run("SELECT s FROM t;", "jdbc:topn:" + database, "--format", "json")
+                        .out())
+                .isEqualTo("[{\"s\": \"a;\\r\\nb\"}]\n");
     }
 
     @Test
@@ -59,7 +83,9 @@ class ShellTest {
         Run run = run("SELECT 1 AS a;\n\nSELECT 2,\n  FROM t;\nSELECT 3;\n", "--format", "csv");
         assertThat(run.status()).isEqualTo(1);
         assertThat(run.out()).isEqualTo("a\n1\n");
-        assertThat(run.err()).startsWith("ERROR 42601: ").endsWith("\n    FROM t\n    ^\nin the statement that starts at line 3 of standard input\n");
+        assertThat(run.err())
+                .startsWith("ERROR 42601: ")
+                .endsWith("\n    FROM t\n    ^\nin the statement that starts at line 3 of standard input\n");
     }
 
     @Test

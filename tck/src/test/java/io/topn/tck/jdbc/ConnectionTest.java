@@ -25,8 +25,11 @@ class ConnectionTest extends JdbcFixture {
     void theDriverTakesOnlyItsOwnUrlsAndOptions() throws SQLException {
         Driver driver = DriverManager.getDriver("jdbc:topn:mem:");
         assertThat(driver.connect("jdbc:other:x", new Properties())).isNull();
-        assertThat(driver.getPropertyInfo("jdbc:topn:mem:", null)).anyMatch(property -> property.name.equals("max_threads"));
-        assertThatThrownBy(() -> DriverManager.getConnection("jdbc:topn:mem:;colour=red")).isInstanceOf(SQLException.class).hasMessageContaining("colour");
+        assertThat(driver.getPropertyInfo("jdbc:topn:mem:", null))
+                .anyMatch(property -> property.name.equals("max_threads"));
+        assertThatThrownBy(() -> DriverManager.getConnection("jdbc:topn:mem:;colour=red"))
+                .isInstanceOf(SQLException.class)
+                .hasMessageContaining("colour");
         try (Connection named = DriverManager.getConnection("jdbc:topn:mem:", "ann", "secret")) {
             assertThat(named.getMetaData().getUserName()).isEqualTo("ann");
         }
@@ -34,12 +37,16 @@ class ConnectionTest extends JdbcFixture {
 
     @Test
     void aDataSourceOpensItsUrl(@TempDir Path folder) throws Exception {
-        javax.sql.DataSource source = Class.forName("io.topn.jdbc.TopNDataSource").asSubclass(javax.sql.DataSource.class).getConstructor(String.class).newInstance("jdbc:topn:" + folder);
+        javax.sql.DataSource source = Class.forName("io.topn.jdbc.TopNDataSource")
+                .asSubclass(javax.sql.DataSource.class)
+                .getConstructor(String.class)
+                .newInstance("jdbc:topn:" + folder);
         try (Connection first = source.getConnection()) {
             first.createStatement().execute("CREATE TABLE t (a int); INSERT INTO t VALUES (4)");
         }
         try (Connection second = source.getConnection()) {
-            assertThat(lines(second.createStatement().executeQuery("SELECT a FROM t"))).containsExactly("4");
+            assertThat(lines(second.createStatement().executeQuery("SELECT a FROM t")))
+                    .containsExactly("4");
         }
     }
 
@@ -54,7 +61,10 @@ class ConnectionTest extends JdbcFixture {
         Savepoint second = connection.setSavepoint("same");
         connection.rollback(first);
         assertFails("3B001", () -> connection.rollback(second));
-        assertFails(SQLIntegrityConstraintViolationException.class, "23505", () -> statement.execute("INSERT INTO t VALUES (1)"));
+        assertFails(
+                SQLIntegrityConstraintViolationException.class,
+                "23505",
+                () -> statement.execute("INSERT INTO t VALUES (1)"));
         connection.releaseSavepoint(first);
         connection.commit();
         statement.execute("INSERT INTO t VALUES (3)");
@@ -66,7 +76,8 @@ class ConnectionTest extends JdbcFixture {
 
     @Test
     void modesSwitchOnALiveConnection() throws SQLException {
-        assertThat(connection.getTransactionIsolation()).isEqualTo(connection.getMetaData().getDefaultTransactionIsolation());
+        assertThat(connection.getTransactionIsolation())
+                .isEqualTo(connection.getMetaData().getDefaultTransactionIsolation());
         connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
         assertThat(connection.getTransactionIsolation()).isEqualTo(Connection.TRANSACTION_SERIALIZABLE);
         connection.setReadOnly(true);
@@ -82,7 +93,8 @@ class ConnectionTest extends JdbcFixture {
     void closingClosesEverythingBelow() throws SQLException {
         ResultSet rows = row("SELECT 1");
         connection.abort(Runnable::run);
-        assertThat(List.of(connection.isClosed(), statement.isClosed(), rows.isClosed())).containsOnly(true);
+        assertThat(List.of(connection.isClosed(), statement.isClosed(), rows.isClosed()))
+                .containsOnly(true);
         assertThat(connection.isValid(1)).isFalse();
         assertFails(SQLNonTransientConnectionException.class, "08003", connection::createStatement);
         assertThatThrownBy(rows::next).isInstanceOf(SQLException.class);

@@ -29,10 +29,14 @@ class ExpressionCasesTest extends JdbcFixture {
 
     private Stream<DynamicTest> cases(String file) throws IOException {
         try (InputStream in = getClass().getResourceAsStream("/values/" + file)) {
-            return new String(in.readAllBytes(), StandardCharsets.UTF_8).lines().filter(line -> !line.startsWith("#")).map(line -> DynamicTest.dynamicTest(line, () -> {
-                int arrow = line.indexOf(" => ");
-                assertThat(line.substring(0, arrow) + " => " + outcome(line.substring(0, arrow))).isEqualTo(line);
-            }));
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .filter(line -> !line.startsWith("#"))
+                    .map(line -> DynamicTest.dynamicTest(line, () -> {
+                        int arrow = line.indexOf(" => ");
+                        assertThat(line.substring(0, arrow) + " => " + outcome(line.substring(0, arrow)))
+                                .isEqualTo(line);
+                    }));
         }
     }
 
@@ -45,16 +49,44 @@ class ExpressionCasesTest extends JdbcFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"s || n", "concat(s, n)", "upper(s)", "substring(s, n)", "left('abc', n)", "lpad(s, n, s)", "strpos('añb', s)", "'añb' LIKE s", "s ILIKE '%Ñ%'",
-        "s ~ 'a'", "s::varchar(2)", "n * 1.5", "n::decimal(30,2) / 4", "-n::double", "greatest(n, 1)", "round(12.345, n)", "date '2024-01-01' + n", "n * interval '1 day'",
-        "ARRAY[n, 1]", "(ARRAY[7, 8])[n]", "1 = ANY (ARRAY[n, 2])", "json_build_array(s, n)", "to_json(s) #>> '{}'", "nullif(n, 2)", "coalesce(s, n::text)"})
+    @ValueSource(
+            strings = {
+                "s || n",
+                "concat(s, n)",
+                "upper(s)",
+                "substring(s, n)",
+                "left('abc', n)",
+                "lpad(s, n, s)",
+                "strpos('añb', s)",
+                "'añb' LIKE s",
+                "s ILIKE '%Ñ%'",
+                "s ~ 'a'",
+                "s::varchar(2)",
+                "n * 1.5",
+                "n::decimal(30,2) / 4",
+                "-n::double",
+                "greatest(n, 1)",
+                "round(12.345, n)",
+                "date '2024-01-01' + n",
+                "n * interval '1 day'",
+                "ARRAY[n, 1]",
+                "(ARRAY[7, 8])[n]",
+                "1 = ANY (ARRAY[n, 2])",
+                "json_build_array(s, n)",
+                "to_json(s) #>> '{}'",
+                "nullif(n, 2)",
+                "coalesce(s, n::text)"
+            })
     void aColumnGivesWhatItsCellsGiveAlone(String expression) throws SQLException {
         statement.execute("CREATE TABLE t (id int, s text, n int) ORDER BY (id)");
-        statement.execute("INSERT INTO t VALUES (0, 'añb', 2), (1, NULL, 1), (2, '', NULL), (3, 'a%', -1), (4, 'ñ', 5)");
+        statement.execute(
+                "INSERT INTO t VALUES (0, 'añb', 2), (1, NULL, 1), (2, '', NULL), (3, 'a%', -1), (4, 'ñ', 5)");
         List<String> alone = new ArrayList<>();
         for (int id = 0; id < 5; id++) {
             alone.addAll(query("SELECT " + expression + " FROM t WHERE id = " + id));
         }
-        assertThat(query("SELECT " + expression + " FROM t ORDER BY id")).hasSize(5).isEqualTo(alone);
+        assertThat(query("SELECT " + expression + " FROM t ORDER BY id"))
+                .hasSize(5)
+                .isEqualTo(alone);
     }
 }

@@ -60,6 +60,11 @@ abstract class JdbcFixture {
     }
 
     static void assertFails(Class<? extends SQLException> type, String state, ThrowingCallable action) {
-        assertThatThrownBy(action).isInstanceOfSatisfying(type, error -> assertThat(error.getSQLState()).as(error.getMessage()).isEqualTo(state));
+        assertThatThrownBy(action)
+                .isInstanceOfSatisfying(
+                        type,
+                        error -> assertThat(error.getSQLState())
+                                .as(error.getMessage())
+                                .isEqualTo(state));
     }
 }

@@ -27,19 +27,38 @@ class MetaDataTest extends JdbcFixture {
 
     @Test
     void patternsIgnoreCaseAndNamesKeepIt() throws SQLException {
-        assertThat(lines(database.getTables(null, "PUBLIC", null, null), "TABLE_NAME", "TABLE_TYPE")).containsExactly("Author TABLE", "a_post TABLE", "names VIEW");
-        assertThat(lines(database.getTables(null, null, "a_%", new String[] {"TABLE"}), "TABLE_NAME")).containsExactly("Author", "a_post");
-        assertThat(lines(database.getTables(null, null, "a\\_%", null), "TABLE_NAME")).containsExactly("a_post");
+        assertThat(lines(database.getTables(null, "PUBLIC", null, null), "TABLE_NAME", "TABLE_TYPE"))
+                .containsExactly("Author TABLE", "a_post TABLE", "names VIEW");
+        assertThat(lines(database.getTables(null, null, "a_%", new String[] {"TABLE"}), "TABLE_NAME"))
+                .containsExactly("Author", "a_post");
+        assertThat(lines(database.getTables(null, null, "a\\_%", null), "TABLE_NAME"))
+                .containsExactly("a_post");
         assertThat(lines(database.getSchemas(), "TABLE_SCHEM")).containsExactly("public");
     }
 
     @Test
     void columnsHaveStandardTypeNames() throws SQLException {
-        assertThat(lines(database.getColumns(null, null, null, null), "COLUMN_NAME", "DATA_TYPE", "TYPE_NAME", "COLUMN_SIZE", "DECIMAL_DIGITS", "IS_NULLABLE", "IS_AUTOINCREMENT"))
-                .containsExactly("id -5 bigint 19 0 NO YES", "name 12 varchar 20 0 NO NO", "author -5 bigint 19 0 YES NO", "ts 2014 timestamp with time zone 29 3 YES NO",
-                        "score 2 numeric 9 2 YES NO", "name 12 varchar 20 0 YES NO");
-        ResultSetMetaData result = statement.executeQuery("SELECT id, name || '!' AS loud FROM author").getMetaData();
-        assertThat(List.of(result.getTableName(1), result.getTableName(2), result.getColumnLabel(2))).containsExactly("Author", "", "loud");
+        assertThat(lines(
+                        database.getColumns(null, null, null, null),
+                        "COLUMN_NAME",
+                        "DATA_TYPE",
+                        "TYPE_NAME",
+                        "COLUMN_SIZE",
+                        "DECIMAL_DIGITS",
+                        "IS_NULLABLE",
+                        "IS_AUTOINCREMENT"))
+                .containsExactly(
+                        "id -5 bigint 19 0 NO YES",
+                        "name 12 varchar 20 0 NO NO",
+                        "author -5 bigint 19 0 YES NO",
+                        "ts 2014 timestamp with time zone 29 3 YES NO",
+                        "score 2 numeric 9 2 YES NO",
+                        "name 12 varchar 20 0 YES NO");
+        ResultSetMetaData result = statement
+                .executeQuery("SELECT id, name || '!' AS loud FROM author")
+                .getMetaData();
+        assertThat(List.of(result.getTableName(1), result.getTableName(2), result.getColumnLabel(2)))
+                .containsExactly("Author", "", "loud");
         assertThat(result.isAutoIncrement(1)).isTrue();
     }
 
@@ -50,8 +69,15 @@ class MetaDataTest extends JdbcFixture {
         assertThat(lines(database.getImportedKeys(null, null, null))).isEqualTo(reference);
         assertThat(lines(database.getExportedKeys(null, "public", "author"))).isEqualTo(reference);
         assertThat(lines(database.getImportedKeys(null, null, "author"))).isEmpty();
-        assertThat(lines(database.getIndexInfo(null, null, "a_post", false, true), "INDEX_NAME", "NON_UNIQUE", "COLUMN_NAME", "ASC_OR_DESC")).contains("recent true ts D", "recent true author A");
-        assertThat(lines(database.getIndexInfo(null, null, "a_post", true, true))).isEmpty();
+        assertThat(lines(
+                        database.getIndexInfo(null, null, "a_post", false, true),
+                        "INDEX_NAME",
+                        "NON_UNIQUE",
+                        "COLUMN_NAME",
+                        "ASC_OR_DESC"))
+                .contains("recent true ts D", "recent true author A");
+        assertThat(lines(database.getIndexInfo(null, null, "a_post", true, true)))
+                .isEmpty();
     }
 
     @Test
@@ -59,7 +85,11 @@ class MetaDataTest extends JdbcFixture {
         List<String> names = lines(database.getTypeInfo(), "TYPE_NAME");
         assertThat(names).contains("uuid", "numeric");
         for (String name : names) {
-            assertThat(statement.executeQuery("SELECT CAST(NULL AS " + name + ")").getMetaData().getColumnTypeName(1)).isEqualTo(name);
+            assertThat(statement
+                            .executeQuery("SELECT CAST(NULL AS " + name + ")")
+                            .getMetaData()
+                            .getColumnTypeName(1))
+                    .isEqualTo(name);
         }
     }
 
@@ -67,8 +97,12 @@ class MetaDataTest extends JdbcFixture {
     void everyListCanBeReadWithNullArguments() throws Exception {
         for (Method method : DatabaseMetaData.class.getMethods()) {
             if (method.getReturnType() == ResultSet.class) {
-                Object[] arguments = Arrays.stream(method.getParameterTypes()).map(type -> type == int.class ? (Object) 0 : type == boolean.class ? (Object) false : null).toArray();
-                assertThat(lines((ResultSet) method.invoke(database, arguments))).as(method.getName()).doesNotContain("");
+                Object[] arguments = Arrays.stream(method.getParameterTypes())
+                        .map(type -> type == int.class ? (Object) 0 : type == boolean.class ? (Object) false : null)
+                        .toArray();
+                assertThat(lines((ResultSet) method.invoke(database, arguments)))
+                        .as(method.getName())
+                        .doesNotContain("");
             }
         }
     }

@@ -33,15 +33,33 @@ import org.junit.jupiter.params.provider.ValueSource;
 @SuppressWarnings("JavaUtilDate")
 class ResultSetTest extends JdbcFixture {
     static Stream<Arguments> values() {
-        return Stream.of(Arguments.of("boolean", true), Arguments.of("tinyint", Byte.MIN_VALUE), Arguments.of("smallint", Short.MAX_VALUE), Arguments.of("int", Integer.MIN_VALUE),
-                Arguments.of("bigint", Long.MIN_VALUE), Arguments.of("real", 0.1f), Arguments.of("double", Double.NaN), Arguments.of("decimal(10,2)", new BigDecimal("-1.50")),
-                Arguments.of("decimal(38,0)", BigInteger.TEN.pow(37)), Arguments.of("text", "it's 😀"), Arguments.of("bytea", new byte[] {0, -1}), Arguments.of("uuid", new UUID(-1, 2)),
-                Arguments.of("date", LocalDate.of(1500, 1, 2)), Arguments.of("date", Date.valueOf("1500-01-02")), Arguments.of("time", LocalTime.of(1, 2, 3, 4000)),
-                Arguments.of("time", Time.valueOf("23:59:58")), Arguments.of("timestamp", LocalDateTime.of(2024, 3, 31, 2, 30)),
-                Arguments.of("timestamp", Timestamp.valueOf("1969-12-31 23:59:59.999999")), Arguments.of("timestamptz", Timestamp.from(Instant.parse("2024-10-27T00:30:00Z"))),
-                Arguments.of("timestamptz", Instant.parse("2024-10-27T00:30:00.000001Z")), Arguments.of("timestamptz", OffsetDateTime.parse("2024-01-01T00:00Z")),
-                Arguments.of("interval", Duration.ofMillis(-1500)), Arguments.of("interval", Period.of(1, 2, 3)), Arguments.of("json", "{\"a\": 1}"),
-                Arguments.of("bigint[]", new long[] {1, 2}), Arguments.of("text[]", new String[] {"a", null}));
+        return Stream.of(
+                Arguments.of("boolean", true),
+                Arguments.of("tinyint", Byte.MIN_VALUE),
+                Arguments.of("smallint", Short.MAX_VALUE),
+                Arguments.of("int", Integer.MIN_VALUE),
+                Arguments.of("bigint", Long.MIN_VALUE),
+                Arguments.of("real", 0.1f),
+                Arguments.of("double", Double.NaN),
+                Arguments.of("decimal(10,2)", new BigDecimal("-1.50")),
+                Arguments.of("decimal(38,0)", BigInteger.TEN.pow(37)),
+                Arguments.of("text", "it's 😀"),
+                Arguments.of("bytea", new byte[] {0, -1}),
+                Arguments.of("uuid", new UUID(-1, 2)),
+                Arguments.of("date", LocalDate.of(1500, 1, 2)),
+                Arguments.of("date", Date.valueOf("1500-01-02")),
+                Arguments.of("time", LocalTime.of(1, 2, 3, 4000)),
+                Arguments.of("time", Time.valueOf("23:59:58")),
+                Arguments.of("timestamp", LocalDateTime.of(2024, 3, 31, 2, 30)),
+                Arguments.of("timestamp", Timestamp.valueOf("1969-12-31 23:59:59.999999")),
+                Arguments.of("timestamptz", Timestamp.from(Instant.parse("2024-10-27T00:30:00Z"))),
+                Arguments.of("timestamptz", Instant.parse("2024-10-27T00:30:00.000001Z")),
+                Arguments.of("timestamptz", OffsetDateTime.parse("2024-01-01T00:00Z")),
+                Arguments.of("interval", Duration.ofMillis(-1500)),
+                Arguments.of("interval", Period.of(1, 2, 3)),
+                Arguments.of("json", "{\"a\": 1}"),
+                Arguments.of("bigint[]", new long[] {1, 2}),
+                Arguments.of("text[]", new String[] {"a", null}));
     }
 
     @ParameterizedTest
@@ -54,7 +72,8 @@ class ResultSetTest extends JdbcFixture {
         insert.executeUpdate();
         ResultSet rows = row("SELECT v FROM t ORDER BY v");
         assertThat((Object) rows.getObject("V", value.getClass())).isEqualTo(value);
-        assertThat(rows.getObject(1)).isInstanceOf(Class.forName(rows.getMetaData().getColumnClassName(1)));
+        assertThat(rows.getObject(1))
+                .isInstanceOf(Class.forName(rows.getMetaData().getColumnClassName(1)));
         String text = rows.getString(1);
         assertThat(rows.next()).isTrue();
         assertThat(rows.getObject(1)).isNull();
@@ -72,7 +91,12 @@ class ResultSetTest extends JdbcFixture {
         TimeZone before = TimeZone.getDefault();
         TimeZone.setDefault(TimeZone.getTimeZone(zone));
         try {
-            for (String text : List.of("1200-05-06 07:08:09.5", "1890-01-01 00:00:00", "2017-10-15 00:30:00", "2018-02-17 23:30:00", "2024-04-07 01:45:00.000001")) {
+            for (String text : List.of(
+                    "1200-05-06 07:08:09.5",
+                    "1890-01-01 00:00:00",
+                    "2017-10-15 00:30:00",
+                    "2018-02-17 23:30:00",
+                    "2024-04-07 01:45:00.000001")) {
                 ResultSet rows = row("SELECT timestamp '" + text + "'");
                 assertThat(rows.getObject(1)).isEqualTo(Timestamp.valueOf(text));
                 assertThat(rows.getDate(1)).isEqualTo(Date.valueOf(text.substring(0, 10)));
@@ -86,7 +110,8 @@ class ResultSetTest extends JdbcFixture {
             insert.executeUpdate();
             assertThat(query("SELECT * FROM t")).containsExactly("2024-01-01 21:00:00 2024-01-01 13:00:00+01");
             ResultSet rows = row("SELECT * FROM t");
-            assertThat(List.of(rows.getTimestamp(1, tokyo), rows.getTimestamp(2, tokyo), rows.getTimestamp(2))).containsOnly(noon);
+            assertThat(List.of(rows.getTimestamp(1, tokyo), rows.getTimestamp(2, tokyo), rows.getTimestamp(2)))
+                    .containsOnly(noon);
         } finally {
             TimeZone.setDefault(before);
         }
@@ -148,7 +173,9 @@ class ResultSetTest extends JdbcFixture {
 
     @Test
     void aScrollableResultMovesAnywhere() throws SQLException {
-        ResultSet rows = connection.createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY).executeQuery("SELECT * FROM generate_series(1, 5000)");
+        ResultSet rows = connection
+                .createStatement(ResultSet.TYPE_SCROLL_INSENSITIVE, ResultSet.CONCUR_READ_ONLY)
+                .executeQuery("SELECT * FROM generate_series(1, 5000)");
         assertThat(rows.absolute(-2) && rows.relative(-3000) && rows.previous()).isTrue();
         assertThat(rows.getInt(1)).isEqualTo(1998);
         assertThat(rows.absolute(5001)).isFalse();

@@ -10,13 +10,38 @@ import java.util.Optional;
 
 /** The aggregate functions, and the types that they take and give. {@code count(*)} is COUNT with no argument. */
 public enum AggregateFunction {
-    COUNT, SUM, AVG, MIN, MAX, ANY_VALUE, BOOL_AND, BOOL_OR, STRING_AGG, ARRAY_AGG, JSON_AGG, STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP;
+    COUNT,
+    SUM,
+    AVG,
+    MIN,
+    MAX,
+    ANY_VALUE,
+    BOOL_AND,
+    BOOL_OR,
+    STRING_AGG,
+    ARRAY_AGG,
+    JSON_AGG,
+    STDDEV_SAMP,
+    STDDEV_POP,
+    VAR_SAMP,
+    VAR_POP;
 
     private static final Map<String, AggregateFunction> ALIASES = Map.of(
-            "every", BOOL_AND, "jsonb_agg", JSON_AGG, "stddev", STDDEV_SAMP, "variance", VAR_SAMP, "grouparray", ARRAY_AGG);
+            "every",
+            BOOL_AND,
+            "jsonb_agg",
+            JSON_AGG,
+            "stddev",
+            STDDEV_SAMP,
+            "variance",
+            VAR_SAMP,
+            "grouparray",
+            ARRAY_AGG);
 
     public static Optional<AggregateFunction> lookup(String name) {
-        return Arrays.stream(values()).filter(function -> function.name().equalsIgnoreCase(name)).findAny()
+        return Arrays.stream(values())
+                .filter(function -> function.name().equalsIgnoreCase(name))
+                .findAny()
                 .or(() -> Optional.ofNullable(ALIASES.get(name.toLowerCase(Locale.ROOT))));
     }
 
@@ -36,10 +61,12 @@ public enum AggregateFunction {
             case SUM -> Signature.of(sumType(type, arguments), value);
             case AVG -> Signature.of(type.isExactNumeric() ? Type.NUMERIC : sumType(type, arguments), value);
             case BOOL_AND, BOOL_OR -> Signature.of(Type.BOOLEAN, argument(arguments, 0, Type.BOOLEAN));
-            case STRING_AGG -> Signature.of(Type.TEXT, argument(arguments, 0, Type.TEXT), argument(arguments, 1, Type.TEXT));
+            case STRING_AGG ->
+                Signature.of(Type.TEXT, argument(arguments, 0, Type.TEXT), argument(arguments, 1, Type.TEXT));
             case ARRAY_AGG -> Signature.of(Type.arrayOf(type), value);
             case JSON_AGG -> Signature.of(Type.JSON, ExpressionBuilder.call("to_json", List.of(value)));
-            case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP -> Signature.of(Type.DOUBLE, argument(arguments, 0, Type.DOUBLE));
+            case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP ->
+                Signature.of(Type.DOUBLE, argument(arguments, 0, Type.DOUBLE));
         };
     }
 

@@ -9,11 +9,23 @@ public record And(List<Expression> terms) implements Expression {
         terms = List.copyOf(terms);
     }
 
-    @Override public Type type() { return Type.BOOLEAN; }
+    @Override
+    public Type type() {
+        return Type.BOOLEAN;
+    }
 
-    @Override public List<Expression> children() { return terms; }
+    @Override
+    public List<Expression> children() {
+        return terms;
+    }
 
-    @Override public Expression withChildren(List<Expression> children) { return new And(children); }
+    @Override
+    public Expression withChildren(List<Expression> children) {
+        return new And(children);
+    }
 
-    @Override public String toString() { return "(" + Expressions.join(terms, " AND ") + ")"; }
+    @Override
+    public String toString() {
+        return "(" + Expressions.join(terms, " AND ") + ")";
+    }
 }

@@ -43,7 +43,8 @@ public final class Arguments {
 
     @FunctionalInterface
     public interface ObjectRow<T> {
-        @Nullable T apply(int row);
+        @Nullable
+        T apply(int row);
     }
 
     private final Vector[] vectors;
@@ -53,7 +54,13 @@ public final class Arguments {
     private final boolean @Nullable [] nulls;
     private final EvaluationContext context;
 
-    Arguments(Vector[] vectors, Type[] types, Type resultType, int size, boolean @Nullable [] nulls, EvaluationContext context) {
+    Arguments(
+            Vector[] vectors,
+            Type[] types,
+            Type resultType,
+            int size,
+            boolean @Nullable [] nulls,
+            EvaluationContext context) {
         this.vectors = vectors;
         this.types = types;
         this.resultType = resultType;
@@ -87,52 +94,96 @@ public final class Arguments {
         return any;
     }
 
-    public int size() { return size; }
+    public int size() {
+        return size;
+    }
 
-    public int count() { return vectors.length; }
+    public int count() {
+        return vectors.length;
+    }
 
-    public Type type(int argument) { return types[argument]; }
+    public Type type(int argument) {
+        return types[argument];
+    }
 
-    public Type resultType() { return resultType; }
+    public Type resultType() {
+        return resultType;
+    }
 
-    public EvaluationContext context() { return context; }
+    public EvaluationContext context() {
+        return context;
+    }
 
-    public ZoneId zone() { return context.zone(); }
+    public ZoneId zone() {
+        return context.zone();
+    }
 
     /** The rows whose result is NULL already, or null if there is none. */
-    public boolean @Nullable [] nulls() { return nulls; }
+    public boolean @Nullable [] nulls() {
+        return nulls;
+    }
 
-    public Vector vector(int argument) { return vectors[argument]; }
+    public Vector vector(int argument) {
+        return vectors[argument];
+    }
 
-    public BytesVector bytesOf(int argument) { return (BytesVector) vectors[argument]; }
+    public BytesVector bytesOf(int argument) {
+        return (BytesVector) vectors[argument];
+    }
 
-    public boolean isScalar(int argument) { return vectors[argument].size() == 1; }
+    public boolean isScalar(int argument) {
+        return vectors[argument].size() == 1;
+    }
 
     /** Where a row's value is in the argument's vector. */
-    public int at(int argument, int row) { return row & mask(vectors[argument]); }
+    public int at(int argument, int row) {
+        return row & mask(vectors[argument]);
+    }
 
-    public boolean isNull(int argument, int row) { return vectors[argument].isNull(at(argument, row)); }
+    public boolean isNull(int argument, int row) {
+        return vectors[argument].isNull(at(argument, row));
+    }
 
-    public long getLong(int argument, int row) { return ((LongVector) vectors[argument]).get(at(argument, row)); }
+    public long getLong(int argument, int row) {
+        return ((LongVector) vectors[argument]).get(at(argument, row));
+    }
 
-    public double getDouble(int argument, int row) { return ((DoubleVector) vectors[argument]).get(at(argument, row)); }
+    public double getDouble(int argument, int row) {
+        return ((DoubleVector) vectors[argument]).get(at(argument, row));
+    }
 
-    public String getString(int argument, int row) { return bytesOf(argument).getString(at(argument, row)); }
+    public String getString(int argument, int row) {
+        return bytesOf(argument).getString(at(argument, row));
+    }
 
-    public byte[] data(int argument) { return bytesOf(argument).data(); }
+    public byte[] data(int argument) {
+        return bytesOf(argument).data();
+    }
 
-    public int start(int argument, int row) { return bytesOf(argument).start(at(argument, row)); }
+    public int start(int argument, int row) {
+        return bytesOf(argument).start(at(argument, row));
+    }
 
-    public int end(int argument, int row) { return bytesOf(argument).end(at(argument, row)); }
+    public int end(int argument, int row) {
+        return bytesOf(argument).end(at(argument, row));
+    }
 
-    public BigDecimal getDecimal(int argument, int row) { return Decimals.get(types[argument], vectors[argument], at(argument, row)); }
+    public BigDecimal getDecimal(int argument, int row) {
+        return Decimals.get(types[argument], vectors[argument], at(argument, row));
+    }
 
-    public Interval getInterval(int argument, int row) { return Interval.read(bytesOf(argument), at(argument, row)); }
+    public Interval getInterval(int argument, int row) {
+        return Interval.read(bytesOf(argument), at(argument, row));
+    }
 
-    public Vector getElements(int argument, int row) { return ArrayValues.elements(types[argument], vectors[argument], at(argument, row)); }
+    public Vector getElements(int argument, int row) {
+        return ArrayValues.elements(types[argument], vectors[argument], at(argument, row));
+    }
 
     /** The text form of a value of any type. */
-    public String format(int argument, int row) { return TextFormat.format(types[argument], vectors[argument], at(argument, row), zone()); }
+    public String format(int argument, int row) {
+        return TextFormat.format(types[argument], vectors[argument], at(argument, row), zone());
+    }
 
     /** Something costly to derive from a row, such as a compiled pattern: derived once if these arguments are scalars. */
     public <T> IntFunction<T> derived(IntFunction<T> derive, int... from) {
@@ -155,7 +206,12 @@ public final class Arguments {
         int end = out.offset();
         for (int i = 0; i < count(); i++) {
             int length = isNull(i, row) ? 0 : end(i, row) - start(i, row);
-            System.arraycopy(data(i), length == 0 ? 0 : start(i, row), out.room((long) end - out.offset() + length), end, length);
+            System.arraycopy(
+                    data(i),
+                    length == 0 ? 0 : start(i, row),
+                    out.room((long) end - out.offset() + length),
+                    end,
+                    length);
             end += length;
         }
         out.finishValue(end);

@@ -21,11 +21,13 @@ enum Arithmetic {
     DIVIDE("/", Monotonicity.QUOTIENT),
     REMAINDER("%", Monotonicity.NONE);
 
-    private static final ScalarFunction NEGATE = ScalarFunction.of("-", args -> switch (args.resultType().kind()) {
-        case LONG -> args.longs(row -> negate(args.resultType(), args.getLong(0, row)));
-        case DOUBLE -> args.doubles(row -> -args.getDouble(0, row));
-        case BYTES -> args.objects(row -> args.getDecimal(0, row).negate());
-    }).with(Monotonicity.DIFFERENCE);
+    private static final ScalarFunction NEGATE = ScalarFunction.of("-", args -> switch (args.resultType()
+                    .kind()) {
+                case LONG -> args.longs(row -> negate(args.resultType(), args.getLong(0, row)));
+                case DOUBLE -> args.doubles(row -> -args.getDouble(0, row));
+                case BYTES -> args.objects(row -> args.getDecimal(0, row).negate());
+            })
+            .with(Monotonicity.DIFFERENCE);
 
     private final String symbol;
 
@@ -52,7 +54,10 @@ enum Arithmetic {
     }
 
     private @Nullable Expression resolve(List<Expression> arguments) {
-        if (arguments.isEmpty() || arguments.size() > 2 || !arguments.stream().allMatch(each -> each.type().isNumeric() || each.type().equals(Type.UNKNOWN))) {
+        if (arguments.isEmpty()
+                || arguments.size() > 2
+                || !arguments.stream()
+                        .allMatch(each -> each.type().isNumeric() || each.type().equals(Type.UNKNOWN))) {
             return null;
         }
         Expression left = typed(arguments.get(0), arguments.get(arguments.size() - 1));
@@ -83,7 +88,9 @@ enum Arithmetic {
             return operand;
         }
         Type alone = operand.equals(Constant.NULL) ? Type.INTEGER : Type.NUMERIC;
-        return Coercions.convert(operand, other.type().equals(Type.UNKNOWN) ? alone : other.type().unbounded());
+        return Coercions.convert(
+                operand,
+                other.type().equals(Type.UNKNOWN) ? alone : other.type().unbounded());
     }
 
     /** A type that holds every result exactly, so only an unbounded one can overflow. */
@@ -92,7 +99,9 @@ enum Arithmetic {
             return Type.NUMERIC;
         }
         int scale = this == MULTIPLY ? a.scale() + b.scale() : Math.max(a.scale(), b.scale());
-        int digits = this == MULTIPLY ? a.integerDigits() + b.integerDigits() : Math.max(a.integerDigits(), b.integerDigits()) + 1;
+        int digits = this == MULTIPLY
+                ? a.integerDigits() + b.integerDigits()
+                : Math.max(a.integerDigits(), b.integerDigits()) + 1;
         return digits + scale > Decimals.MAX_SCALE ? Type.NUMERIC : Type.decimal(digits + scale, scale);
     }
 

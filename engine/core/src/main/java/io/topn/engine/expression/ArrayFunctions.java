@@ -24,50 +24,86 @@ import org.jspecify.annotations.Nullable;
 final class ArrayFunctions {
     private static final Map<Operator, ScalarFunction> ANY = new EnumMap<>(Operator.class);
 
-    private static final ScalarFunction ARRAY = ScalarFunction.of("array", args -> args.bytes((row, out) -> {
-        VectorBuilder elements = args.resultType().elementType().kind().builder(args.count());
-        for (int i = 0; i < args.count(); i++) {
-            elements.add(args.vector(i), args.at(i, row));
-        }
-        ArrayValues.append(elements.build(), out);
-    })).seeingNulls().neverFailing();
+    private static final ScalarFunction ARRAY = ScalarFunction.of(
+                    "array",
+                    args -> args.bytes((row, out) -> {
+                        VectorBuilder elements =
+                                args.resultType().elementType().kind().builder(args.count());
+                        for (int i = 0; i < args.count(); i++) {
+                            elements.add(args.vector(i), args.at(i, row));
+                        }
+                        ArrayValues.append(elements.build(), out);
+                    }))
+            .seeingNulls()
+            .neverFailing();
 
     /** The encoding of two arrays, end to end, is that of their concatenation. A NULL array counts as empty. */
-    private static final ScalarFunction CONCAT = ScalarFunction.of("array_cat", args -> args.bytes((row, out) -> {
-        if (args.isNull(0, row) && args.isNull(1, row)) {
-            out.addNull();
-        } else {
-            args.concatenate(row, out);
-        }
-    })).seeingNulls().neverFailing();
+    private static final ScalarFunction CONCAT = ScalarFunction.of(
+                    "array_cat",
+                    args -> args.bytes((row, out) -> {
+                        if (args.isNull(0, row) && args.isNull(1, row)) {
+                            out.addNull();
+                        } else {
+                            args.concatenate(row, out);
+                        }
+                    }))
+            .seeingNulls()
+            .neverFailing();
 
-    private static final ScalarFunction POSITION = ScalarFunction.of("array_position", args -> args.objects(row -> {
-        int position = args.isNull(0, row) ? 0 : position(args.getElements(0, row), args.vector(1), args.at(1, row));
-        return position == 0 ? null : position;
-    })).seeingNulls().neverFailing();
+    private static final ScalarFunction POSITION = ScalarFunction.of(
+                    "array_position",
+                    args -> args.objects(row -> {
+                        int position = args.isNull(0, row)
+                                ? 0
+                                : position(args.getElements(0, row), args.vector(1), args.at(1, row));
+                        return position == 0 ? null : position;
+                    }))
+            .seeingNulls()
+            .neverFailing();
 
-    private static final ScalarFunction REMOVE = ScalarFunction.of("array_remove", args -> args.bytes((row, out) -> {
-        if (args.isNull(0, row)) {
-            out.addNull();
-            return;
-        }
-        Vector elements = args.getElements(0, row);
-        int[] kept = IntStream.range(0, elements.size()).filter(i -> !Order.same(elements, i, args.vector(1), args.at(1, row))).toArray();
-        ArrayValues.append(elements.gather(kept, kept.length), out);
-    })).seeingNulls().neverFailing();
+    private static final ScalarFunction REMOVE = ScalarFunction.of(
+                    "array_remove",
+                    args -> args.bytes((row, out) -> {
+                        if (args.isNull(0, row)) {
+                            out.addNull();
+                            return;
+                        }
+                        Vector elements = args.getElements(0, row);
+                        int[] kept = IntStream.range(0, elements.size())
+                                .filter(i -> !Order.same(elements, i, args.vector(1), args.at(1, row)))
+                                .toArray();
+                        ArrayValues.append(elements.gather(kept, kept.length), out);
+                    }))
+            .seeingNulls()
+            .neverFailing();
 
-    private static final ScalarFunction CONTAINS = ScalarFunction.of("@>", args -> args.booleans(row -> found(args, row).allMatch(position -> position > 0))).neverFailing();
-    private static final ScalarFunction OVERLAPS = ScalarFunction.of("&&", args -> args.booleans(row -> found(args, row).anyMatch(position -> position > 0))).neverFailing();
+    private static final ScalarFunction CONTAINS = ScalarFunction.of(
+                    "@>", args -> args.booleans(row -> found(args, row).allMatch(position -> position > 0)))
+            .neverFailing();
+    private static final ScalarFunction OVERLAPS = ScalarFunction.of(
+                    "&&", args -> args.booleans(row -> found(args, row).anyMatch(position -> position > 0)))
+            .neverFailing();
 
     static {
         for (Operator operator : Operator.values()) {
-            ANY.put(operator, ScalarFunction.of(operator.symbol() + " ANY", args -> args.values((row, out) -> {
-                if (args.isNull(1, row)) {
-                    out.addNull();
-                } else {
-                    Membership.addAny(operator, args.vector(0), args.at(0, row), args.getElements(1, row), (LongVector.Builder) out);
-                }
-            })).seeingNulls().neverFailing());
+            ANY.put(
+                    operator,
+                    ScalarFunction.of(
+                                    operator.symbol() + " ANY",
+                                    args -> args.values((row, out) -> {
+                                        if (args.isNull(1, row)) {
+                                            out.addNull();
+                                        } else {
+                                            Membership.addAny(
+                                                    operator,
+                                                    args.vector(0),
+                                                    args.at(0, row),
+                                                    args.getElements(1, row),
+                                                    (LongVector.Builder) out);
+                                        }
+                                    }))
+                            .seeingNulls()
+                            .neverFailing());
         }
     }
 
@@ -80,36 +116,62 @@ final class ArrayFunctions {
 
     static void register(FunctionRegistry registry) {
         registry.add("array", arguments -> array(Coercions.unify(arguments, "ARRAY")));
-        add(registry, "element_at", Type::elementType, List.of(Type.BIGINT), args -> args.values((row, out) -> {
-            Vector elements = args.getElements(0, row);
-            long index = args.getLong(1, row);
-            if (index < 1 || index > elements.size()) {
-                out.addNull();
-            } else {
-                out.add(elements, (int) index - 1);
-            }
-        }));
-        add(registry, "array_slice", type -> type, List.of(Type.BIGINT, Type.BIGINT), args -> args.bytes((row, out) -> {
-            Vector elements = args.getElements(0, row);
-            int to = (int) Math.max(0, Math.min(elements.size(), args.getLong(2, row)));
-            ArrayValues.append(elements.slice((int) Math.min(to, Math.max(1, args.getLong(1, row)) - 1), to), out);
-        }));
+        add(
+                registry,
+                "element_at",
+                Type::elementType,
+                List.of(Type.BIGINT),
+                args -> args.values((row, out) -> {
+                    Vector elements = args.getElements(0, row);
+                    long index = args.getLong(1, row);
+                    if (index < 1 || index > elements.size()) {
+                        out.addNull();
+                    } else {
+                        out.add(elements, (int) index - 1);
+                    }
+                }));
+        add(
+                registry,
+                "array_slice",
+                type -> type,
+                List.of(Type.BIGINT, Type.BIGINT),
+                args -> args.bytes((row, out) -> {
+                    Vector elements = args.getElements(0, row);
+                    int to = (int) Math.max(0, Math.min(elements.size(), args.getLong(2, row)));
+                    ArrayValues.append(
+                            elements.slice((int) Math.min(to, Math.max(1, args.getLong(1, row)) - 1), to), out);
+                }));
         for (String name : List.of("cardinality", "length", "array_length")) {
-            add(registry, name, type -> Type.INTEGER, List.of(), args -> args.longs(row -> args.getElements(0, row).size()));
+            add(
+                    registry,
+                    name,
+                    type -> Type.INTEGER,
+                    List.of(),
+                    args -> args.longs(row -> args.getElements(0, row).size()));
         }
-        add(registry, "array_length", type -> Type.INTEGER, List.of(Type.BIGINT), args -> args.objects(row -> {
-            int size = args.getElements(0, row).size();
-            return size == 0 || args.getLong(1, row) != 1 ? null : size;
-        }));
+        add(
+                registry,
+                "array_length",
+                type -> Type.INTEGER,
+                List.of(Type.BIGINT),
+                args -> args.objects(row -> {
+                    int size = args.getElements(0, row).size();
+                    return size == 0 || args.getLong(1, row) != 1 ? null : size;
+                }));
         registry.alias("array_length", "array_upper");
         add(registry, "array_to_string", type -> Type.TEXT, List.of(Type.TEXT), ArrayFunctions::join);
         add(registry, "array_to_string", type -> Type.TEXT, List.of(Type.TEXT, Type.TEXT), ArrayFunctions::join);
         for (String name : List.of("||", "array_cat", "array_append", "array_prepend")) {
             registry.add(name, arguments -> concat(name, arguments));
         }
-        registry.add("array_position", arguments -> withElement(arguments, (array, value) -> POSITION.call(Type.INTEGER, array, value)));
-        registry.add("array_remove", arguments -> withElement(arguments, (array, value) -> REMOVE.call(array.type(), array, value)));
-        registry.add("array_contains", arguments -> withElement(arguments, (array, value) -> new InArray(value, array)));
+        registry.add(
+                "array_position",
+                arguments -> withElement(arguments, (array, value) -> POSITION.call(Type.INTEGER, array, value)));
+        registry.add(
+                "array_remove",
+                arguments -> withElement(arguments, (array, value) -> REMOVE.call(array.type(), array, value)));
+        registry.add(
+                "array_contains", arguments -> withElement(arguments, (array, value) -> new InArray(value, array)));
         registry.alias("array_contains", "has");
         registry.add("@>", arguments -> ofTwo(arguments, (a, b) -> CONTAINS.call(Type.BOOLEAN, a, b)));
         registry.add("<@", arguments -> ofTwo(arguments, (a, b) -> CONTAINS.call(Type.BOOLEAN, b, a)));
@@ -117,11 +179,19 @@ final class ArrayFunctions {
     }
 
     private static Expression array(List<Expression> elements) {
-        return ConstantFolder.fold(new Call(ARRAY, elements, Type.arrayOf(elements.isEmpty() ? Type.UNKNOWN : elements.get(0).type())));
+        return ConstantFolder.fold(new Call(
+                ARRAY,
+                elements,
+                Type.arrayOf(elements.isEmpty() ? Type.UNKNOWN : elements.get(0).type())));
     }
 
     /** A function of any array and of further arguments of fixed types. */
-    private static void add(FunctionRegistry registry, String name, UnaryOperator<Type> result, List<Type> others, ScalarFunction.Kernel kernel) {
+    private static void add(
+            FunctionRegistry registry,
+            String name,
+            UnaryOperator<Type> result,
+            List<Type> others,
+            ScalarFunction.Kernel kernel) {
         ScalarFunction function = ScalarFunction.of(name, kernel).neverFailing();
         registry.add(name, arguments -> {
             if (arguments.size() != 1 + others.size() || !isArray(arguments.get(0))) {
@@ -132,7 +202,10 @@ final class ArrayFunctions {
                 coerced.set(i + 1, Coercions.implicit(arguments.get(i + 1), others.get(i)));
             }
             boolean zoned = arguments.get(0).type().elementType().id() == Id.TIMESTAMPTZ;
-            return new Call(zoned ? function.with(ScalarFunction.Volatility.STABLE) : function, coerced, result.apply(arguments.get(0).type()));
+            return new Call(
+                    zoned ? function.with(ScalarFunction.Volatility.STABLE) : function,
+                    coerced,
+                    result.apply(arguments.get(0).type()));
         });
     }
 
@@ -145,8 +218,17 @@ final class ArrayFunctions {
         for (int i = 0; i < 2; i++) {
             Expression argument = arguments.get(i);
             boolean untyped = argument.type().equals(Type.UNKNOWN);
-            boolean element = name.equals(i == 0 ? "array_prepend" : "array_append") || (!isArray(argument) && !untyped);
-            arrays.add(element ? array(List.of(untyped ? Coercions.convert(argument, known.elementType().unbounded()) : argument)) : argument);
+            boolean element =
+                    name.equals(i == 0 ? "array_prepend" : "array_append") || (!isArray(argument) && !untyped);
+            arrays.add(
+                    element
+                            ? array(List.of(
+                                    untyped
+                                            ? Coercions.convert(
+                                                    argument,
+                                                    known.elementType().unbounded())
+                                            : argument))
+                            : argument);
         }
         return ofTwo(arrays, (a, b) -> CONCAT.call(a.type(), a, b));
     }
@@ -163,8 +245,11 @@ final class ArrayFunctions {
         if (arguments.size() != 2 || !isArray(arguments.get(0))) {
             return null;
         }
-        Type element = Coercions.commonType(List.of(arguments.get(0).type().elementType(), arguments.get(1).type()), "array");
-        return call.apply(Coercions.convert(arguments.get(0), Type.arrayOf(element)), Coercions.convert(arguments.get(1), element));
+        Type element = Coercions.commonType(
+                List.of(arguments.get(0).type().elementType(), arguments.get(1).type()), "array");
+        return call.apply(
+                Coercions.convert(arguments.get(0), Type.arrayOf(element)),
+                Coercions.convert(arguments.get(1), element));
     }
 
     private static boolean isArray(Expression value) {
@@ -179,7 +264,11 @@ final class ArrayFunctions {
     }
 
     private static int position(Vector elements, Vector values, int row) {
-        return IntStream.range(0, elements.size()).filter(i -> Order.same(elements, i, values, row)).findFirst().orElse(-1) + 1;
+        return IntStream.range(0, elements.size())
+                        .filter(i -> Order.same(elements, i, values, row))
+                        .findFirst()
+                        .orElse(-1)
+                + 1;
     }
 
     private static Vector join(Arguments args) {

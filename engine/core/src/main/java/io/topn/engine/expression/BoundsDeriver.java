@@ -33,7 +33,8 @@ final class BoundsDeriver {
         this.context = context;
     }
 
-    @Nullable ValueBounds derive(Expression expression) {
+    @Nullable
+    ValueBounds derive(Expression expression) {
         if (expression instanceof Variable variable) {
             return variables.apply(variable);
         }
@@ -41,13 +42,21 @@ final class BoundsDeriver {
             return ofScalar(expression);
         }
         if (expression instanceof Case choice) {
-            return oneOf(Stream.concat(choice.branches().stream().map(Case.When::result), Stream.of(choice.otherwise())).toList(), false);
+            return oneOf(
+                    Stream.concat(choice.branches().stream().map(Case.When::result), Stream.of(choice.otherwise()))
+                            .toList(),
+                    false);
         }
         ScalarFunction function = Expressions.functionOf(expression);
-        if (expression instanceof Coalesce || (function != null && !function.strict() && function.monotonicity() == Monotonicity.RISING)) {
+        if (expression instanceof Coalesce
+                || (function != null && !function.strict() && function.monotonicity() == Monotonicity.RISING)) {
             return oneOf(expression.children(), true);
         }
-        if (expression instanceof Cast cast && function != null && !function.canFail() && cast.operand().type().hasFormOf(cast.type()) && cast.type().kind() == Kind.BYTES) {
+        if (expression instanceof Cast cast
+                && function != null
+                && !function.canFail()
+                && cast.operand().type().hasFormOf(cast.type())
+                && cast.type().kind() == Kind.BYTES) {
             return derive(cast.operand());
         }
         return function == null ? null : ofCall(expression, function);
@@ -90,7 +99,8 @@ final class BoundsDeriver {
                 return null;
             }
         }
-        boolean readsBytes = Expressions.anyMatch(call, node -> node instanceof Variable && node.type().kind() == Kind.BYTES);
+        boolean readsBytes = Expressions.anyMatch(
+                call, node -> node instanceof Variable && node.type().kind() == Kind.BYTES);
         List<ValueBounds> inputs = readsBytes ? null : deriveAll(arguments);
         if (inputs == null) {
             return null;
@@ -116,7 +126,8 @@ final class BoundsDeriver {
         if (monotonicity == Monotonicity.MAGNITUDE) {
             lower = zeroWhereSpanned(call.type(), lower, inputs.get(0));
         }
-        return new ValueBounds(lower, extreme(corners, present, 1), combine(inputs, ValueBounds::mayBeNull, false), valued);
+        return new ValueBounds(
+                lower, extreme(corners, present, 1), combine(inputs, ValueBounds::mayBeNull, false), valued);
     }
 
     /** Marks the bounds that are absent, or are outside the finite values that functions are monotonic over. */
@@ -125,21 +136,32 @@ final class BoundsDeriver {
             unknown[block] |= bounds.isNull(block)
                     || (bounds instanceof DoubleVector doubles && !Double.isFinite(doubles.get(block)))
                     || (type.id() == Type.Id.DATE && !Times.isDate(((LongVector) bounds).get(block)))
-                    || (type.isTimestamp() && !Times.isDate(Math.floorDiv(((LongVector) bounds).get(block), Times.DAY)));
+                    || (type.isTimestamp()
+                            && !Times.isDate(Math.floorDiv(((LongVector) bounds).get(block), Times.DAY)));
         }
     }
 
     /** The function where each argument is at its upper bound if its bit of the corner is set. NULL where it fails. */
-    private Vector evaluate(Expression call, ScalarFunction function, List<ValueBounds> inputs, int corner, boolean[] unknown) {
+    private Vector evaluate(
+            Expression call, ScalarFunction function, List<ValueBounds> inputs, int corner, boolean[] unknown) {
         Vector[] values = new Vector[inputs.size()];
-        Arrays.setAll(values, i -> Expressions.isScalar(call.children().get(i)) ? inputs.get(i).lower().slice(0, 1) : ((corner >> i) & 1) == 0 ? inputs.get(i).lower() : inputs.get(i).upper());
+        Arrays.setAll(
+                values,
+                i -> Expressions.isScalar(call.children().get(i))
+                        ? inputs.get(i).lower().slice(0, 1)
+                        : ((corner >> i) & 1) == 0
+                                ? inputs.get(i).lower()
+                                : inputs.get(i).upper());
         Type[] types = Evaluators.types(call.children());
         VectorBuilder out = call.type().kind().builder(blocks);
-        int[] known = IntStream.range(0, blocks).filter(block -> !unknown[block]).toArray();
+        int[] known =
+                IntStream.range(0, blocks).filter(block -> !unknown[block]).toArray();
         Vector together = known.length == 0 ? null : attempt(function, values, types, call.type(), known);
         int next = 0;
         for (int block = 0; block < blocks; block++) {
-            Vector result = unknown[block] ? null : together != null ? together : attempt(function, values, types, call.type(), new int[] {block});
+            Vector result = unknown[block]
+                    ? null
+                    : together != null ? together : attempt(function, values, types, call.type(), new int[] {block});
             if (result == null) {
                 out.addNull();
             } else {
@@ -163,7 +185,9 @@ final class BoundsDeriver {
         Vector zero = JavaValues.scalar(type, 0);
         VectorBuilder out = type.kind().builder(blocks);
         for (int block = 0; block < blocks; block++) {
-            boolean spans = lower.isNull(block) || (Order.compare(input.lower(), block, zero, 0) < 0 && Order.compare(input.upper(), block, zero, 0) > 0);
+            boolean spans = lower.isNull(block)
+                    || (Order.compare(input.lower(), block, zero, 0) < 0
+                            && Order.compare(input.upper(), block, zero, 0) > 0);
             out.add(spans ? zero : lower, spans ? 0 : block);
         }
         return out.build();
@@ -176,7 +200,12 @@ final class BoundsDeriver {
             Vector best = null;
             for (int i = 0; i < candidates.size(); i++) {
                 Vector candidate = candidates.get(i);
-                if (present.get(i)[block] && (best == null || candidate.isNull(block) || (!best.isNull(block) && Integer.signum(Order.compare(candidate, block, best, block)) == direction))) {
+                if (present.get(i)[block]
+                        && (best == null
+                                || candidate.isNull(block)
+                                || (!best.isNull(block)
+                                        && Integer.signum(Order.compare(candidate, block, best, block))
+                                                == direction))) {
                     best = candidate;
                 }
             }

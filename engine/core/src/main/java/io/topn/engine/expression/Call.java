@@ -9,9 +9,15 @@ public record Call(ScalarFunction function, List<Expression> arguments, Type typ
         arguments = List.copyOf(arguments);
     }
 
-    @Override public List<Expression> children() { return arguments; }
+    @Override
+    public List<Expression> children() {
+        return arguments;
+    }
 
-    @Override public Expression withChildren(List<Expression> children) { return new Call(function, children, type); }
+    @Override
+    public Expression withChildren(List<Expression> children) {
+        return new Call(function, children, type);
+    }
 
     @Override
     public String toString() {

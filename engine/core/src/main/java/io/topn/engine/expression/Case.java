@@ -14,7 +14,10 @@ public record Case(List<When> branches, Expression otherwise) implements Express
         branches = List.copyOf(branches);
     }
 
-    @Override public Type type() { return otherwise.type(); }
+    @Override
+    public Type type() {
+        return otherwise.type();
+    }
 
     @Override
     public List<Expression> children() {
@@ -24,12 +27,16 @@ public record Case(List<When> branches, Expression otherwise) implements Express
 
     @Override
     public Expression withChildren(List<Expression> children) {
-        List<When> changed = IntStream.range(0, branches.size()).mapToObj(i -> new When(children.get(2 * i), children.get(2 * i + 1))).toList();
+        List<When> changed = IntStream.range(0, branches.size())
+                .mapToObj(i -> new When(children.get(2 * i), children.get(2 * i + 1)))
+                .toList();
         return new Case(changed, children.get(children.size() - 1));
     }
 
     @Override
     public String toString() {
-        return branches.stream().map(when -> " WHEN " + when.condition + " THEN " + when.result).collect(Collectors.joining("", "CASE", " ELSE " + otherwise + " END"));
+        return branches.stream()
+                .map(when -> " WHEN " + when.condition + " THEN " + when.result)
+                .collect(Collectors.joining("", "CASE", " ELSE " + otherwise + " END"));
     }
 }

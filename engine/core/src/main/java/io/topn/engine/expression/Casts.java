@@ -29,16 +29,21 @@ final class Casts {
     private static final ScalarFunction SHORTEN = cast(args -> {
         TextParser parser = TextParser.of(args.resultType(), args.zone());
         int limit = args.resultType().precision();
-        boolean fits = IntStream.range(0, args.size()).allMatch(row -> args.bytesOf(0).length(row) <= limit);
+        boolean fits =
+                IntStream.range(0, args.size()).allMatch(row -> args.bytesOf(0).length(row) <= limit);
         return fits ? args.vector(0) : args.values((row, out) -> parser.append(args.getString(0, row), out));
     });
-    private static final ScalarFunction FORMAT = cast(args -> args.bytes((row, out) -> out.add(args.format(0, row)))).neverFailing();
+    private static final ScalarFunction FORMAT =
+            cast(args -> args.bytes((row, out) -> out.add(args.format(0, row)))).neverFailing();
     private static final ScalarFunction RESCALE = rising(Casts::rescale);
     private static final ScalarFunction FROM_FLOAT = rising(Casts::fromFloat);
     private static final ScalarFunction TO_FLOAT = rising(Casts::toFloat);
-    private static final ScalarFunction TO_BOOLEAN = cast(args -> args.booleans(row -> args.getLong(0, row) != 0)).neverFailing();
+    private static final ScalarFunction TO_BOOLEAN =
+            cast(args -> args.booleans(row -> args.getLong(0, row) != 0)).neverFailing();
     private static final ScalarFunction TEMPORAL = cast(Casts::temporal).neverFailing();
-    private static final ScalarFunction TIME_TO_INTERVAL = rising(args -> args.objects(row -> new Interval(0, 0, args.getLong(0, row)))).neverFailing();
+    private static final ScalarFunction TIME_TO_INTERVAL = rising(
+                    args -> args.objects(row -> new Interval(0, 0, args.getLong(0, row))))
+            .neverFailing();
 
     private Casts() {}
 
@@ -49,7 +54,9 @@ final class Casts {
         }
         boolean fromText = from.isText() || from.id() == Id.UNKNOWN;
         if (fromText && to.isText()) {
-            return to.equals(Type.TEXT) || (from.precision() != Type.UNBOUNDED && from.precision() <= to.precision()) ? SAME : SHORTEN;
+            return to.equals(Type.TEXT) || (from.precision() != Type.UNBOUNDED && from.precision() <= to.precision())
+                    ? SAME
+                    : SHORTEN;
         }
         if (fromText || to.isText()) {
             ScalarFunction function = to.equals(Type.TEXT) ? FORMAT : PARSE;
@@ -72,12 +79,15 @@ final class Casts {
             return PARSE;
         }
         if (from.id() == Id.TIME) {
-            return to.id() == Id.TIME ? TEMPORAL.with(Monotonicity.RISING) : to.id() == Id.INTERVAL ? TIME_TO_INTERVAL : null;
+            return to.id() == Id.TIME
+                    ? TEMPORAL.with(Monotonicity.RISING)
+                    : to.id() == Id.INTERVAL ? TIME_TO_INTERVAL : null;
         }
         if ((from.isTimestamp() && to.id() == Id.TIME) || (isDated(from) && isDated(to))) {
             if (isZoned(from) != isZoned(to)) {
                 // Clocks go back, so local time does not always rise with the instant.
-                return TEMPORAL.with(Volatility.STABLE).with(from.id() == Id.DATE || to.id() == Id.DATE ? Monotonicity.RISING : Monotonicity.NONE);
+                return TEMPORAL.with(Volatility.STABLE)
+                        .with(from.id() == Id.DATE || to.id() == Id.DATE ? Monotonicity.RISING : Monotonicity.NONE);
             }
             return to.id() == Id.TIME ? TEMPORAL : TEMPORAL.with(Monotonicity.RISING);
         }
@@ -92,9 +102,12 @@ final class Casts {
         if (from.kind() == Kind.DOUBLE) {
             return FROM_FLOAT;
         }
-        boolean fits = to.equals(Type.NUMERIC) || (to.isInteger()
-                ? from.isInteger() && Coercions.isImplicit(from, to)
-                : !from.equals(Type.NUMERIC) && from.scale() <= to.scale() && from.integerDigits() <= to.integerDigits());
+        boolean fits = to.equals(Type.NUMERIC)
+                || (to.isInteger()
+                        ? from.isInteger() && Coercions.isImplicit(from, to)
+                        : !from.equals(Type.NUMERIC)
+                                && from.scale() <= to.scale()
+                                && from.integerDigits() <= to.integerDigits());
         return !fits ? RESCALE : from.hasFormOf(to) ? SAME : RESCALE.neverFailing();
     }
 
@@ -110,7 +123,8 @@ final class Casts {
             if (shift > 0 && (value > Long.MAX_VALUE / unit || value < Long.MIN_VALUE / unit)) {
                 throw Decimals.overflow(to);
             }
-            return Decimals.checkRange(to, shift >= 0 ? value * unit : (value + Long.signum(value) * (unit / 2)) / unit);
+            return Decimals.checkRange(
+                    to, shift >= 0 ? value * unit : (value + Long.signum(value) * (unit / 2)) / unit);
         });
     }
 
@@ -153,7 +167,8 @@ final class Casts {
 
     private static double decimalToDouble(Arguments args, int row) {
         if (args.type(0).kind() == Kind.LONG && Math.abs(args.getLong(0, row)) < 1L << 53) {
-            return (double) args.getLong(0, row) / Decimals.powerOfTen(args.type(0).scale());
+            return (double) args.getLong(0, row)
+                    / Decimals.powerOfTen(args.type(0).scale());
         }
         return args.getDecimal(0, row).doubleValue();
     }
@@ -178,7 +193,16 @@ final class Casts {
         Kernel kernel = args -> args.bytes((row, out) -> {
             Vector elements = args.getElements(0, row);
             Type[] from = {args.type(0).elementType()};
-            ArrayValues.append(elements.size() == 0 ? elements : element.apply(new Vector[] {elements}, from, args.resultType().elementType(), elements.size(), args.context()), out);
+            ArrayValues.append(
+                    elements.size() == 0
+                            ? elements
+                            : element.apply(
+                                    new Vector[] {elements},
+                                    from,
+                                    args.resultType().elementType(),
+                                    elements.size(),
+                                    args.context()),
+                    out);
         });
         return new ScalarFunction("cast", kernel, element.volatility(), true, element.canFail(), Monotonicity.NONE);
     }

@@ -9,11 +9,23 @@ public record Coalesce(List<Expression> operands) implements Expression {
         operands = List.copyOf(operands);
     }
 
-    @Override public Type type() { return operands.get(0).type(); }
+    @Override
+    public Type type() {
+        return operands.get(0).type();
+    }
 
-    @Override public List<Expression> children() { return operands; }
+    @Override
+    public List<Expression> children() {
+        return operands;
+    }
 
-    @Override public Expression withChildren(List<Expression> children) { return new Coalesce(children); }
+    @Override
+    public Expression withChildren(List<Expression> children) {
+        return new Coalesce(children);
+    }
 
-    @Override public String toString() { return "coalesce(" + Expressions.join(operands, ", ") + ")"; }
+    @Override
+    public String toString() {
+        return "coalesce(" + Expressions.join(operands, ", ") + ")";
+    }
 }

@@ -43,7 +43,8 @@ public final class Coercions {
         for (Type type : types) {
             Type wider = wider(common, type);
             if (wider == null) {
-                throw SqlState.DATATYPE_MISMATCH.error(context + " types " + common + " and " + type + " cannot be matched");
+                throw SqlState.DATATYPE_MISMATCH.error(
+                        context + " types " + common + " and " + type + " cannot be matched");
             }
             common = wider;
             untyped |= type.id() == Id.UNKNOWN;
@@ -54,7 +55,10 @@ public final class Coercions {
 
     /** The values, converted to their common type. */
     public static List<Expression> unify(List<Expression> values, String context) {
-        List<Type> types = values.stream().filter(value -> !value.equals(Constant.NULL)).map(Expression::type).toList();
+        List<Type> types = values.stream()
+                .filter(value -> !value.equals(Constant.NULL))
+                .map(Expression::type)
+                .toList();
         Type common = commonType(types, context);
         return values.stream().map(value -> convert(value, common)).toList();
     }
@@ -95,7 +99,8 @@ public final class Coercions {
     /** The conversion on storing into a column, which may also narrow, round or turn into text. */
     public static Expression assign(Expression value, Type type, String column) {
         if (!isAssignable(value.type(), type)) {
-            throw SqlState.DATATYPE_MISMATCH.error("column \"" + column + "\" is of type " + type + " but expression is of type " + value.type());
+            throw SqlState.DATATYPE_MISMATCH.error(
+                    "column \"" + column + "\" is of type " + type + " but expression is of type " + value.type());
         }
         return convert(value, type);
     }
@@ -104,13 +109,18 @@ public final class Coercions {
         if (from.id() == Id.ARRAY && to.id() == Id.ARRAY) {
             return isAssignable(from.elementType(), to.elementType());
         }
-        return isImplicit(from, to) || isImplicit(to, from) || to.isText() || (from.isTimestamp() && to.id() == Id.TIME);
+        return isImplicit(from, to)
+                || isImplicit(to, from)
+                || to.isText()
+                || (from.isTimestamp() && to.id() == Id.TIME);
     }
 
     /** CAST. */
     public static Expression explicit(Expression value, Type type) {
         if (type.isText() && type.precision() != Type.UNBOUNDED && !value.type().equals(type)) {
-            return convert(ExpressionBuilder.call("left", List.of(convert(value, Type.TEXT), Constant.of(type.precision()))), type);
+            return convert(
+                    ExpressionBuilder.call("left", List.of(convert(value, Type.TEXT), Constant.of(type.precision()))),
+                    type);
         }
         return convert(value, type);
     }

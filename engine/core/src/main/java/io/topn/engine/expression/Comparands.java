@@ -12,9 +12,12 @@ import java.util.stream.Stream;
 
 /** Brings the operands of a comparison to one physical form, converting scalars rather than columns where it can. */
 final class Comparands {
-    static final ScalarFunction INTERVAL_SPAN = ScalarFunction.of("span", args -> args.bytes(
-            (row, out) -> out.add(args.data(0), args.start(0, row), args.start(0, row) + Interval.SPAN_BYTES)))
-            .neverFailing().with(ScalarFunction.Monotonicity.RISING);
+    static final ScalarFunction INTERVAL_SPAN = ScalarFunction.of(
+                    "span",
+                    args -> args.bytes((row, out) ->
+                            out.add(args.data(0), args.start(0, row), args.start(0, row) + Interval.SPAN_BYTES)))
+            .neverFailing()
+            .with(ScalarFunction.Monotonicity.RISING);
 
     private static final ScalarFunction FLOOR = toScale("floor_to_scale", RoundingMode.FLOOR);
     private static final ScalarFunction CEILING = toScale("ceil_to_scale", RoundingMode.CEILING);
@@ -24,7 +27,8 @@ final class Comparands {
 
     /** The first operand is compared with each of the others. */
     static List<Expression> align(Operator operator, List<Expression> operands) {
-        Type common = commonForm(operator, operands.stream().map(Expression::type).toList());
+        Type common =
+                commonForm(operator, operands.stream().map(Expression::type).toList());
         Expression first = operands.get(0);
         List<Expression> others = operands.subList(1, operands.size());
         if (Expressions.isScalar(first)) {
@@ -32,10 +36,14 @@ final class Comparands {
                 List<Expression> flipped = align(operator.flipped(), List.of(others.get(0), first));
                 return List.of(flipped.get(1), flipped.get(0));
             }
-        } else if (!first.type().hasFormOf(common) && others.stream().allMatch(other -> adapts(operator, first.type(), other))) {
-            return Stream.concat(Stream.of(first), others.stream().map(other -> adapt(operator, first.type(), other))).toList();
+        } else if (!first.type().hasFormOf(common)
+                && others.stream().allMatch(other -> adapts(operator, first.type(), other))) {
+            return Stream.concat(Stream.of(first), others.stream().map(other -> adapt(operator, first.type(), other)))
+                    .toList();
         }
-        return operands.stream().map(operand -> ExpressionBuilder.key(Coercions.toFormOf(operand, common))).toList();
+        return operands.stream()
+                .map(operand -> ExpressionBuilder.key(Coercions.toFormOf(operand, common)))
+                .toList();
     }
 
     static Type commonForm(Operator operator, List<Type> types) {
@@ -43,7 +51,8 @@ final class Comparands {
         for (Type type : types) {
             Type wider = Coercions.wider(known, type);
             if (wider == null) {
-                throw SqlState.UNDEFINED_FUNCTION.error("operator does not exist: " + known + " " + operator.symbol() + " " + type);
+                throw SqlState.UNDEFINED_FUNCTION.error(
+                        "operator does not exist: " + known + " " + operator.symbol() + " " + type);
             }
             known = wider;
         }
@@ -63,8 +72,12 @@ final class Comparands {
             return true;
         }
         // A BIGINT leaves no value spare to stand for one that is out of range or between two integers.
-        boolean roomy = column.id() != Type.Id.BIGINT || (type.kind() == Kind.LONG && rounding(operator) != RoundingMode.UNNECESSARY);
-        return column.isExactNumeric() && column.kind() == Kind.LONG && (type.isExactNumeric() || type.equals(Type.UNKNOWN)) && roomy;
+        boolean roomy = column.id() != Type.Id.BIGINT
+                || (type.kind() == Kind.LONG && rounding(operator) != RoundingMode.UNNECESSARY);
+        return column.isExactNumeric()
+                && column.kind() == Kind.LONG
+                && (type.isExactNumeric() || type.equals(Type.UNKNOWN))
+                && roomy;
     }
 
     private static Expression adapt(Operator operator, Type column, Expression scalar) {
@@ -80,7 +93,8 @@ final class Comparands {
             default -> EXACT;
         };
         Type type = column.isInteger() ? Type.BIGINT : Type.decimal(Type.SHORT_DECIMAL_DIGITS, column.scale());
-        return ConstantFolder.fold(function.call(type, scalar.type().equals(Type.UNKNOWN) ? Coercions.convert(scalar, Type.NUMERIC) : scalar));
+        return ConstantFolder.fold(function.call(
+                type, scalar.type().equals(Type.UNKNOWN) ? Coercions.convert(scalar, Type.NUMERIC) : scalar));
     }
 
     /** Among integers, {@code x > 2.5} is {@code x > 2} and {@code x >= 2.5} is {@code x >= 3}. */
@@ -94,12 +108,17 @@ final class Comparands {
 
     /** A number that no value of the column can equal becomes an extreme long, which the column cannot hold either. */
     private static ScalarFunction toScale(String name, RoundingMode rounding) {
-        return ScalarFunction.of(name, args -> args.longs(row -> {
-            BigDecimal units = args.getDecimal(0, row).scaleByPowerOfTen(args.resultType().scale());
-            boolean exact = rounding == RoundingMode.UNNECESSARY;
-            BigDecimal rounded = units.setScale(0, exact ? RoundingMode.DOWN : rounding);
-            boolean fits = rounded.toBigInteger().bitLength() < Long.SIZE && (!exact || rounded.compareTo(units) == 0);
-            return fits ? rounded.longValue() : units.signum() * Long.MAX_VALUE;
-        })).neverFailing();
+        return ScalarFunction.of(
+                        name,
+                        args -> args.longs(row -> {
+                            BigDecimal units = args.getDecimal(0, row)
+                                    .scaleByPowerOfTen(args.resultType().scale());
+                            boolean exact = rounding == RoundingMode.UNNECESSARY;
+                            BigDecimal rounded = units.setScale(0, exact ? RoundingMode.DOWN : rounding);
+                            boolean fits = rounded.toBigInteger().bitLength() < Long.SIZE
+                                    && (!exact || rounded.compareTo(units) == 0);
+                            return fits ? rounded.longValue() : units.signum() * Long.MAX_VALUE;
+                        }))
+                .neverFailing();
     }
 }

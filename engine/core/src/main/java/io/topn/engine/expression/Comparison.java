@@ -7,7 +7,12 @@ import java.util.List;
 /** Compares operands of one physical form under {@link Order}. Their types may differ, as INTEGER and BIGINT do. */
 public record Comparison(Operator operator, Expression left, Expression right) implements Expression {
     public enum Operator {
-        EQ("="), NE("<>"), LT("<"), LE("<="), GT(">"), GE(">=");
+        EQ("="),
+        NE("<>"),
+        LT("<"),
+        LE("<="),
+        GT(">"),
+        GE(">=");
 
         private final String symbol;
 
@@ -58,11 +63,23 @@ public record Comparison(Operator operator, Expression left, Expression right) i
         return new Comparison(operator.flipped(), right, left);
     }
 
-    @Override public Type type() { return Type.BOOLEAN; }
+    @Override
+    public Type type() {
+        return Type.BOOLEAN;
+    }
 
-    @Override public List<Expression> children() { return List.of(left, right); }
+    @Override
+    public List<Expression> children() {
+        return List.of(left, right);
+    }
 
-    @Override public Expression withChildren(List<Expression> children) { return new Comparison(operator, children.get(0), children.get(1)); }
+    @Override
+    public Expression withChildren(List<Expression> children) {
+        return new Comparison(operator, children.get(0), children.get(1));
+    }
 
-    @Override public String toString() { return Expressions.nested(left) + " " + operator.symbol + " " + Expressions.nested(right); }
+    @Override
+    public String toString() {
+        return Expressions.nested(left) + " " + operator.symbol + " " + Expressions.nested(right);
+    }
 }

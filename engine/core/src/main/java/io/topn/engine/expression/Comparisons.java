@@ -28,7 +28,8 @@ final class Comparisons {
         } else if (left instanceof BytesVector a && operator.holds(-1) == operator.holds(1)) {
             BytesVector b = (BytesVector) right;
             for (int i = 0; i < size; i++) {
-                boolean equal = Arrays.equals(a.data(), a.start(i), a.end(i), b.data(), b.start(i & mask), b.end(i & mask));
+                boolean equal =
+                        Arrays.equals(a.data(), a.start(i), a.end(i), b.data(), b.start(i & mask), b.end(i & mask));
                 out[i] = (answers >> (equal ? 1 : 0)) & 1;
             }
         } else {

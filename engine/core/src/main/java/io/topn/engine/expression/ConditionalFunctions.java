@@ -8,23 +8,36 @@ import java.util.Locale;
 
 /** Functions that choose among their arguments. */
 final class ConditionalFunctions {
-    static final ScalarFunction DISTINCT_FROM = ScalarFunction.of("is_distinct", args -> args.booleans(
-            row -> !Order.same(args.vector(0), args.at(0, row), args.vector(1), args.at(1, row)))).seeingNulls().neverFailing();
+    static final ScalarFunction DISTINCT_FROM = ScalarFunction.of(
+                    "is_distinct",
+                    args -> args.booleans(
+                            row -> !Order.same(args.vector(0), args.at(0, row), args.vector(1), args.at(1, row))))
+            .seeingNulls()
+            .neverFailing();
 
     private ConditionalFunctions() {}
 
     static void register(FunctionRegistry registry) {
-        registry.add("coalesce", arguments -> arguments.isEmpty() ? null : new Coalesce(Coercions.unify(arguments, "COALESCE")));
+        registry.add(
+                "coalesce",
+                arguments -> arguments.isEmpty() ? null : new Coalesce(Coercions.unify(arguments, "COALESCE")));
         registry.alias("coalesce", "ifnull", "nvl");
         registry.add("nullif", arguments -> {
             if (arguments.size() != 2) {
                 return null;
             }
             Expression equal = ExpressionBuilder.compare(Operator.EQ, arguments.get(0), arguments.get(1));
-            Expression value = arguments.get(0).type().equals(Type.UNKNOWN) ? Coercions.unify(arguments, "NULLIF").get(0) : arguments.get(0);
+            Expression value = arguments.get(0).type().equals(Type.UNKNOWN)
+                    ? Coercions.unify(arguments, "NULLIF").get(0)
+                    : arguments.get(0);
             return ExpressionBuilder.caseOf(List.of(new Case.When(equal, Constant.NULL)), value);
         });
-        registry.add("if", arguments -> arguments.size() != 3 ? null : ExpressionBuilder.caseOf(List.of(new Case.When(arguments.get(0), arguments.get(1))), arguments.get(2)));
+        registry.add(
+                "if",
+                arguments -> arguments.size() != 3
+                        ? null
+                        : ExpressionBuilder.caseOf(
+                                List.of(new Case.When(arguments.get(0), arguments.get(1))), arguments.get(2)));
         registry.alias("if", "iif");
         addExtreme(registry, "greatest", Operator.GT);
         addExtreme(registry, "least", Operator.LT);
@@ -32,18 +45,31 @@ final class ConditionalFunctions {
 
     /** NULL arguments are ignored. */
     private static void addExtreme(FunctionRegistry registry, String name, Operator better) {
-        ScalarFunction function = ScalarFunction.of(name, args -> args.values((row, out) -> {
-            int best = 0;
-            for (int i = 1; i < args.count(); i++) {
-                if (args.isNull(best, row) || (!args.isNull(i, row) && better.holds(Order.compare(args.vector(i), args.at(i, row), args.vector(best), args.at(best, row))))) {
-                    best = i;
-                }
-            }
-            out.add(args.vector(best), args.at(best, row));
-        })).seeingNulls().neverFailing().with(ScalarFunction.Monotonicity.RISING);
+        ScalarFunction function = ScalarFunction.of(
+                        name,
+                        args -> args.values((row, out) -> {
+                            int best = 0;
+                            for (int i = 1; i < args.count(); i++) {
+                                if (args.isNull(best, row)
+                                        || (!args.isNull(i, row)
+                                                && better.holds(Order.compare(
+                                                        args.vector(i),
+                                                        args.at(i, row),
+                                                        args.vector(best),
+                                                        args.at(best, row))))) {
+                                    best = i;
+                                }
+                            }
+                            out.add(args.vector(best), args.at(best, row));
+                        }))
+                .seeingNulls()
+                .neverFailing()
+                .with(ScalarFunction.Monotonicity.RISING);
         registry.add(name, arguments -> {
             List<Expression> unified = Coercions.unify(arguments, name.toUpperCase(Locale.ROOT));
-            return unified.isEmpty() ? null : new Call(function, unified, unified.get(0).type());
+            return unified.isEmpty()
+                    ? null
+                    : new Call(function, unified, unified.get(0).type());
         });
     }
 }

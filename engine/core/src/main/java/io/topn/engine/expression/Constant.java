@@ -53,7 +53,8 @@ public record Constant(Type type, Vector value) implements Expression {
             Type type = exact ? Type.NUMERIC : Type.DOUBLE;
             return new Constant(type, TextParser.of(type, ZoneOffset.UTC).parse(digits));
         }
-        if (digits.chars().noneMatch(c -> c == '.' || c == 'e' || c == 'E') && number.toBigInteger().bitLength() < Long.SIZE) {
+        if (digits.chars().noneMatch(c -> c == '.' || c == 'e' || c == 'E')
+                && number.toBigInteger().bitLength() < Long.SIZE) {
             long value = number.longValue();
             return new Constant(value == (int) value ? Type.INTEGER : Type.BIGINT, LongVector.of(value));
         }

@@ -29,19 +29,40 @@ final class ConstantFolder implements EvaluationContext {
     }
 
     /** Immutable functions pass the zone along without depending on it. */
-    @Override public ZoneId zone() { return ZoneOffset.UTC; }
+    @Override
+    public ZoneId zone() {
+        return ZoneOffset.UTC;
+    }
 
-    @Override public Vector parameter(int index) { throw notConstant(); }
+    @Override
+    public Vector parameter(int index) {
+        throw notConstant();
+    }
 
-    @Override public Vector outer(Variable variable) { throw notConstant(); }
+    @Override
+    public Vector outer(Variable variable) {
+        throw notConstant();
+    }
 
-    @Override public long transactionMicros() { throw notConstant(); }
+    @Override
+    public long transactionMicros() {
+        throw notConstant();
+    }
 
-    @Override public long nextValue(String sequence) { throw notConstant(); }
+    @Override
+    public long nextValue(String sequence) {
+        throw notConstant();
+    }
 
-    @Override public long currentValue(String sequence) { throw notConstant(); }
+    @Override
+    public long currentValue(String sequence) {
+        throw notConstant();
+    }
 
-    @Override public long setValue(String sequence, long value, boolean called) { throw notConstant(); }
+    @Override
+    public long setValue(String sequence, long value, boolean called) {
+        throw notConstant();
+    }
 
     private static IllegalStateException notConstant() {
         return new IllegalStateException("an immutable function read its context");

@@ -32,35 +32,125 @@ final class DateArithmetic {
 
     static void register(FunctionRegistry registry) {
         registry.add("+", arguments -> {
-            boolean swapped = arguments.size() == 2 && (arguments.get(0).type().equals(INTERVAL) || arguments.get(0).type().isInteger()) && isPoint(arguments.get(1).type());
-            return swapped ? ExpressionBuilder.call("+", List.of(arguments.get(1), arguments.get(0))) : shifted(PLUS_INTERVAL, arguments);
+            boolean swapped = arguments.size() == 2
+                    && (arguments.get(0).type().equals(INTERVAL)
+                            || arguments.get(0).type().isInteger())
+                    && isPoint(arguments.get(1).type());
+            return swapped
+                    ? ExpressionBuilder.call("+", List.of(arguments.get(1), arguments.get(0)))
+                    : shifted(PLUS_INTERVAL, arguments);
         });
         registry.add("-", arguments -> shifted(MINUS_INTERVAL, arguments));
-        registry.add(of("+", args -> args.longs(row -> Times.checkDate(args.getLong(0, row) + days(args.getLong(1, row))))).with(Monotonicity.RISING), DATE, DATE, BIGINT);
-        registry.add(of("-", args -> args.longs(row -> args.getLong(0, row) - args.getLong(1, row))).neverFailing().with(Monotonicity.DIFFERENCE), Type.INTEGER, DATE, DATE);
-        registry.add(of("-", args -> args.longs(row -> Times.checkDate(args.getLong(0, row) - days(args.getLong(1, row))))).with(Monotonicity.DIFFERENCE), DATE, DATE, BIGINT);
-        registry.add(of("+", args -> args.longs(row -> Times.checkTimestamp(args.getLong(0, row) * Times.DAY + args.getLong(1, row)))), TIMESTAMP, DATE, TIME);
+        registry.add(
+                of("+", args -> args.longs(row -> Times.checkDate(args.getLong(0, row) + days(args.getLong(1, row)))))
+                        .with(Monotonicity.RISING),
+                DATE,
+                DATE,
+                BIGINT);
+        registry.add(
+                of("-", args -> args.longs(row -> args.getLong(0, row) - args.getLong(1, row)))
+                        .neverFailing()
+                        .with(Monotonicity.DIFFERENCE),
+                Type.INTEGER,
+                DATE,
+                DATE);
+        registry.add(
+                of("-", args -> args.longs(row -> Times.checkDate(args.getLong(0, row) - days(args.getLong(1, row)))))
+                        .with(Monotonicity.DIFFERENCE),
+                DATE,
+                DATE,
+                BIGINT);
+        registry.add(
+                of(
+                        "+",
+                        args -> args.longs(
+                                row -> Times.checkTimestamp(args.getLong(0, row) * Times.DAY + args.getLong(1, row)))),
+                TIMESTAMP,
+                DATE,
+                TIME);
         for (Type type : List.of(TIMESTAMP, TIMESTAMPTZ, TIME)) {
-            registry.add(of("-", args -> args.objects(row -> between(args.getLong(1, row), args.getLong(0, row)))), INTERVAL, type, type);
+            registry.add(
+                    of("-", args -> args.objects(row -> between(args.getLong(1, row), args.getLong(0, row)))),
+                    INTERVAL,
+                    type,
+                    type);
         }
-        registry.add(of("+", args -> args.longs(row -> Math.floorMod(args.getLong(0, row) + args.getInterval(1, row).micros() % Times.DAY, Times.DAY))), TIME, TIME, INTERVAL);
-        registry.add(of("-", args -> args.longs(row -> Math.floorMod(args.getLong(0, row) - args.getInterval(1, row).micros() % Times.DAY, Times.DAY))), TIME, TIME, INTERVAL);
-        registry.add(of("+", args -> args.objects(row -> args.getInterval(0, row).plus(args.getInterval(1, row)))), INTERVAL, INTERVAL, INTERVAL);
-        registry.add(of("-", args -> args.objects(row -> args.getInterval(0, row).plus(args.getInterval(1, row).negated()))), INTERVAL, INTERVAL, INTERVAL);
-        registry.add(of("-", args -> args.objects(row -> args.getInterval(0, row).negated())), INTERVAL, INTERVAL);
-        registry.add(of("*", args -> args.objects(row -> args.getInterval(0, row).times(args.getDouble(1, row)))), INTERVAL, INTERVAL, DOUBLE);
-        registry.add(of("*", args -> args.objects(row -> args.getInterval(1, row).times(args.getDouble(0, row)))), INTERVAL, DOUBLE, INTERVAL);
-        registry.add(of("/", args -> args.objects(row -> {
-            if (args.getDouble(1, row) == 0) {
-                throw Decimals.divisionByZero();
-            }
-            return args.getInterval(0, row).times(1 / args.getDouble(1, row));
-        })), INTERVAL, INTERVAL, DOUBLE);
+        registry.add(
+                of(
+                        "+",
+                        args -> args.longs(row -> Math.floorMod(
+                                args.getLong(0, row) + args.getInterval(1, row).micros() % Times.DAY, Times.DAY))),
+                TIME,
+                TIME,
+                INTERVAL);
+        registry.add(
+                of(
+                        "-",
+                        args -> args.longs(row -> Math.floorMod(
+                                args.getLong(0, row) - args.getInterval(1, row).micros() % Times.DAY, Times.DAY))),
+                TIME,
+                TIME,
+                INTERVAL);
+        registry.add(
+                of("+", args -> args.objects(row -> args.getInterval(0, row).plus(args.getInterval(1, row)))),
+                INTERVAL,
+                INTERVAL,
+                INTERVAL);
+        registry.add(
+                of(
+                        "-",
+                        args -> args.objects(row -> args.getInterval(0, row)
+                                .plus(args.getInterval(1, row).negated()))),
+                INTERVAL,
+                INTERVAL,
+                INTERVAL);
+        registry.add(
+                of("-", args -> args.objects(row -> args.getInterval(0, row).negated())), INTERVAL, INTERVAL);
+        registry.add(
+                of("*", args -> args.objects(row -> args.getInterval(0, row).times(args.getDouble(1, row)))),
+                INTERVAL,
+                INTERVAL,
+                DOUBLE);
+        registry.add(
+                of("*", args -> args.objects(row -> args.getInterval(1, row).times(args.getDouble(0, row)))),
+                INTERVAL,
+                DOUBLE,
+                INTERVAL);
+        registry.add(
+                of(
+                        "/",
+                        args -> args.objects(row -> {
+                            if (args.getDouble(1, row) == 0) {
+                                throw Decimals.divisionByZero();
+                            }
+                            return args.getInterval(0, row).times(1 / args.getDouble(1, row));
+                        })),
+                INTERVAL,
+                INTERVAL,
+                DOUBLE);
         registry.add("date_add", arguments -> arguments.size() == 2 ? ExpressionBuilder.call("+", arguments) : null);
         registry.add("date_sub", arguments -> arguments.size() == 2 ? ExpressionBuilder.call("-", arguments) : null);
-        registry.add(of("age", args -> args.objects(row -> age(args.getLong(0, row), args.getLong(1, row)))), INTERVAL, TIMESTAMP, TIMESTAMP);
-        registry.add(of("age", args -> args.objects(row -> age(Times.toLocal(args.getLong(0, row), args.zone()), Times.toLocal(args.getLong(1, row), args.zone())))).with(Volatility.STABLE), INTERVAL, TIMESTAMPTZ, TIMESTAMPTZ);
-        registry.add("age", arguments -> arguments.size() == 1 ? ExpressionBuilder.call("age", List.of(ExpressionBuilder.call("current_date", List.of()), arguments.get(0))) : null);
+        registry.add(
+                of("age", args -> args.objects(row -> age(args.getLong(0, row), args.getLong(1, row)))),
+                INTERVAL,
+                TIMESTAMP,
+                TIMESTAMP);
+        registry.add(
+                of(
+                                "age",
+                                args -> args.objects(row -> age(
+                                        Times.toLocal(args.getLong(0, row), args.zone()),
+                                        Times.toLocal(args.getLong(1, row), args.zone()))))
+                        .with(Volatility.STABLE),
+                INTERVAL,
+                TIMESTAMPTZ,
+                TIMESTAMPTZ);
+        registry.add(
+                "age",
+                arguments -> arguments.size() == 1
+                        ? ExpressionBuilder.call(
+                                "age", List.of(ExpressionBuilder.call("current_date", List.of()), arguments.get(0)))
+                        : null);
     }
 
     private static boolean isPoint(Type type) {
@@ -70,7 +160,11 @@ final class DateArithmetic {
     private static ScalarFunction shift(String symbol, int sign) {
         return of(symbol, args -> {
             ZoneId zone = args.resultType().equals(TIMESTAMPTZ) ? args.zone() : ZoneOffset.UTC;
-            IntFunction<Interval> intervals = args.derived(row -> sign > 0 ? args.getInterval(1, row) : args.getInterval(1, row).negated(), 1);
+            IntFunction<Interval> intervals = args.derived(
+                    row -> sign > 0
+                            ? args.getInterval(1, row)
+                            : args.getInterval(1, row).negated(),
+                    1);
             return args.longs(row -> intervals.apply(row).addTo(args.getLong(0, row), zone));
         });
     }
@@ -82,21 +176,29 @@ final class DateArithmetic {
         }
         Type point = arguments.get(0).type();
         Type length = arguments.get(1).type();
-        boolean untypedLength = length.equals(Type.UNKNOWN) && point.isTimestamp() && (function.equals(PLUS_INTERVAL) || isIntervalText(arguments.get(1)));
+        boolean untypedLength = length.equals(Type.UNKNOWN)
+                && point.isTimestamp()
+                && (function.equals(PLUS_INTERVAL) || isIntervalText(arguments.get(1)));
         if (!(length.equals(INTERVAL) && Coercions.isImplicit(point, TIMESTAMPTZ)) && !untypedLength) {
             return null;
         }
         Type type = point.id() == Type.Id.TIMESTAMPTZ ? TIMESTAMPTZ : TIMESTAMP;
         Expression interval = Coercions.convert(arguments.get(1), INTERVAL);
-        Interval known = interval instanceof Constant constant && !constant.isNull() ? Interval.read((BytesVector) constant.value(), 0) : null;
+        Interval known = interval instanceof Constant constant && !constant.isNull()
+                ? Interval.read((BytesVector) constant.value(), 0)
+                : null;
         boolean rigid = known != null && known.months() == 0 && (known.days() == 0 || type.equals(TIMESTAMP));
-        ScalarFunction chosen = rigid ? function.with(Monotonicity.RISING_IN_FIRST) : type.equals(TIMESTAMP) ? function : function.with(Volatility.STABLE);
+        ScalarFunction chosen = rigid
+                ? function.with(Monotonicity.RISING_IN_FIRST)
+                : type.equals(TIMESTAMP) ? function : function.with(Volatility.STABLE);
         return chosen.call(type, Coercions.toFormOf(arguments.get(0), type), interval);
     }
 
     private static boolean isIntervalText(Expression literal) {
         Cast cast = new Cast(literal, INTERVAL);
-        return literal instanceof Constant constant && !constant.isNull() && ConstantFolder.fold(cast) instanceof Constant;
+        return literal instanceof Constant constant
+                && !constant.isNull()
+                && ConstantFolder.fold(cast) instanceof Constant;
     }
 
     private static long days(long count) {
@@ -124,7 +226,9 @@ final class DateArithmetic {
         LocalDateTime from = Times.dateTime(earlier);
         long micros = Math.floorMod(later, Times.DAY) - Math.floorMod(earlier, Times.DAY);
         int days = to.getDayOfMonth() - from.getDayOfMonth() - (micros < 0 ? 1 : 0);
-        int months = (to.getYear() - from.getYear()) * 12 + to.getMonthValue() - from.getMonthValue() - (days < 0 ? 1 : 0);
-        return new Interval(months, days < 0 ? days + from.toLocalDate().lengthOfMonth() : days, Math.floorMod(micros, Times.DAY));
+        int months =
+                (to.getYear() - from.getYear()) * 12 + to.getMonthValue() - from.getMonthValue() - (days < 0 ? 1 : 0);
+        return new Interval(
+                months, days < 0 ? days + from.toLocalDate().lengthOfMonth() : days, Math.floorMod(micros, Times.DAY));
     }
 }

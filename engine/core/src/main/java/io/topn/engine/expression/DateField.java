@@ -13,11 +13,31 @@ import java.util.Locale;
 
 /** What EXTRACT can take from a date, a time or an interval. */
 enum DateField {
-    MICROSECOND, MILLISECOND, SECOND, MINUTE, HOUR, EPOCH, DAY, MONTH, QUARTER, YEAR, DECADE, CENTURY, MILLENNIUM, WEEK, DOW, ISODOW, DOY, ISOYEAR, TIMEZONE;
+    MICROSECOND,
+    MILLISECOND,
+    SECOND,
+    MINUTE,
+    HOUR,
+    EPOCH,
+    DAY,
+    MONTH,
+    QUARTER,
+    YEAR,
+    DECADE,
+    CENTURY,
+    MILLENNIUM,
+    WEEK,
+    DOW,
+    ISODOW,
+    DOY,
+    ISOYEAR,
+    TIMEZONE;
 
     static DateField named(String name) {
         String canonical = DateUnit.find(name).map(DateUnit::name).orElse(name);
-        return Arrays.stream(values()).filter(field -> field.name().equalsIgnoreCase(canonical)).findAny()
+        return Arrays.stream(values())
+                .filter(field -> field.name().equalsIgnoreCase(canonical))
+                .findAny()
                 .orElseThrow(() -> SqlState.INVALID_PARAMETER_VALUE.error("unit \"" + name + "\" not recognized"));
     }
 
@@ -28,7 +48,8 @@ enum DateField {
 
     /** Of a value whose clock shows {@code local}. The two differ only for a TIMESTAMP WITH TIME ZONE. */
     long of(Type type, long instant, long local) {
-        if ((type.id() == Type.Id.TIME && compareTo(EPOCH) > 0) || (this == TIMEZONE && type.id() != Type.Id.TIMESTAMPTZ)) {
+        if ((type.id() == Type.Id.TIME && compareTo(EPOCH) > 0)
+                || (this == TIMEZONE && type.id() != Type.Id.TIMESTAMPTZ)) {
             throw unsupported(type);
         }
         return switch (this) {
@@ -78,7 +99,8 @@ enum DateField {
 
     /** A year counts 365.25 days here, and a month 30. */
     private static long epoch(Interval interval) {
-        long quarterDays = interval.months() / 12 * 1461L + 4L * (interval.months() % 12 * Interval.MONTH_DAYS + (long) interval.days());
+        long quarterDays = interval.months() / 12 * 1461L
+                + 4L * (interval.months() % 12 * Interval.MONTH_DAYS + (long) interval.days());
         try {
             return Math.addExact(Math.multiplyExact(quarterDays, Times.DAY / 4), interval.micros());
         } catch (ArithmeticException e) {
@@ -91,6 +113,7 @@ enum DateField {
     }
 
     private TopNException unsupported(Type type) {
-        return SqlState.FEATURE_NOT_SUPPORTED.error("unit \"" + name().toLowerCase(Locale.ROOT) + "\" not supported for type " + type);
+        return SqlState.FEATURE_NOT_SUPPORTED.error(
+                "unit \"" + name().toLowerCase(Locale.ROOT) + "\" not supported for type " + type);
     }
 }

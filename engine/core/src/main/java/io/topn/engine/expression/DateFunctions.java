@@ -41,16 +41,34 @@ final class DateFunctions {
     private DateFunctions() {}
 
     static void register(FunctionRegistry registry) {
-        registry.add(ScalarFunction.total("now", args -> LongVector.of(args.context().transactionMicros())).with(Volatility.STABLE), TIMESTAMPTZ);
+        registry.add(
+                ScalarFunction.total("now", args -> LongVector.of(args.context().transactionMicros()))
+                        .with(Volatility.STABLE),
+                TIMESTAMPTZ);
         registry.alias("now", "transaction_timestamp");
-        registry.add(ScalarFunction.total("clock_timestamp", args -> args.longs(row -> Times.micros(Instant.now()))).with(Volatility.VOLATILE), TIMESTAMPTZ);
-        Map.of("current_timestamp", TIMESTAMPTZ, "localtimestamp", TIMESTAMP, "current_date", DATE, "localtime", TIME, "current_time", TIME)
+        registry.add(
+                ScalarFunction.total("clock_timestamp", args -> args.longs(row -> Times.micros(Instant.now())))
+                        .with(Volatility.VOLATILE),
+                TIMESTAMPTZ);
+        Map.of(
+                        "current_timestamp",
+                        TIMESTAMPTZ,
+                        "localtimestamp",
+                        TIMESTAMP,
+                        "current_date",
+                        DATE,
+                        "localtime",
+                        TIME,
+                        "current_time",
+                        TIME)
                 .forEach((name, type) -> registry.add(name, arguments -> now(type, arguments)));
         registry.alias("current_date", "today", "curdate");
         registry.alias("current_time", "curtime");
         registry.add("date", arguments -> arguments.size() == 1 ? Coercions.convert(arguments.get(0), DATE) : null);
         registry.alias("date", "todate");
-        registry.add("todatetime", arguments -> arguments.size() == 1 ? Coercions.convert(arguments.get(0), TIMESTAMP) : null);
+        registry.add(
+                "todatetime",
+                arguments -> arguments.size() == 1 ? Coercions.convert(arguments.get(0), TIMESTAMP) : null);
         registerFields(registry);
         registerTruncation(registry);
         registerConversions(registry);
@@ -60,7 +78,10 @@ final class DateFunctions {
         if (precision.isEmpty()) {
             return Coercions.convert(ExpressionBuilder.call("now", List.of()), type);
         }
-        if (precision.size() == 1 && precision.get(0) instanceof Constant digits && digits.type().equals(Type.INTEGER) && ((LongVector) digits.value()).get(0) >= 0) {
+        if (precision.size() == 1
+                && precision.get(0) instanceof Constant digits
+                && digits.type().equals(Type.INTEGER)
+                && ((LongVector) digits.value()).get(0) >= 0) {
             return now(Types.lookup(type.name(), List.of((int) ((LongVector) digits.value()).get(0))), List.of());
         }
         return null;
@@ -73,8 +94,16 @@ final class DateFunctions {
             return field == null ? null : Coercions.convert(ConstantFolder.fold(field), DOUBLE);
         });
         for (String name : List.of("year", "quarter", "month", "week", "day", "hour", "minute", "second")) {
-            registry.add(name, arguments -> arguments.size() != 1 ? null
-                    : Coercions.convert(ExpressionBuilder.call("floor", List.of(ExpressionBuilder.call("extract", List.of(Constant.of(name), arguments.get(0))))), Type.INTEGER));
+            registry.add(
+                    name,
+                    arguments -> arguments.size() != 1
+                            ? null
+                            : Coercions.convert(
+                                    ExpressionBuilder.call(
+                                            "floor",
+                                            List.of(ExpressionBuilder.call(
+                                                    "extract", List.of(Constant.of(name), arguments.get(0))))),
+                                    Type.INTEGER));
         }
         registry.alias("day", "dayofmonth");
     }
@@ -85,7 +114,9 @@ final class DateFunctions {
             return null;
         }
         Expression name = Coercions.implicit(arguments.get(0), TEXT);
-        Expression value = arguments.get(1).type().equals(Type.UNKNOWN) ? Coercions.convert(arguments.get(1), TIMESTAMP) : arguments.get(1);
+        Expression value = arguments.get(1).type().equals(Type.UNKNOWN)
+                ? Coercions.convert(arguments.get(1), TIMESTAMP)
+                : arguments.get(1);
         Type type = value.type();
         if (!Coercions.isImplicit(type, TIMESTAMPTZ) && type.id() != Type.Id.TIME && !type.equals(INTERVAL)) {
             return null;
@@ -96,8 +127,11 @@ final class DateFunctions {
         }
         DateField field = DateField.named(((BytesVector) constant.value()).getString(0));
         boolean rises = !type.equals(INTERVAL) && (field == DateField.EPOCH || field == DateField.YEAR);
-        Type result = field == DateField.EPOCH ? Type.decimal(Type.SHORT_DECIMAL_DIGITS, field.scale()) : Type.decimal(10 + field.scale(), field.scale());
-        return function.with(rises ? Monotonicity.RISING_IN_LAST : Monotonicity.NONE).call(result, name, value);
+        Type result = field == DateField.EPOCH
+                ? Type.decimal(Type.SHORT_DECIMAL_DIGITS, field.scale())
+                : Type.decimal(10 + field.scale(), field.scale());
+        return function.with(rises ? Monotonicity.RISING_IN_LAST : Monotonicity.NONE)
+                .call(result, name, value);
     }
 
     private static Vector extract(Arguments args) {
@@ -108,24 +142,42 @@ final class DateFunctions {
                 return fields.apply(row).of(args.getInterval(1, row));
             }
             long instant = args.getLong(1, row) * (type.id() == Type.Id.DATE ? Times.DAY : 1);
-            return fields.apply(row).of(type, instant, type.id() == Type.Id.TIMESTAMPTZ ? Times.toLocal(instant, args.zone()) : instant);
+            return fields.apply(row)
+                    .of(
+                            type,
+                            instant,
+                            type.id() == Type.Id.TIMESTAMPTZ ? Times.toLocal(instant, args.zone()) : instant);
         };
         return args.resultType().kind() == Kind.LONG
                 ? args.longs(row -> Decimals.checkRange(args.resultType(), units.apply(row)))
-                : args.objects(row -> BigDecimal.valueOf(units.apply(row), fields.apply(row).scale()));
+                : args.objects(row ->
+                        BigDecimal.valueOf(units.apply(row), fields.apply(row).scale()));
     }
 
     private static void registerTruncation(FunctionRegistry registry) {
         ScalarFunction truncate = of("date_trunc", args -> {
-            IntFunction<DateUnit> units = args.derived(row -> DateUnit.find(args.getString(0, row)).orElseThrow(() -> SqlState.INVALID_PARAMETER_VALUE.error("unit \"" + args.getString(0, row) + "\" not recognized")), 0);
-            IntFunction<ZoneId> zones = args.derived(row -> args.count() > 2 ? Times.zone(args.getString(2, row)) : args.resultType().equals(TIMESTAMP) ? ZoneOffset.UTC : args.zone(), 2);
+            IntFunction<DateUnit> units = args.derived(
+                    row -> DateUnit.find(args.getString(0, row))
+                            .orElseThrow(() -> SqlState.INVALID_PARAMETER_VALUE.error(
+                                    "unit \"" + args.getString(0, row) + "\" not recognized")),
+                    0);
+            IntFunction<ZoneId> zones = args.derived(
+                    row -> args.count() > 2
+                            ? Times.zone(args.getString(2, row))
+                            : args.resultType().equals(TIMESTAMP) ? ZoneOffset.UTC : args.zone(),
+                    2);
             return args.longs(row -> truncate(units.apply(row), args.getLong(1, row), zones.apply(row)));
         });
         registry.add(truncate.with(Monotonicity.RISING_IN_LAST), TIMESTAMP, TEXT, TIMESTAMP);
-        registry.add(truncate.with(Monotonicity.RISING_IN_LAST).with(Volatility.STABLE), TIMESTAMPTZ, TEXT, TIMESTAMPTZ);
+        registry.add(
+                truncate.with(Monotonicity.RISING_IN_LAST).with(Volatility.STABLE), TIMESTAMPTZ, TEXT, TIMESTAMPTZ);
         registry.add(truncate, TIMESTAMPTZ, TEXT, TIMESTAMPTZ, TEXT);
         for (String unit : List.of("minute", "hour", "day", "month", "year")) {
-            registry.add("tostartof" + unit, arguments -> arguments.size() == 1 ? ExpressionBuilder.call("date_trunc", List.of(Constant.of(unit), arguments.get(0))) : null);
+            registry.add(
+                    "tostartof" + unit,
+                    arguments -> arguments.size() == 1
+                            ? ExpressionBuilder.call("date_trunc", List.of(Constant.of(unit), arguments.get(0)))
+                            : null);
         }
         ScalarFunction bin = of("date_bin", args -> {
             IntFunction<Interval> strides = args.derived(row -> args.getInterval(0, row), 0);
@@ -133,10 +185,13 @@ final class DateFunctions {
                 Interval stride = strides.apply(row);
                 long micros = stride.addTo(0, ZoneOffset.UTC);
                 if (stride.months() != 0 || micros <= 0) {
-                    throw SqlState.DATETIME_FIELD_OVERFLOW.error("the stride must be positive and have no months or years");
+                    throw SqlState.DATETIME_FIELD_OVERFLOW.error(
+                            "the stride must be positive and have no months or years");
                 }
                 long time = args.getLong(1, row);
-                return Times.checkTimestamp(time - Math.floorMod(Math.floorMod(time, micros) - Math.floorMod(args.getLong(2, row), micros), micros));
+                return Times.checkTimestamp(time
+                        - Math.floorMod(
+                                Math.floorMod(time, micros) - Math.floorMod(args.getLong(2, row), micros), micros));
             });
         });
         registry.add(bin, TIMESTAMP, INTERVAL, TIMESTAMP, TIMESTAMP);
@@ -147,26 +202,67 @@ final class DateFunctions {
     private static long truncate(DateUnit unit, long instant, ZoneId zone) {
         long local = Times.toLocal(instant, zone);
         long start = unit.truncate(local);
-        return unit.compareTo(DateUnit.DAY) < 0 ? instant - (local - start) : Times.toInstant(Times.checkTimestamp(start), zone);
+        return unit.compareTo(DateUnit.DAY) < 0
+                ? instant - (local - start)
+                : Times.toInstant(Times.checkTimestamp(start), zone);
     }
 
     private static void registerConversions(FunctionRegistry registry) {
         ScalarFunction atZone = of("timezone", args -> {
             IntFunction<ZoneId> zones = args.derived(row -> Times.zone(args.getString(0, row)), 0);
             boolean toLocal = args.resultType().equals(TIMESTAMP);
-            return args.longs(row -> Times.checkTimestamp(toLocal ? Times.toLocal(args.getLong(1, row), zones.apply(row)) : Times.toInstant(args.getLong(1, row), zones.apply(row))));
+            return args.longs(row -> Times.checkTimestamp(
+                    toLocal
+                            ? Times.toLocal(args.getLong(1, row), zones.apply(row))
+                            : Times.toInstant(args.getLong(1, row), zones.apply(row))));
         });
         registry.add(atZone, TIMESTAMP, TEXT, TIMESTAMPTZ);
         registry.add(atZone, TIMESTAMPTZ, TEXT, TIMESTAMP);
-        registry.add(of("to_timestamp", args -> args.longs(row -> Times.checkTimestamp(micros(args.getDouble(0, row))))).with(Monotonicity.RISING), TIMESTAMPTZ, DOUBLE);
+        registry.add(
+                of("to_timestamp", args -> args.longs(row -> Times.checkTimestamp(micros(args.getDouble(0, row)))))
+                        .with(Monotonicity.RISING),
+                TIMESTAMPTZ,
+                DOUBLE);
         registry.alias("to_timestamp", "from_unixtime");
-        registry.add(pictured("to_timestamp", (args, picture, row) -> Times.instant(picture.parse(args.getString(0, row), args.zone()))).with(Volatility.STABLE), TIMESTAMPTZ, TEXT, TEXT);
-        registry.add(pictured("to_date", (args, picture, row) -> Times.dateTime(picture.parse(args.getString(0, row), ZoneOffset.UTC)).toLocalDate()), DATE, TEXT, TEXT);
-        registry.add(pictured("to_char", (args, picture, row) -> picture.format(args.getLong(0, row), ZoneOffset.UTC)), TEXT, TIMESTAMP, TEXT);
-        registry.add(pictured("to_char", (args, picture, row) -> picture.format(args.getLong(0, row), args.zone())).with(Volatility.STABLE), TEXT, TIMESTAMPTZ, TEXT);
+        registry.add(
+                pictured(
+                                "to_timestamp",
+                                (args, picture, row) ->
+                                        Times.instant(picture.parse(args.getString(0, row), args.zone())))
+                        .with(Volatility.STABLE),
+                TIMESTAMPTZ,
+                TEXT,
+                TEXT);
+        registry.add(
+                pictured(
+                        "to_date",
+                        (args, picture, row) -> Times.dateTime(picture.parse(args.getString(0, row), ZoneOffset.UTC))
+                                .toLocalDate()),
+                DATE,
+                TEXT,
+                TEXT);
+        registry.add(
+                pictured("to_char", (args, picture, row) -> picture.format(args.getLong(0, row), ZoneOffset.UTC)),
+                TEXT,
+                TIMESTAMP,
+                TEXT);
+        registry.add(
+                pictured("to_char", (args, picture, row) -> picture.format(args.getLong(0, row), args.zone()))
+                        .with(Volatility.STABLE),
+                TEXT,
+                TIMESTAMPTZ,
+                TEXT);
         registry.add(of("make_date", args -> args.longs(row -> date(args, row))), DATE, BIGINT, BIGINT, BIGINT);
         registry.add(of("make_time", args -> args.longs(row -> time(args, 0, row))), TIME, BIGINT, BIGINT, DOUBLE);
-        registry.add(of("make_timestamp", args -> args.longs(row -> date(args, row) * Times.DAY + time(args, 3, row))), TIMESTAMP, BIGINT, BIGINT, BIGINT, BIGINT, BIGINT, DOUBLE);
+        registry.add(
+                of("make_timestamp", args -> args.longs(row -> date(args, row) * Times.DAY + time(args, 3, row))),
+                TIMESTAMP,
+                BIGINT,
+                BIGINT,
+                BIGINT,
+                BIGINT,
+                BIGINT,
+                DOUBLE);
     }
 
     private interface PictureRow {
@@ -193,7 +289,11 @@ final class DateFunctions {
             throw Times.outOfRange("date field value");
         }
         try {
-            return Times.checkDate(LocalDate.of(Math.toIntExact(year < 0 ? year + 1 : year), Math.toIntExact(args.getLong(1, row)), Math.toIntExact(args.getLong(2, row))).toEpochDay());
+            return Times.checkDate(LocalDate.of(
+                            Math.toIntExact(year < 0 ? year + 1 : year),
+                            Math.toIntExact(args.getLong(1, row)),
+                            Math.toIntExact(args.getLong(2, row)))
+                    .toEpochDay());
         } catch (DateTimeException | ArithmeticException e) {
             throw Times.outOfRange("date field value");
         }

@@ -26,7 +26,9 @@ import java.util.regex.Pattern;
 
 /** A template of {@code to_char}, {@code to_date} and {@code to_timestamp}, such as {@code YYYY-MM-DD HH24:MI}. */
 final class DatePicture {
-    private static final Pattern TOKEN = Pattern.compile("\"([^\"]*)\"?|(fm)?(yyyy|iyyy|yy|month|mon|mm|ddd|dd|day|dy|hh24|hh12|hh|mi|ss|ms|us|am|pm|iw|id|q|of)|.", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+    private static final Pattern TOKEN = Pattern.compile(
+            "\"([^\"]*)\"?|(fm)?(yyyy|iyyy|yy|month|mon|mm|ddd|dd|day|dy|hh24|hh12|hh|mi|ss|ms|us|am|pm|iw|id|q|of)|.",
+            Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
     private static final int LONGEST_NAME = 9;
 
     private final String picture;
@@ -49,17 +51,26 @@ final class DatePicture {
             TemporalAccessor fields = reader.parse(text.strip());
             LocalDate date = fields.query(TemporalQueries.localDate());
             if (date == null) {
-                date = LocalDate.of(fields.isSupported(ChronoField.YEAR) ? fields.get(ChronoField.YEAR) : 1, fields.isSupported(ChronoField.MONTH_OF_YEAR) ? fields.get(ChronoField.MONTH_OF_YEAR) : 1, 1);
+                date = LocalDate.of(
+                        fields.isSupported(ChronoField.YEAR) ? fields.get(ChronoField.YEAR) : 1,
+                        fields.isSupported(ChronoField.MONTH_OF_YEAR) ? fields.get(ChronoField.MONTH_OF_YEAR) : 1,
+                        1);
             }
             LocalTime time = Objects.requireNonNullElse(fields.query(TemporalQueries.localTime()), LocalTime.MIDNIGHT);
-            return Times.toInstant(Times.micros(date.atTime(time)), Objects.requireNonNullElse(fields.query(TemporalQueries.zone()), zone));
+            return Times.toInstant(
+                    Times.micros(date.atTime(time)),
+                    Objects.requireNonNullElse(fields.query(TemporalQueries.zone()), zone));
         } catch (java.time.DateTimeException e) {
-            throw new TopNException(SqlState.INVALID_DATETIME_FORMAT, "\"" + text + "\" is not a date of the form \"" + picture + "\"", e);
+            throw new TopNException(
+                    SqlState.INVALID_DATETIME_FORMAT,
+                    "\"" + text + "\" is not a date of the form \"" + picture + "\"",
+                    e);
         }
     }
 
     private DateTimeFormatter build(boolean reading) {
-        DateTimeFormatterBuilder format = new DateTimeFormatterBuilder().parseCaseInsensitive().parseLenient();
+        DateTimeFormatterBuilder format =
+                new DateTimeFormatterBuilder().parseCaseInsensitive().parseLenient();
         boolean halves = Pattern.compile("(?i)[ap]m").matcher(picture).find();
         for (Matcher token = TOKEN.matcher(picture); token.find(); ) {
             String code = token.group(3);
@@ -77,7 +88,12 @@ final class DatePicture {
                 case "ddd" -> number(format, ChronoField.DAY_OF_YEAR, 3, padded);
                 case "dd" -> number(format, ChronoField.DAY_OF_MONTH, 2, padded);
                 case "hh24" -> number(format, ChronoField.HOUR_OF_DAY, 2, padded);
-                case "hh12", "hh" -> number(format, reading && !halves ? ChronoField.HOUR_OF_DAY : ChronoField.CLOCK_HOUR_OF_AMPM, 2, padded);
+                case "hh12", "hh" ->
+                    number(
+                            format,
+                            reading && !halves ? ChronoField.HOUR_OF_DAY : ChronoField.CLOCK_HOUR_OF_AMPM,
+                            2,
+                            padded);
                 case "mi" -> number(format, ChronoField.MINUTE_OF_HOUR, 2, padded);
                 case "ss" -> number(format, ChronoField.SECOND_OF_MINUTE, 2, padded);
                 case "ms" -> format.appendFraction(ChronoField.NANO_OF_SECOND, 3, 3, false);
@@ -86,29 +102,42 @@ final class DatePicture {
                 case "id" -> number(format, ChronoField.DAY_OF_WEEK, 1, padded);
                 case "q" -> number(format, IsoFields.QUARTER_OF_YEAR, 1, padded);
                 case "of" -> format.appendOffset("+HH:mm", "+00");
-                case "month", "mon" -> format.appendText(ChronoField.MONTH_OF_YEAR, names(Month.values(), code, code.length() == 3, nameWidth));
-                case "day", "dy" -> format.appendText(ChronoField.DAY_OF_WEEK, names(DayOfWeek.values(), code, code.length() == 2, nameWidth));
-                default -> format.appendText(ChronoField.AMPM_OF_DAY, Map.of(0L, inCaseOf(code, "AM"), 1L, inCaseOf(code, "PM")));
+                case "month", "mon" ->
+                    format.appendText(
+                            ChronoField.MONTH_OF_YEAR, names(Month.values(), code, code.length() == 3, nameWidth));
+                case "day", "dy" ->
+                    format.appendText(
+                            ChronoField.DAY_OF_WEEK, names(DayOfWeek.values(), code, code.length() == 2, nameWidth));
+                default ->
+                    format.appendText(
+                            ChronoField.AMPM_OF_DAY, Map.of(0L, inCaseOf(code, "AM"), 1L, inCaseOf(code, "PM")));
             }
         }
         return format.toFormatter(Locale.ROOT).withResolverStyle(ResolverStyle.STRICT);
     }
 
     private static void number(DateTimeFormatterBuilder format, TemporalField field, int width, boolean padded) {
-        format.appendValue(field, padded ? width : 1, field.range().getMaximum() > 999 ? 9 : width, field.range().getMinimum() < 0 ? SignStyle.NORMAL : SignStyle.NOT_NEGATIVE);
+        format.appendValue(
+                field,
+                padded ? width : 1,
+                field.range().getMaximum() > 999 ? 9 : width,
+                field.range().getMinimum() < 0 ? SignStyle.NORMAL : SignStyle.NOT_NEGATIVE);
     }
 
     private static Map<Long, String> names(Enum<?>[] values, String code, boolean abbreviated, int width) {
         Map<Long, String> names = new HashMap<>();
         for (int i = 0; i < values.length; i++) {
             String name = inCaseOf(code, values[i].name());
-            names.put(i + 1L, abbreviated ? name.substring(0, 3) : name + " ".repeat(Math.max(0, width - name.length())));
+            names.put(
+                    i + 1L, abbreviated ? name.substring(0, 3) : name + " ".repeat(Math.max(0, width - name.length())));
         }
         return names;
     }
 
     private static String inCaseOf(String code, String upperCase) {
-        int capitals = Character.isLowerCase(code.charAt(0)) ? 0 : Character.isLowerCase(code.charAt(1)) ? 1 : upperCase.length();
+        int capitals = Character.isLowerCase(code.charAt(0))
+                ? 0
+                : Character.isLowerCase(code.charAt(1)) ? 1 : upperCase.length();
         return upperCase.substring(0, capitals) + upperCase.substring(capitals).toLowerCase(Locale.ROOT);
     }
 }

@@ -18,28 +18,62 @@ final class EncodingFunctions {
 
     static void register(FunctionRegistry registry) {
         for (Type type : List.of(TEXT, BYTEA)) {
-            registry.add(ScalarFunction.total("md5", args -> args.objects(row -> HexFormat.of().formatHex(digest("MD5", args, row)))), TEXT, type);
-            registry.add(ScalarFunction.total("sha256", args -> args.objects(row -> digest("SHA-256", args, row))), BYTEA, type);
+            registry.add(
+                    ScalarFunction.total(
+                            "md5", args -> args.objects(row -> HexFormat.of().formatHex(digest("MD5", args, row)))),
+                    TEXT,
+                    type);
+            registry.add(
+                    ScalarFunction.total("sha256", args -> args.objects(row -> digest("SHA-256", args, row))),
+                    BYTEA,
+                    type);
         }
-        registry.add(ScalarFunction.total("to_hex", args -> args.objects(row -> Integer.toHexString((int) args.getLong(0, row)))), TEXT, Type.INTEGER);
-        registry.add(ScalarFunction.total("to_hex", args -> args.objects(row -> Long.toHexString(args.getLong(0, row)))), TEXT, Type.BIGINT);
-        registry.add(ScalarFunction.of("encode", args -> args.objects(row -> {
-            byte[] bytes = args.bytesOf(0).get(args.at(0, row));
-            return isHex(args.getString(1, row)) ? HexFormat.of().formatHex(bytes) : Base64.getEncoder().encodeToString(bytes);
-        })), TEXT, BYTEA, TEXT);
-        registry.add(ScalarFunction.of("decode", args -> args.objects(row -> {
-            String text = args.getString(0, row).replaceAll("\\s", "");
-            try {
-                return isHex(args.getString(1, row)) ? HexFormat.of().parseHex(text) : Base64.getDecoder().decode(text);
-            } catch (IllegalArgumentException e) {
-                throw new TopNException(SqlState.INVALID_PARAMETER_VALUE, "invalid " + args.getString(1, row) + " text: " + e.getMessage(), e);
-            }
-        })), BYTEA, TEXT, TEXT);
+        registry.add(
+                ScalarFunction.total(
+                        "to_hex", args -> args.objects(row -> Integer.toHexString((int) args.getLong(0, row)))),
+                TEXT,
+                Type.INTEGER);
+        registry.add(
+                ScalarFunction.total("to_hex", args -> args.objects(row -> Long.toHexString(args.getLong(0, row)))),
+                TEXT,
+                Type.BIGINT);
+        registry.add(
+                ScalarFunction.of(
+                        "encode",
+                        args -> args.objects(row -> {
+                            byte[] bytes = args.bytesOf(0).get(args.at(0, row));
+                            return isHex(args.getString(1, row))
+                                    ? HexFormat.of().formatHex(bytes)
+                                    : Base64.getEncoder().encodeToString(bytes);
+                        })),
+                TEXT,
+                BYTEA,
+                TEXT);
+        registry.add(
+                ScalarFunction.of(
+                        "decode",
+                        args -> args.objects(row -> {
+                            String text = args.getString(0, row).replaceAll("\\s", "");
+                            try {
+                                return isHex(args.getString(1, row))
+                                        ? HexFormat.of().parseHex(text)
+                                        : Base64.getDecoder().decode(text);
+                            } catch (IllegalArgumentException e) {
+                                throw new TopNException(
+                                        SqlState.INVALID_PARAMETER_VALUE,
+                                        "invalid " + args.getString(1, row) + " text: " + e.getMessage(),
+                                        e);
+                            }
+                        })),
+                BYTEA,
+                TEXT,
+                TEXT);
     }
 
     private static boolean isHex(String encoding) {
         if (!encoding.equalsIgnoreCase("hex") && !encoding.equalsIgnoreCase("base64")) {
-            throw SqlState.INVALID_PARAMETER_VALUE.error("the encoding must be hex or base64, not \"" + encoding + "\"");
+            throw SqlState.INVALID_PARAMETER_VALUE.error(
+                    "the encoding must be hex or base64, not \"" + encoding + "\"");
         }
         return encoding.equalsIgnoreCase("hex");
     }

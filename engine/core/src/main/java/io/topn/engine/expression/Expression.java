@@ -8,7 +8,20 @@ import java.util.List;
  * toString} reads like SQL.
  */
 public sealed interface Expression
-        permits Variable, Constant, Parameter, Comparison, And, Or, Not, IsNull, In, InArray, Cast, Case, Coalesce, Call {
+        permits Variable,
+                Constant,
+                Parameter,
+                Comparison,
+                And,
+                Or,
+                Not,
+                IsNull,
+                In,
+                InArray,
+                Cast,
+                Case,
+                Coalesce,
+                Call {
     Type type();
 
     default List<Expression> children() {

@@ -34,7 +34,8 @@ public final class ExpressionBuilder {
 
     /** IS DISTINCT FROM. */
     public static Expression distinctFrom(Expression left, Expression right) {
-        return new Call(ConditionalFunctions.DISTINCT_FROM, Comparands.align(Operator.EQ, List.of(left, right)), Type.BOOLEAN);
+        return new Call(
+                ConditionalFunctions.DISTINCT_FROM, Comparands.align(Operator.EQ, List.of(left, right)), Type.BOOLEAN);
     }
 
     public static Expression in(Expression value, List<Expression> items) {
@@ -63,9 +64,13 @@ public final class ExpressionBuilder {
 
     public static Expression caseOf(List<Case.When> branches, @Nullable Expression otherwise) {
         Expression last = otherwise == null ? Constant.NULL : otherwise;
-        List<Expression> results = Coercions.unify(Stream.concat(branches.stream().map(Case.When::result), Stream.of(last)).toList(), "CASE");
+        List<Expression> results = Coercions.unify(
+                Stream.concat(branches.stream().map(Case.When::result), Stream.of(last))
+                        .toList(),
+                "CASE");
         List<Case.When> typed = IntStream.range(0, branches.size())
-                .mapToObj(i -> new Case.When(condition(branches.get(i).condition(), "CASE"), results.get(i))).toList();
+                .mapToObj(i -> new Case.When(condition(branches.get(i).condition(), "CASE"), results.get(i)))
+                .toList();
         return new Case(typed, results.get(branches.size()));
     }
 
@@ -85,7 +90,8 @@ public final class ExpressionBuilder {
     /** The value as a BOOLEAN. The clause, such as WHERE, is for errors. */
     public static Expression condition(Expression value, String clause) {
         if (!Coercions.isImplicit(value.type(), Type.BOOLEAN)) {
-            throw SqlState.DATATYPE_MISMATCH.error("argument of " + clause + " must be type boolean, not type " + value.type());
+            throw SqlState.DATATYPE_MISMATCH.error(
+                    "argument of " + clause + " must be type boolean, not type " + value.type());
         }
         return Coercions.convert(value, Type.BOOLEAN);
     }
@@ -95,13 +101,20 @@ public final class ExpressionBuilder {
      * INTERVAL, where 1 day equals 24 hours.
      */
     public static Expression key(Expression value) {
-        return value.type().equals(Type.INTERVAL) ? ConstantFolder.fold(Comparands.INTERVAL_SPAN.call(Type.BYTEA, value)) : value;
+        return value.type().equals(Type.INTERVAL)
+                ? ConstantFolder.fold(Comparands.INTERVAL_SPAN.call(Type.BYTEA, value))
+                : value;
     }
 
     static TopNException undefined(String name, List<Expression> arguments) {
-        List<String> types = arguments.stream().map(argument -> argument.type().toString()).toList();
-        return SqlState.UNDEFINED_FUNCTION.error(Character.isLetter(name.charAt(0))
-                ? "function " + name + "(" + String.join(", ", types) + ") does not exist"
-                : "operator does not exist: " + (types.size() == 1 ? name + " " + types.get(0) : String.join(" " + name + " ", types)));
+        List<String> types =
+                arguments.stream().map(argument -> argument.type().toString()).toList();
+        return SqlState.UNDEFINED_FUNCTION.error(
+                Character.isLetter(name.charAt(0))
+                        ? "function " + name + "(" + String.join(", ", types) + ") does not exist"
+                        : "operator does not exist: "
+                                + (types.size() == 1
+                                        ? name + " " + types.get(0)
+                                        : String.join(" " + name + " ", types)));
     }
 }

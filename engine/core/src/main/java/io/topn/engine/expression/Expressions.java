@@ -66,7 +66,9 @@ public final class Expressions {
     /** The terms that must all be true; none for TRUE. */
     public static List<Expression> conjuncts(Expression expression) {
         if (expression instanceof And and) {
-            return and.terms().stream().flatMap(term -> conjuncts(term).stream()).toList();
+            return and.terms().stream()
+                    .flatMap(term -> conjuncts(term).stream())
+                    .toList();
         }
         return expression.equals(Constant.TRUE) ? List.of() : List.of(expression);
     }
@@ -128,8 +130,12 @@ public final class Expressions {
 
     /** Its text as an operand of an operator. */
     static String nested(Expression operand) {
-        boolean infix = operand instanceof Comparison || operand instanceof Not || operand instanceof IsNull || operand instanceof In
-                || operand instanceof InArray || (operand instanceof Call call && call.function().isOperator());
+        boolean infix = operand instanceof Comparison
+                || operand instanceof Not
+                || operand instanceof IsNull
+                || operand instanceof In
+                || operand instanceof InArray
+                || (operand instanceof Call call && call.function().isOperator());
         return infix ? "(" + operand + ")" : operand.toString();
     }
 }

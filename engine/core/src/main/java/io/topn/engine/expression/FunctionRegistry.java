@@ -15,7 +15,8 @@ final class FunctionRegistry {
     /** Types a call whose rule is more than a list of parameter types. Gives null to leave it to other overloads. */
     @FunctionalInterface
     interface Resolver {
-        @Nullable Expression resolve(List<Expression> arguments);
+        @Nullable
+        Expression resolve(List<Expression> arguments);
     }
 
     private record Overload(ScalarFunction function, Type result, List<Type> parameters) {
@@ -33,7 +34,8 @@ final class FunctionRegistry {
                     return Integer.MAX_VALUE;
                 }
                 // An untyped argument prefers the type of a neighbour, then text.
-                boolean neighbour = arguments.stream().anyMatch(other -> other.type().id() == parameter.id());
+                boolean neighbour =
+                        arguments.stream().anyMatch(other -> other.type().id() == parameter.id());
                 cost += type.equals(Type.UNKNOWN) ? (neighbour ? 0 : parameter.isText() ? 1 : 2) : 16 * distance;
             }
             return cost;
@@ -63,7 +65,9 @@ final class FunctionRegistry {
 
     /** Of overloads that fit equally well, the first one added wins. */
     void add(ScalarFunction function, Type result, Type... parameters) {
-        overloads.computeIfAbsent(function.name(), name -> new ArrayList<>()).add(new Overload(function, result, List.of(parameters)));
+        overloads
+                .computeIfAbsent(function.name(), name -> new ArrayList<>())
+                .add(new Overload(function, result, List.of(parameters)));
     }
 
     /** Adds an overload for each number of parameters from {@code required} up. */
@@ -87,7 +91,8 @@ final class FunctionRegistry {
         return aliases.containsKey(name) || resolvers.containsKey(name) || overloads.containsKey(name);
     }
 
-    @Nullable Expression resolve(String written, List<Expression> arguments) {
+    @Nullable
+    Expression resolve(String written, List<Expression> arguments) {
         String name = aliases.getOrDefault(written, written);
         for (Resolver resolver : resolvers.getOrDefault(name, List.of())) {
             Expression resolved = resolver.resolve(arguments);

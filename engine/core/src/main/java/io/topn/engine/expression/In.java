@@ -10,11 +10,23 @@ public record In(Expression value, List<Expression> items) implements Expression
         items = List.copyOf(items);
     }
 
-    @Override public Type type() { return Type.BOOLEAN; }
+    @Override
+    public Type type() {
+        return Type.BOOLEAN;
+    }
 
-    @Override public List<Expression> children() { return Stream.concat(Stream.of(value), items.stream()).toList(); }
+    @Override
+    public List<Expression> children() {
+        return Stream.concat(Stream.of(value), items.stream()).toList();
+    }
 
-    @Override public Expression withChildren(List<Expression> children) { return new In(children.get(0), children.subList(1, children.size())); }
+    @Override
+    public Expression withChildren(List<Expression> children) {
+        return new In(children.get(0), children.subList(1, children.size()));
+    }
 
-    @Override public String toString() { return Expressions.nested(value) + " IN (" + Expressions.join(items, ", ") + ")"; }
+    @Override
+    public String toString() {
+        return Expressions.nested(value) + " IN (" + Expressions.join(items, ", ") + ")";
+    }
 }

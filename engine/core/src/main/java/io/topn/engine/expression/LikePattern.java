@@ -20,8 +20,10 @@ public final class LikePattern {
     /** Stands for {@code _} in a piece. UTF-8 never uses this byte. */
     private static final byte ANY = (byte) 0xFF;
 
-    private static final ScalarFunction LIKE = ScalarFunction.of("like", args -> match(args, false)).neverFailing();
-    private static final ScalarFunction ILIKE = ScalarFunction.of("ilike", args -> match(args, true)).neverFailing();
+    private static final ScalarFunction LIKE =
+            ScalarFunction.of("like", args -> match(args, false)).neverFailing();
+    private static final ScalarFunction ILIKE =
+            ScalarFunction.of("ilike", args -> match(args, true)).neverFailing();
 
     private final byte[][] pieces;
     private final boolean literal;
@@ -63,11 +65,16 @@ public final class LikePattern {
             // Only a pattern can be at fault, so one that varies by row is the only way for some rows to fail.
             ScalarFunction fallible = ScalarFunction.of(function.name(), function.kernel());
             registry.add(function.name(), arguments -> {
-                if (arguments.size() < 2 || arguments.size() > 3 || !arguments.stream().allMatch(each -> Coercions.isImplicit(each.type(), Type.TEXT))) {
+                if (arguments.size() < 2
+                        || arguments.size() > 3
+                        || !arguments.stream().allMatch(each -> Coercions.isImplicit(each.type(), Type.TEXT))) {
                     return null;
                 }
                 boolean scalar = arguments.stream().skip(1).allMatch(Expressions::isScalar);
-                return new Call(scalar ? function : fallible, arguments.stream().map(Coercions::resolved).toList(), Type.BOOLEAN);
+                return new Call(
+                        scalar ? function : fallible,
+                        arguments.stream().map(Coercions::resolved).toList(),
+                        Type.BOOLEAN);
             });
         }
     }
@@ -81,8 +88,12 @@ public final class LikePattern {
     public static @Nullable LikePattern of(Expression like, EvaluationContext context) {
         List<Expression> arguments = like.children();
         BytesVector pattern = (BytesVector) Evaluators.scalar(arguments.get(1), context);
-        BytesVector escape = arguments.size() > 2 ? (BytesVector) Evaluators.scalar(arguments.get(2), context) : BytesVector.of("\\");
-        return pattern.isNull(0) || escape.isNull(0) ? null : new LikePattern(pattern.getString(0), escape.getString(0));
+        BytesVector escape = arguments.size() > 2
+                ? (BytesVector) Evaluators.scalar(arguments.get(2), context)
+                : BytesVector.of("\\");
+        return pattern.isNull(0) || escape.isNull(0)
+                ? null
+                : new LikePattern(pattern.getString(0), escape.getString(0));
     }
 
     /** The bytes that every match starts with, which may be none. Every match is at least this. */
@@ -108,15 +119,21 @@ public final class LikePattern {
     }
 
     private static Vector match(Arguments args, boolean ignoringCase) {
-        IntFunction<LikePattern> patterns = args.derived(row -> {
-            String escape = args.count() > 2 ? args.getString(2, row) : "\\";
-            return ignoringCase ? new LikePattern(Utf8.lower(args.getString(1, row)), Utf8.lower(escape)) : new LikePattern(args.getString(1, row), escape);
-        }, 1, 2);
+        IntFunction<LikePattern> patterns = args.derived(
+                row -> {
+                    String escape = args.count() > 2 ? args.getString(2, row) : "\\";
+                    return ignoringCase
+                            ? new LikePattern(Utf8.lower(args.getString(1, row)), Utf8.lower(escape))
+                            : new LikePattern(args.getString(1, row), escape);
+                },
+                1,
+                2);
         BytesVector texts = ignoringCase ? Utf8.changeCase(args.bytesOf(0), false) : args.bytesOf(0);
         if (args.isScalar(1) && (args.count() == 2 || args.isScalar(2))) {
             return new LongVector(patterns.apply(0).matchAll(texts), args.nulls(), args.size());
         }
-        return args.booleans(row -> patterns.apply(row).matches(texts.data(), texts.start(args.at(0, row)), texts.end(args.at(0, row))));
+        return args.booleans(row ->
+                patterns.apply(row).matches(texts.data(), texts.start(args.at(0, row)), texts.end(args.at(0, row))));
     }
 
     private long[] matchAll(BytesVector texts) {

@@ -20,18 +20,21 @@ final class Membership {
     private Membership() {}
 
     static Step ofList(Step value, List<Expression> items, Function<Expression, Step> compiler) {
-        Map<Boolean, List<Expression>> byScalar = items.stream().collect(Collectors.partitioningBy(Expressions::isScalar));
+        Map<Boolean, List<Expression>> byScalar =
+                items.stream().collect(Collectors.partitioningBy(Expressions::isScalar));
         List<Expression> scalars = byScalar.getOrDefault(true, List.of());
-        List<Step> varying = byScalar.getOrDefault(false, List.of()).stream().map(compiler).toList();
+        List<Step> varying =
+                byScalar.getOrDefault(false, List.of()).stream().map(compiler).toList();
         boolean constant = scalars.stream().allMatch(Constant.class::isInstance);
         SetCache cache = new SetCache();
         return rows -> {
             Vector values = value.run(rows);
             Vector found = cache.get(constant ? scalars : rows.context(), () -> {
-                VectorBuilder all = values.kind().builder(scalars.size());
-                scalars.forEach(item -> all.add(Evaluators.scalar(item, rows.context()), 0));
-                return all.build();
-            }).test(values);
+                        VectorBuilder all = values.kind().builder(scalars.size());
+                        scalars.forEach(item -> all.add(Evaluators.scalar(item, rows.context()), 0));
+                        return all.build();
+                    })
+                    .test(values);
             for (Step item : varying) {
                 Vector before = found;
                 Vector equal = Comparisons.compare(Comparison.Operator.EQ, values, item.run(rows));
@@ -47,14 +50,20 @@ final class Membership {
             Vector values = value.run(rows);
             Vector arrays = array.run(rows);
             if (arrays.size() == 1 && !arrays.isNull(0)) {
-                return cache.get(arrays, () -> ArrayValues.elements(arrayType, arrays, 0)).test(values);
+                return cache.get(arrays, () -> ArrayValues.elements(arrayType, arrays, 0))
+                        .test(values);
             }
             LongVector.Builder out = new LongVector.Builder(rows.size());
             for (int row = 0; row < arrays.size(); row++) {
                 if (arrays.isNull(row)) {
                     out.addNull();
                 } else {
-                    addAny(Comparison.Operator.EQ, values, row & Arguments.mask(values), ArrayValues.elements(arrayType, arrays, row), out);
+                    addAny(
+                            Comparison.Operator.EQ,
+                            values,
+                            row & Arguments.mask(values),
+                            ArrayValues.elements(arrayType, arrays, row),
+                            out);
                 }
             }
             return out.build();

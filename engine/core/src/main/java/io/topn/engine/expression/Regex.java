@@ -26,20 +26,28 @@ final class Regex {
                 case 'n', 'm' -> (options | Pattern.MULTILINE) & ~Pattern.DOTALL;
                 case 'x' -> options | Pattern.COMMENTS;
                 case 'g', 's' -> options;
-                default -> throw SqlState.INVALID_PARAMETER_VALUE.error("invalid regular expression option: \"" + flags.charAt(i) + "\"");
+                default ->
+                    throw SqlState.INVALID_PARAMETER_VALUE.error(
+                            "invalid regular expression option: \"" + flags.charAt(i) + "\"");
             };
         }
-        String translated = DIFFERENCES.matcher(text).replaceAll(match -> Matcher.quoteReplacement(match.group(1) != null ? "\\p{" + match.group(1) + "}" : switch (match.group()) {
-            case "\\y" -> "\\b";
-            case "\\Y" -> "\\B";
-            case "\\m" -> "\\b(?=\\w)";
-            case "\\M" -> "\\b(?<=\\w)";
-            default -> match.group();
-        }));
+        String translated = DIFFERENCES
+                .matcher(text)
+                .replaceAll(match -> Matcher.quoteReplacement(
+                        match.group(1) != null
+                                ? "\\p{" + match.group(1) + "}"
+                                : switch (match.group()) {
+                                    case "\\y" -> "\\b";
+                                    case "\\Y" -> "\\B";
+                                    case "\\m" -> "\\b(?=\\w)";
+                                    case "\\M" -> "\\b(?<=\\w)";
+                                    default -> match.group();
+                                }));
         try {
             pattern = Pattern.compile(translated, options);
         } catch (PatternSyntaxException e) {
-            throw new TopNException(SqlState.INVALID_REGULAR_EXPRESSION, "invalid regular expression: " + e.getDescription(), e);
+            throw new TopNException(
+                    SqlState.INVALID_REGULAR_EXPRESSION, "invalid regular expression: " + e.getDescription(), e);
         }
     }
 
@@ -54,7 +62,12 @@ final class Regex {
                 regex.append('\\').append(character);
             } else if (!character.equals(escape)) {
                 inClass = c == '[' || (inClass && c != ']');
-                regex.append(inClass ? character : c == '%' ? ".*" : c == '_' ? "." : ".^$\\".contains(character) ? "\\" + character : character);
+                regex.append(
+                        inClass
+                                ? character
+                                : c == '%'
+                                        ? ".*"
+                                        : c == '_' ? "." : ".^$\\".contains(character) ? "\\" + character : character);
             }
             escaped = !escaped && character.equals(escape);
         }
@@ -70,7 +83,8 @@ final class Regex {
     }
 
     private static TopNException tooComplex() {
-        return SqlState.STATEMENT_TOO_COMPLEX.error("the regular expression backtracks too much on this text; avoid nested or grouped repetition");
+        return SqlState.STATEMENT_TOO_COMPLEX.error(
+                "the regular expression backtracks too much on this text; avoid nested or grouped repetition");
     }
 
     /** The engine cannot be interrupted, but it reads each character through this. */
@@ -91,10 +105,19 @@ final class Regex {
             return text.charAt(index);
         }
 
-        @Override public int length() { return text.length(); }
+        @Override
+        public int length() {
+            return text.length();
+        }
 
-        @Override public CharSequence subSequence(int start, int end) { return text.substring(start, end); }
+        @Override
+        public CharSequence subSequence(int start, int end) {
+            return text.substring(start, end);
+        }
 
-        @Override public String toString() { return text; }
+        @Override
+        public String toString() {
+            return text;
+        }
     }
 }

@@ -22,28 +22,83 @@ final class RegexFunctions {
 
     static void register(FunctionRegistry registry) {
         for (String operator : List.of("~", "~*", "!~", "!~*")) {
-            registry.add(ScalarFunction.of(operator, args -> {
-                IntFunction<Regex> regexes = args.derived(row -> new Regex(args.getString(1, row), operator.endsWith("*") ? "i" : ""), 1);
-                return args.booleans(row -> regexes.apply(row).match(args.getString(0, row), Matcher::find) != operator.startsWith("!"));
-            }), BOOLEAN, TEXT, TEXT);
+            registry.add(
+                    ScalarFunction.of(operator, args -> {
+                        IntFunction<Regex> regexes = args.derived(
+                                row -> new Regex(args.getString(1, row), operator.endsWith("*") ? "i" : ""), 1);
+                        return args.booleans(row -> regexes.apply(row).match(args.getString(0, row), Matcher::find)
+                                != operator.startsWith("!"));
+                    }),
+                    BOOLEAN,
+                    TEXT,
+                    TEXT);
         }
-        registry.addOptional(ScalarFunction.of("similar_to", args -> {
-            IntFunction<Regex> regexes = args.derived(row -> Regex.similar(args.getString(1, row), args.count() > 2 ? args.getString(2, row) : "\\"), 1, 2);
-            return args.booleans(row -> regexes.apply(row).match(args.getString(0, row), Matcher::find));
-        }), BOOLEAN, 2, TEXT, TEXT, TEXT);
+        registry.addOptional(
+                ScalarFunction.of("similar_to", args -> {
+                    IntFunction<Regex> regexes = args.derived(
+                            row -> Regex.similar(
+                                    args.getString(1, row), args.count() > 2 ? args.getString(2, row) : "\\"),
+                            1,
+                            2);
+                    return args.booleans(row -> regexes.apply(row).match(args.getString(0, row), Matcher::find));
+                }),
+                BOOLEAN,
+                2,
+                TEXT,
+                TEXT,
+                TEXT);
         registry.addOptional(function("regexp_like", Matcher::find), BOOLEAN, 2, TEXT, TEXT, TEXT);
         registry.add(function("regexp_count", matcher -> matcher.results().count()), Type.INTEGER, TEXT, TEXT);
         registry.add(function("regexp_substr", matcher -> matcher.find() ? matcher.group() : null), TEXT, TEXT, TEXT);
-        registry.add(function("substring", matcher -> matcher.find() ? matcher.group(Math.min(1, matcher.groupCount())) : null), TEXT, TEXT, TEXT);
-        registry.addOptional(function("regexp_match", matcher -> matcher.find() ? IntStream.rangeClosed(Math.min(1, matcher.groupCount()), matcher.groupCount()).mapToObj(matcher::group).toList() : null), Type.arrayOf(TEXT), 2, TEXT, TEXT, TEXT);
-        registry.addOptional(ScalarFunction.of("regexp_split_to_array", args -> {
-            IntFunction<Regex> regexes = regexes(args, 2);
-            return args.objects(row -> regexes.apply(row).match(args.getString(0, row), matcher -> split(args.getString(0, row), matcher)));
-        }), Type.arrayOf(TEXT), 2, TEXT, TEXT, TEXT);
-        registry.addOptional(ScalarFunction.of("regexp_replace", args -> {
-            IntFunction<Regex> regexes = regexes(args, 3);
-            return args.objects(row -> regexes.apply(row).match(args.getString(0, row), matcher -> replace(matcher, args.getString(2, row), args.count() > 3 && args.getString(3, row).contains("g"))));
-        }), TEXT, 3, TEXT, TEXT, TEXT, TEXT);
+        registry.add(
+                function(
+                        "substring",
+                        matcher -> matcher.find() ? matcher.group(Math.min(1, matcher.groupCount())) : null),
+                TEXT,
+                TEXT,
+                TEXT);
+        registry.addOptional(
+                function(
+                        "regexp_match",
+                        matcher -> matcher.find()
+                                ? IntStream.rangeClosed(Math.min(1, matcher.groupCount()), matcher.groupCount())
+                                        .mapToObj(matcher::group)
+                                        .toList()
+                                : null),
+                Type.arrayOf(TEXT),
+                2,
+                TEXT,
+                TEXT,
+                TEXT);
+        registry.addOptional(
+                ScalarFunction.of("regexp_split_to_array", args -> {
+                    IntFunction<Regex> regexes = regexes(args, 2);
+                    return args.objects(row -> regexes.apply(row)
+                            .match(args.getString(0, row), matcher -> split(args.getString(0, row), matcher)));
+                }),
+                Type.arrayOf(TEXT),
+                2,
+                TEXT,
+                TEXT,
+                TEXT);
+        registry.addOptional(
+                ScalarFunction.of("regexp_replace", args -> {
+                    IntFunction<Regex> regexes = regexes(args, 3);
+                    return args.objects(row -> regexes.apply(row)
+                            .match(
+                                    args.getString(0, row),
+                                    matcher -> replace(
+                                            matcher,
+                                            args.getString(2, row),
+                                            args.count() > 3
+                                                    && args.getString(3, row).contains("g"))));
+                }),
+                TEXT,
+                3,
+                TEXT,
+                TEXT,
+                TEXT,
+                TEXT);
     }
 
     private static ScalarFunction function(String name, Function<Matcher, @Nullable Object> reader) {
@@ -54,7 +109,10 @@ final class RegexFunctions {
     }
 
     private static IntFunction<Regex> regexes(Arguments args, int flags) {
-        return args.derived(row -> new Regex(args.getString(1, row), args.count() > flags ? args.getString(flags, row) : ""), 1, flags);
+        return args.derived(
+                row -> new Regex(args.getString(1, row), args.count() > flags ? args.getString(flags, row) : ""),
+                1,
+                flags);
     }
 
     /** An empty match splits nothing at either end of the text, or right after another match. */
@@ -79,7 +137,10 @@ final class RegexFunctions {
             result.append(REFERENCE.matcher(replacement).replaceAll(reference -> {
                 char name = reference.group(1).charAt(0);
                 int group = name == '&' ? 0 : name - '0';
-                return Matcher.quoteReplacement(name == '\\' ? "\\" : group > matcher.groupCount() ? "" : Objects.toString(matcher.group(group), ""));
+                return Matcher.quoteReplacement(
+                        name == '\\'
+                                ? "\\"
+                                : group > matcher.groupCount() ? "" : Objects.toString(matcher.group(group), ""));
             }));
             TextFunctions.checkSize(result.length());
         }

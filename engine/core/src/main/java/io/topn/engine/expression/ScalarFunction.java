@@ -10,7 +10,8 @@ import java.util.List;
  *
  * @param strict whether any NULL argument makes the result NULL
  */
-public record ScalarFunction(String name, Kernel kernel, Volatility volatility, boolean strict, boolean canFail, Monotonicity monotonicity) {
+public record ScalarFunction(
+        String name, Kernel kernel, Volatility volatility, boolean strict, boolean canFail, Monotonicity monotonicity) {
     /** Computes {@link Arguments#size()} results. */
     @FunctionalInterface
     public interface Kernel {
@@ -89,6 +90,7 @@ public record ScalarFunction(String name, Kernel kernel, Volatility volatility, 
             }
             size = Math.max(size, argument.size());
         }
-        return kernel.apply(new Arguments(arguments, types, resultType, size, strict ? Arguments.anyNull(size, arguments) : null, context));
+        return kernel.apply(new Arguments(
+                arguments, types, resultType, size, strict ? Arguments.anyNull(size, arguments) : null, context));
     }
 }

@@ -23,7 +23,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record ValueBounds(Vector lower, Vector upper, boolean[] mayBeNull, boolean[] mayHaveValues) {
     /** The bounds that follow from those of the variables, or null if none do. It raises no error. */
-    public static @Nullable ValueBounds of(Expression expression, Function<Variable, @Nullable ValueBounds> variables, int blocks, EvaluationContext context) {
+    public static @Nullable ValueBounds of(
+            Expression expression,
+            Function<Variable, @Nullable ValueBounds> variables,
+            int blocks,
+            EvaluationContext context) {
         return blocks == 0 ? null : new BoundsDeriver(variables, blocks, context).derive(expression);
     }
 
@@ -37,7 +41,9 @@ public record ValueBounds(Vector lower, Vector upper, boolean[] mayBeNull, boole
         }
         ScalarFunction function = Expressions.functionOf(expression);
         List<Expression> arguments = expression.children();
-        int[] varying = IntStream.range(0, arguments.size()).filter(i -> !Expressions.isScalar(arguments.get(i))).toArray();
+        int[] varying = IntStream.range(0, arguments.size())
+                .filter(i -> !Expressions.isScalar(arguments.get(i)))
+                .toArray();
         if (function == null || !function.strict() || varying.length != 1) {
             return null;
         }
@@ -61,7 +67,8 @@ public record ValueBounds(Vector lower, Vector upper, boolean[] mayBeNull, boole
     static Monotonicity monotonicity(Expression call, ScalarFunction function, ZoneId zone) {
         boolean unruly = function.volatility() == Volatility.STABLE && !Times.datesAlwaysRise(zone);
         // NUMERIC quotients are rounded to a number of places that depends on their size.
-        boolean rounded = function.monotonicity() == Monotonicity.QUOTIENT && call.type().kind() == Kind.BYTES;
+        boolean rounded =
+                function.monotonicity() == Monotonicity.QUOTIENT && call.type().kind() == Kind.BYTES;
         return unruly || rounded ? Monotonicity.NONE : function.monotonicity();
     }
 

@@ -8,8 +8,17 @@ import java.util.Optional;
 
 /** The functions that exist only over a window, and the types that they take and give. */
 public enum WindowFunction {
-    ROW_NUMBER(0, 0), RANK(0, 0), DENSE_RANK(0, 0), PERCENT_RANK(0, 0), CUME_DIST(0, 0), NTILE(1, 1), LAG(1, 3), LEAD(1, 3),
-    FIRST_VALUE(1, 1), LAST_VALUE(1, 1), NTH_VALUE(2, 2);
+    ROW_NUMBER(0, 0),
+    RANK(0, 0),
+    DENSE_RANK(0, 0),
+    PERCENT_RANK(0, 0),
+    CUME_DIST(0, 0),
+    NTILE(1, 1),
+    LAG(1, 3),
+    LEAD(1, 3),
+    FIRST_VALUE(1, 1),
+    LAST_VALUE(1, 1),
+    NTH_VALUE(2, 2);
 
     private final int leastArguments;
     private final int mostArguments;
@@ -20,7 +29,9 @@ public enum WindowFunction {
     }
 
     public static Optional<WindowFunction> lookup(String name) {
-        return Arrays.stream(values()).filter(function -> function.name().equalsIgnoreCase(name)).findAny();
+        return Arrays.stream(values())
+                .filter(function -> function.name().equalsIgnoreCase(name))
+                .findAny();
     }
 
     /** Counts and offsets become BIGINT. LAG and LEAD always get three arguments: value, offset and default. */
@@ -42,7 +53,8 @@ public enum WindowFunction {
                 Expression offset = arguments.size() > 1 ? arguments.get(1) : Constant.of(1);
                 Expression otherwise = arguments.size() > 2 ? arguments.get(2) : Constant.NULL;
                 List<Expression> values = Coercions.unify(List.of(arguments.get(0), otherwise), toString());
-                yield Signature.of(values.get(0).type(), values.get(0), Coercions.implicit(offset, Type.BIGINT), values.get(1));
+                yield Signature.of(
+                        values.get(0).type(), values.get(0), Coercions.implicit(offset, Type.BIGINT), values.get(1));
             }
         };
     }

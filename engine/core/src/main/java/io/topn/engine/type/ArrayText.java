@@ -19,8 +19,13 @@ final class ArrayText {
                 continue;
             }
             String item = TextFormat.format(element, elements, i, zone);
-            boolean bare = !item.isEmpty() && !item.equalsIgnoreCase("null") && item.chars().noneMatch(c -> c <= ' ' || "{},\"\\".indexOf(c) >= 0);
-            text.add(bare || element.id() == Type.Id.ARRAY ? item : "\"" + item.replace("\\", "\\\\").replace("\"", "\\\"") + "\"");
+            boolean bare = !item.isEmpty()
+                    && !item.equalsIgnoreCase("null")
+                    && item.chars().noneMatch(c -> c <= ' ' || "{},\"\\".indexOf(c) >= 0);
+            text.add(
+                    bare || element.id() == Type.Id.ARRAY
+                            ? item
+                            : "\"" + item.replace("\\", "\\\\").replace("\"", "\\\"") + "\"");
         }
         return text.toString();
     }

@@ -19,8 +19,10 @@ import java.util.regex.Pattern;
 final class DateTimeParser {
     private static final long NOT_ISO = Long.MIN_VALUE;
     private static final int MAX_LENGTH = 128;
-    private static final String CLOCK = "(?<hour>\\d\\d?):(?<minute>\\d\\d?)(?::(?<second>\\d\\d?)(?:[.,](?<fraction>\\d+))?)?\\h*(?<half>[ap]m\\b)?";
-    private static final String ZONE = "\\h*(?<zone>(?:utc|gmt)?[+-]\\d\\d?(?::?\\d\\d){0,2}|(?!bc$|ad$)[a-z][\\w/+-]*)?(?:\\[[^]]+])?";
+    private static final String CLOCK =
+            "(?<hour>\\d\\d?):(?<minute>\\d\\d?)(?::(?<second>\\d\\d?)(?:[.,](?<fraction>\\d+))?)?\\h*(?<half>[ap]m\\b)?";
+    private static final String ZONE =
+            "\\h*(?<zone>(?:utc|gmt)?[+-]\\d\\d?(?::?\\d\\d){0,2}|(?!bc$|ad$)[a-z][\\w/+-]*)?(?:\\[[^]]+])?";
     private static final Pattern TIME = Pattern.compile(CLOCK + ZONE, Pattern.CASE_INSENSITIVE);
     private static final Pattern DATE_TIME = Pattern.compile(
             "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[,\\h]+)?"
@@ -41,7 +43,10 @@ final class DateTimeParser {
             long local = type.id() == Type.Id.TIME ? NOT_ISO : iso(text, from, to);
             return local == NOT_ISO ? spelled(new String(text, from, to - from)) : finish(local, zone);
         } catch (DateTimeException e) {
-            throw new TopNException(SqlState.DATETIME_FIELD_OVERFLOW, "date/time field value out of range: " + TextParser.quote(new String(text, from, to - from)), e);
+            throw new TopNException(
+                    SqlState.DATETIME_FIELD_OVERFLOW,
+                    "date/time field value out of range: " + TextParser.quote(new String(text, from, to - from)),
+                    e);
         }
     }
 
@@ -57,7 +62,9 @@ final class DateTimeParser {
     /** {@code yyyy-mm-dd[ hh:mm:ss[.ffffff]]}. */
     private static long iso(char[] text, int from, int to) {
         int length = to - from;
-        if ((length != 10 && (length < 19 || length == 20 || length > 26)) || text[from + 4] != '-' || text[from + 7] != '-') {
+        if ((length != 10 && (length < 19 || length == 20 || length > 26))
+                || text[from + 4] != '-'
+                || text[from + 7] != '-') {
             return NOT_ISO;
         }
         int year = digits(text, from, from + 4);
@@ -74,7 +81,8 @@ final class DateTimeParser {
         int minute = digits(text, from + 14, from + 16);
         int second = digits(text, from + 17, from + 19);
         int fraction = length == 19 ? 0 : text[from + 19] == '.' ? digits(text, from + 20, to) : -1;
-        boolean separated = (text[from + 10] == ' ' || text[from + 10] == 'T') && text[from + 13] == ':' && text[from + 16] == ':';
+        boolean separated =
+                (text[from + 10] == ' ' || text[from + 10] == 'T') && text[from + 13] == ':' && text[from + 16] == ':';
         if (!separated || (hour | minute | second | fraction) < 0) {
             return NOT_ISO;
         }
@@ -135,7 +143,8 @@ final class DateTimeParser {
         try {
             return Times.zone(name);
         } catch (TopNException e) {
-            throw new TopNException(SqlState.INVALID_DATETIME_FORMAT, e.getMessage() + " in " + TextParser.quote(match.group()), e);
+            throw new TopNException(
+                    SqlState.INVALID_DATETIME_FORMAT, e.getMessage() + " in " + TextParser.quote(match.group()), e);
         }
     }
 
@@ -151,7 +160,8 @@ final class DateTimeParser {
         String second = match.group("second");
         String fraction = match.group("fraction");
         long micros = fraction == null ? 0 : (Long.parseLong((fraction + "000000").substring(0, 7)) + 5) / 10;
-        return clock(hour, Integer.parseInt(match.group("minute")), second == null ? 0 : Integer.parseInt(second), micros);
+        return clock(
+                hour, Integer.parseInt(match.group("minute")), second == null ? 0 : Integer.parseInt(second), micros);
     }
 
     private LocalDate date(Matcher match) {
@@ -188,7 +198,10 @@ final class DateTimeParser {
         if (number == 0) {
             throw new DateTimeException("there is no year 0");
         }
-        return LocalDate.of("bc".equalsIgnoreCase(match.group("era")) ? 1 - number : number, month(match, month), Integer.parseInt(day));
+        return LocalDate.of(
+                "bc".equalsIgnoreCase(match.group("era")) ? 1 - number : number,
+                month(match, month),
+                Integer.parseInt(day));
     }
 
     private Month month(Matcher match, String month) {
@@ -196,7 +209,10 @@ final class DateTimeParser {
             return Month.of(Integer.parseInt(month));
         }
         String start = month.toUpperCase(Locale.ROOT);
-        return Arrays.stream(Month.values()).filter(each -> each.name().startsWith(start)).findAny().orElseThrow(() -> TextParser.invalid(type, match.group()));
+        return Arrays.stream(Month.values())
+                .filter(each -> each.name().startsWith(start))
+                .findAny()
+                .orElseThrow(() -> TextParser.invalid(type, match.group()));
     }
 
     private static boolean isNumber(String field) {
@@ -204,6 +220,7 @@ final class DateTimeParser {
     }
 
     private static TopNException ambiguous(Matcher match, String why) {
-        return SqlState.INVALID_DATETIME_FORMAT.error("date " + TextParser.quote(match.group()) + " is ambiguous: " + why + "; write it as YYYY-MM-DD");
+        return SqlState.INVALID_DATETIME_FORMAT.error(
+                "date " + TextParser.quote(match.group()) + " is ambiguous: " + why + "; write it as YYYY-MM-DD");
     }
 }

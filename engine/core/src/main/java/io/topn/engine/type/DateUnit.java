@@ -38,7 +38,11 @@ public enum DateUnit {
     public static Optional<DateUnit> find(String written) {
         String name = written.toLowerCase(Locale.ROOT);
         String singular = name.endsWith("s") ? name.substring(0, name.length() - 1) : name;
-        return Arrays.stream(values()).filter(unit -> unit.symbol.equals(name) || unit.abbreviation.equals(singular) || unit.name().equalsIgnoreCase(singular)).findAny();
+        return Arrays.stream(values())
+                .filter(unit -> unit.symbol.equals(name)
+                        || unit.abbreviation.equals(singular)
+                        || unit.name().equalsIgnoreCase(singular))
+                .findAny();
     }
 
     public Interval length() {

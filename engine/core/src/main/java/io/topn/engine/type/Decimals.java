@@ -29,7 +29,9 @@ public final class Decimals {
     private static final byte POSITIVE = 3;
     private static final int EXPONENT_BIAS = 1 << 15;
     private static final int HEADER = 3;
-    private static final long[] POWERS = LongStream.iterate(1, power -> power * 10).limit(Type.SHORT_DECIMAL_DIGITS + 1).toArray();
+    private static final long[] POWERS = LongStream.iterate(1, power -> power * 10)
+            .limit(Type.SHORT_DECIMAL_DIGITS + 1)
+            .toArray();
 
     private Decimals() {}
 
@@ -39,7 +41,8 @@ public final class Decimals {
 
     public static BigDecimal parse(String text) {
         if (text.length() > 4 * MAX_SCALE) {
-            throw SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error("a number may have at most " + MAX_SCALE + " digits on either side of its point");
+            throw SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error(
+                    "a number may have at most " + MAX_SCALE + " digits on either side of its point");
         }
         try {
             return new BigDecimal(text.strip());
@@ -84,7 +87,8 @@ public final class Decimals {
 
     /** The unscaled value, if the short DECIMAL or integer type can hold it. */
     public static long checkRange(Type type, long unscaled) {
-        if (type.id() == Type.Id.DECIMAL && (unscaled >= POWERS[type.precision()] || unscaled <= -POWERS[type.precision()])) {
+        if (type.id() == Type.Id.DECIMAL
+                && (unscaled >= POWERS[type.precision()] || unscaled <= -POWERS[type.precision()])) {
             throw overflow(type);
         }
         return type.checkRange(unscaled);
@@ -105,7 +109,9 @@ public final class Decimals {
     }
 
     public static TopNException overflow(Type type) {
-        return type.isInteger() ? type.outOfRange() : SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error("numeric field overflow: the value does not fit " + type);
+        return type.isInteger()
+                ? type.outOfRange()
+                : SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error("numeric field overflow: the value does not fit " + type);
     }
 
     private static long integerDigits(BigDecimal number) {

@@ -29,7 +29,11 @@ public record Interval(int months, int days, long micros) {
 
     public void write(BytesVector.Builder out) {
         long spanDays = (long) months * MONTH_DAYS + days + Math.floorDiv(micros, Times.DAY);
-        ByteBuffer.wrap(out.room(BYTES), out.offset(), BYTES).putLong(spanDays ^ Long.MIN_VALUE).putLong(Math.floorMod(micros, Times.DAY)).putInt(months).putInt(days);
+        ByteBuffer.wrap(out.room(BYTES), out.offset(), BYTES)
+                .putLong(spanDays ^ Long.MIN_VALUE)
+                .putLong(Math.floorMod(micros, Times.DAY))
+                .putInt(months)
+                .putInt(days);
         out.finishValue(out.offset() + BYTES);
     }
 
@@ -40,7 +44,10 @@ public record Interval(int months, int days, long micros) {
         BigDecimal wholeDays = whole(allDays);
         BigDecimal allMicros = micros.add(allDays.subtract(wholeDays).multiply(BigDecimal.valueOf(Times.DAY)));
         try {
-            return new Interval(wholeMonths.intValueExact(), wholeDays.intValueExact(), allMicros.setScale(0, RoundingMode.HALF_EVEN).longValueExact());
+            return new Interval(
+                    wholeMonths.intValueExact(),
+                    wholeDays.intValueExact(),
+                    allMicros.setScale(0, RoundingMode.HALF_EVEN).longValueExact());
         } catch (ArithmeticException e) {
             throw Times.outOfRange("interval");
         }
@@ -53,7 +60,10 @@ public record Interval(int months, int days, long micros) {
 
     public Interval plus(Interval other) {
         try {
-            return new Interval(Math.addExact(months, other.months), Math.addExact(days, other.days), Math.addExact(micros, other.micros));
+            return new Interval(
+                    Math.addExact(months, other.months),
+                    Math.addExact(days, other.days),
+                    Math.addExact(micros, other.micros));
         } catch (ArithmeticException e) {
             throw Times.outOfRange("interval");
         }
@@ -71,7 +81,10 @@ public record Interval(int months, int days, long micros) {
             throw Times.outOfRange("interval");
         }
         BigDecimal by = BigDecimal.valueOf(factor);
-        return of(by.multiply(BigDecimal.valueOf(months)), by.multiply(BigDecimal.valueOf(days)), by.multiply(BigDecimal.valueOf(micros)));
+        return of(
+                by.multiply(BigDecimal.valueOf(months)),
+                by.multiply(BigDecimal.valueOf(days)),
+                by.multiply(BigDecimal.valueOf(micros)));
     }
 
     /** The timestamp this much later. Its days and months are those of the zone's calendar. */
@@ -80,7 +93,9 @@ public record Interval(int months, int days, long micros) {
         if (months != 0 || days != 0) {
             long local = Times.toLocal(timestamp, zone);
             long day = Math.floorDiv(local, Times.DAY);
-            day = months == 0 ? day : LocalDate.ofEpochDay(day).plusMonths(months).toEpochDay();
+            day = months == 0
+                    ? day
+                    : LocalDate.ofEpochDay(day).plusMonths(months).toEpochDay();
             moved = Times.toInstant(Times.checkDate(day + days) * Times.DAY + Math.floorMod(local, Times.DAY), zone);
         }
         long sum = moved + micros;
@@ -99,7 +114,10 @@ public record Interval(int months, int days, long micros) {
         boolean afterNegative = false;
         for (int i = 0; i < amounts.length; i++) {
             if (amounts[i] != 0) {
-                text.append(afterNegative && amounts[i] > 0 ? "+" : "").append(amounts[i]).append(units[i]).append(amounts[i] == 1 ? " " : "s ");
+                text.append(afterNegative && amounts[i] > 0 ? "+" : "")
+                        .append(amounts[i])
+                        .append(units[i])
+                        .append(amounts[i] == 1 ? " " : "s ");
                 afterNegative = amounts[i] < 0;
             }
         }

@@ -11,8 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** Reads {@code 1 day 2 hours}, {@code 3 days 04:05:06}, {@code 90s}, {@code 1-2}, {@code 1 week ago} and ISO 8601. */
 final class IntervalParser {
     private static final String NUMBER = "([+-]?(?:\\d{1,30}(?:\\.\\d{0,30})?|\\.\\d{1,30}))";
-    private static final Pattern PART = Pattern.compile("[\\s,]*+(?:([+-]?)(\\d{1,12}):(\\d\\d?)(?::(\\d\\d?(?:\\.\\d{0,30})?))?|([+-]?)(\\d{1,9})-(\\d\\d?)(?!\\S)|" + NUMBER + "(?:\\s*+([a-z]++)|(?=\\s++[+-]?\\d++:)|$))");
-    private static final Pattern ISO = Pattern.compile("p(?=.)(?:#y)?(?:#m)?(?:#w)?(?:#d)?(?:t(?:#h)?(?:#m)?(?:#s)?)?".replace("#", NUMBER));
+    private static final Pattern PART = Pattern.compile(
+            "[\\s,]*+(?:([+-]?)(\\d{1,12}):(\\d\\d?)(?::(\\d\\d?(?:\\.\\d{0,30})?))?|([+-]?)(\\d{1,9})-(\\d\\d?)(?!\\S)|"
+                    + NUMBER + "(?:\\s*+([a-z]++)|(?=\\s++[+-]?\\d++:)|$))");
+    private static final Pattern ISO =
+            Pattern.compile("p(?=.)(?:#y)?(?:#m)?(?:#w)?(?:#d)?(?:t(?:#h)?(?:#m)?(?:#s)?)?".replace("#", NUMBER));
     private static final List<String> ISO_UNITS = List.of("y", "mon", "w", "d", "h", "m", "s");
 
     private BigDecimal months = BigDecimal.ZERO;

@@ -25,12 +25,23 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JavaValues {
     private static final Map<Class<?>, Type> TYPES = Map.ofEntries(
-            Map.entry(Boolean.class, Type.BOOLEAN), Map.entry(Byte.class, Type.TINYINT), Map.entry(Short.class, Type.SMALLINT),
-            Map.entry(Integer.class, Type.INTEGER), Map.entry(Long.class, Type.BIGINT), Map.entry(BigDecimal.class, Type.NUMERIC),
-            Map.entry(Float.class, Type.REAL), Map.entry(Double.class, Type.DOUBLE), Map.entry(String.class, Type.TEXT),
-            Map.entry(byte[].class, Type.BYTEA), Map.entry(UUID.class, Type.UUID), Map.entry(LocalDate.class, Type.DATE),
-            Map.entry(LocalTime.class, Type.TIME), Map.entry(LocalDateTime.class, Type.TIMESTAMP),
-            Map.entry(OffsetDateTime.class, Type.TIMESTAMPTZ), Map.entry(Instant.class, Type.TIMESTAMPTZ), Map.entry(Interval.class, Type.INTERVAL));
+            Map.entry(Boolean.class, Type.BOOLEAN),
+            Map.entry(Byte.class, Type.TINYINT),
+            Map.entry(Short.class, Type.SMALLINT),
+            Map.entry(Integer.class, Type.INTEGER),
+            Map.entry(Long.class, Type.BIGINT),
+            Map.entry(BigDecimal.class, Type.NUMERIC),
+            Map.entry(Float.class, Type.REAL),
+            Map.entry(Double.class, Type.DOUBLE),
+            Map.entry(String.class, Type.TEXT),
+            Map.entry(byte[].class, Type.BYTEA),
+            Map.entry(UUID.class, Type.UUID),
+            Map.entry(LocalDate.class, Type.DATE),
+            Map.entry(LocalTime.class, Type.TIME),
+            Map.entry(LocalDateTime.class, Type.TIMESTAMP),
+            Map.entry(OffsetDateTime.class, Type.TIMESTAMPTZ),
+            Map.entry(Instant.class, Type.TIMESTAMPTZ),
+            Map.entry(Interval.class, Type.INTERVAL));
 
     private JavaValues() {}
 
@@ -108,7 +119,11 @@ public final class JavaValues {
     private static void appendBytes(Type type, Object value, BytesVector.Builder out) {
         switch (type.id()) {
             case BYTEA -> out.add((byte[]) value);
-            case UUID -> out.add(ByteBuffer.allocate(16).putLong(((UUID) value).getMostSignificantBits()).putLong(((UUID) value).getLeastSignificantBits()).array());
+            case UUID ->
+                out.add(ByteBuffer.allocate(16)
+                        .putLong(((UUID) value).getMostSignificantBits())
+                        .putLong(((UUID) value).getLeastSignificantBits())
+                        .array());
             case INTERVAL -> ((Interval) value).write(out);
             case JSON -> out.add(Json.format(value instanceof Json json ? json : Json.parse((String) value)));
             case ARRAY -> {

@@ -43,7 +43,9 @@ public sealed interface Json {
         }
         if (type.id() == Type.Id.ARRAY) {
             Vector elements = ArrayValues.elements(type, vector, row);
-            return new Items(IntStream.range(0, elements.size()).mapToObj(i -> of(type.elementType(), elements, i, zone)).toList());
+            return new Items(IntStream.range(0, elements.size())
+                    .mapToObj(i -> of(type.elementType(), elements, i, zone))
+                    .toList());
         }
         String text = TextFormat.format(type, vector, row, zone);
         return switch (type.id()) {
@@ -71,11 +73,14 @@ public sealed interface Json {
             }
             return out.append(']');
         }
-        Map<String, Json> sorted = new TreeMap<>(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()));
+        Map<String, Json> sorted =
+                new TreeMap<>(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()));
         sorted.putAll(((Fields) value).fields);
         out.append('{');
         for (Map.Entry<String, Json> field : sorted.entrySet()) {
-            append(field.getValue(), appendQuoted(field.getKey(), out.append(separator)).append(": "));
+            append(
+                    field.getValue(),
+                    appendQuoted(field.getKey(), out.append(separator)).append(": "));
             separator = ", ";
         }
         return out.append('}');

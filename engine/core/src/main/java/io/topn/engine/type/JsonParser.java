@@ -16,7 +16,8 @@ final class JsonParser {
     static final String ESCAPED = "\"\\/\b\f\n\r\t";
 
     private static final int MAX_DEPTH = 500;
-    private static final Pattern LITERAL = Pattern.compile("true|false|null|-?(?:0|[1-9]\\d*+)(?:\\.\\d++)?([eE][+-]?\\d++)?");
+    private static final Pattern LITERAL =
+            Pattern.compile("true|false|null|-?(?:0|[1-9]\\d*+)(?:\\.\\d++)?([eE][+-]?\\d++)?");
 
     private final String text;
     private final Matcher literal;
@@ -64,7 +65,8 @@ final class JsonParser {
             return new Json.Literal(literal.group());
         }
         BigDecimal number = Decimals.parse(literal.group());
-        return new Json.Literal(Math.abs((long) number.scale()) <= Decimals.MAX_SCALE ? number.toPlainString() : number.toString());
+        return new Json.Literal(
+                Math.abs((long) number.scale()) <= Decimals.MAX_SCALE ? number.toPlainString() : number.toString());
     }
 
     private boolean continues(char close) {
@@ -116,7 +118,8 @@ final class JsonParser {
 
     private void require(boolean condition) {
         if (!condition) {
-            throw SqlState.INVALID_TEXT_REPRESENTATION.error("invalid input syntax for type json near character " + (at + 1) + " of " + TextParser.quote(text));
+            throw SqlState.INVALID_TEXT_REPRESENTATION.error(
+                    "invalid input syntax for type json near character " + (at + 1) + " of " + TextParser.quote(text));
         }
     }
 }

@@ -104,6 +104,7 @@ final class NumberParser {
     }
 
     private static TopNException outOfRange(Type type, String written) {
-        return SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error("value " + TextParser.quote(written) + " is out of range for type " + type);
+        return SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error(
+                "value " + TextParser.quote(written) + " is out of range for type " + type);
     }
 }

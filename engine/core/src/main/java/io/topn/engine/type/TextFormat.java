@@ -23,7 +23,8 @@ public final class TextFormat {
             case DECIMAL -> Decimals.get(type, vector, row).toPlainString();
             case REAL, DOUBLE -> floating(((DoubleVector) vector).get(row), type.id() == Type.Id.REAL);
             case BYTEA -> "\\x" + HexFormat.of().formatHex(((BytesVector) vector).get(row));
-            case TIME -> appendClock(new StringBuilder(), ((LongVector) vector).get(row)).toString();
+            case TIME ->
+                appendClock(new StringBuilder(), ((LongVector) vector).get(row)).toString();
             case DATE, TIMESTAMP, TIMESTAMPTZ -> dateTime(type, ((LongVector) vector).get(row), zone);
             case ARRAY -> ArrayText.format(type.elementType(), ArrayValues.elements(type, vector, row), zone);
             case BOOLEAN, UUID, INTERVAL -> String.valueOf(JavaValues.get(type, vector, row));
@@ -32,7 +33,8 @@ public final class TextFormat {
 
     /** The number with the fewest digits that reads back as this finite value. */
     public static BigDecimal shortest(double value, boolean real) {
-        BigDecimal digits = new BigDecimal(real ? Float.toString((float) value) : Double.toString(value)).stripTrailingZeros();
+        BigDecimal digits =
+                new BigDecimal(real ? Float.toString((float) value) : Double.toString(value)).stripTrailingZeros();
         // Before Java 19, toString could give more digits than are needed.
         while (digits.precision() > (real ? 6 : 15)) {
             BigDecimal shorter = digits.round(new MathContext(digits.precision() - 1));
@@ -56,12 +58,16 @@ public final class TextFormat {
         if (exponent >= -4 && exponent < (real ? 6 : 15)) {
             return digits.toPlainString();
         }
-        StringBuilder text = new StringBuilder(digits.scaleByPowerOfTen(-exponent).toPlainString());
-        return pad(text.append(exponent < 0 ? "e-" : "e+"), Math.abs(exponent), 2).toString();
+        StringBuilder text =
+                new StringBuilder(digits.scaleByPowerOfTen(-exponent).toPlainString());
+        return pad(text.append(exponent < 0 ? "e-" : "e+"), Math.abs(exponent), 2)
+                .toString();
     }
 
     private static String dateTime(Type type, long value, ZoneId zone) {
-        long local = type.id() == Type.Id.DATE ? value * Times.DAY : type.id() == Type.Id.TIMESTAMP ? value : Times.toLocal(value, zone);
+        long local = type.id() == Type.Id.DATE
+                ? value * Times.DAY
+                : type.id() == Type.Id.TIMESTAMP ? value : Times.toLocal(value, zone);
         LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(local, Times.DAY));
         StringBuilder text = new StringBuilder(32);
         pad(text, date.getYear() > 0 ? date.getYear() : 1 - date.getYear(), 4).append('-');

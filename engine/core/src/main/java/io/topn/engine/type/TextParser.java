@@ -62,8 +62,10 @@ public final class TextParser {
             end--;
         }
         switch (type.id()) {
-            case TINYINT, SMALLINT, INTEGER, BIGINT -> ((LongVector.Builder) out).add(NumberParser.integer(type, text, start, end));
-            case DATE, TIME, TIMESTAMP, TIMESTAMPTZ -> ((LongVector.Builder) out).add(dateTimes.parse(text, start, end));
+            case TINYINT, SMALLINT, INTEGER, BIGINT ->
+                ((LongVector.Builder) out).add(NumberParser.integer(type, text, start, end));
+            case DATE, TIME, TIMESTAMP, TIMESTAMPTZ ->
+                ((LongVector.Builder) out).add(dateTimes.parse(text, start, end));
             case REAL, DOUBLE -> ((DoubleVector.Builder) out).add(NumberParser.floating(type, text, start, end));
             case DECIMAL -> NumberParser.decimal(type, text, start, end, out);
             case BOOLEAN -> ((LongVector.Builder) out).add(truth(new String(text, start, end - start)));
@@ -83,7 +85,9 @@ public final class TextParser {
 
     private void appendText(char[] text, int from, int to, BytesVector.Builder out) {
         int end = to;
-        if (type.precision() != Type.UNBOUNDED && to - from > type.precision() && Character.codePointCount(text, from, to - from) > type.precision()) {
+        if (type.precision() != Type.UNBOUNDED
+                && to - from > type.precision()
+                && Character.codePointCount(text, from, to - from) > type.precision()) {
             end = Character.offsetByCodePoints(text, from, to - from, from, type.precision());
             // The standard lets spaces at the end be cut off.
             if (new String(text, end, to - end).chars().anyMatch(c -> c != ' ')) {

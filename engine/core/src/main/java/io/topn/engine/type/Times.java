@@ -79,7 +79,8 @@ public final class Times {
 
     /** What the zone's clocks show at an instant. */
     public static long toLocal(long instant, ZoneId zone) {
-        ZoneOffset offset = zone instanceof ZoneOffset fixed ? fixed : zone.getRules().getOffset(instant(instant));
+        ZoneOffset offset =
+                zone instanceof ZoneOffset fixed ? fixed : zone.getRules().getOffset(instant(instant));
         return instant + offset.getTotalSeconds() * SECOND;
     }
 
@@ -93,13 +94,24 @@ public final class Times {
 
     /** Whether the zone's clocks never went back over midnight, as a few did, to show an earlier date again. */
     public static boolean datesAlwaysRise(ZoneId zone) {
-        return DATES_RISE.computeIfAbsent(zone, key -> Stream.concat(key.getRules().getTransitions().stream(), key.getRules().getTransitionRules().stream().map(rule -> rule.createTransition(Year.MAX_VALUE / 2)))
-                .noneMatch(change -> change.getDateTimeAfter().toLocalDate().isBefore(change.getDateTimeBefore().minusNanos(1).toLocalDate())));
+        return DATES_RISE.computeIfAbsent(
+                zone,
+                key -> Stream.concat(
+                                key.getRules().getTransitions().stream(),
+                                key.getRules().getTransitionRules().stream()
+                                        .map(rule -> rule.createTransition(Year.MAX_VALUE / 2)))
+                        .noneMatch(change -> change.getDateTimeAfter()
+                                .toLocalDate()
+                                .isBefore(
+                                        change.getDateTimeBefore().minusNanos(1).toLocalDate())));
     }
 
     public static ZoneId zone(String name) {
         try {
-            String id = ZoneId.getAvailableZoneIds().stream().filter(name::equalsIgnoreCase).findAny().orElse(name.toUpperCase(Locale.ROOT));
+            String id = ZoneId.getAvailableZoneIds().stream()
+                    .filter(name::equalsIgnoreCase)
+                    .findAny()
+                    .orElse(name.toUpperCase(Locale.ROOT));
             return ZoneId.of(id).normalized();
         } catch (DateTimeException e) {
             throw new TopNException(SqlState.INVALID_PARAMETER_VALUE, "time zone \"" + name + "\" not recognized", e);

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param precision digits of a DECIMAL, characters of a VARCHAR or fractional digits of a time; else {@link #UNBOUNDED}
  * @param element the type of an array's elements
  */
-public record Type(Id id, int precision, int scale, @Nullable Type element) {
+public record Type(
+        Id id, int precision, int scale, @Nullable Type element) {
     public static final int UNBOUNDED = -1;
 
     /** The most digits of a DECIMAL that is held as one unscaled long. */
@@ -42,8 +43,25 @@ public record Type(Id id, int precision, int scale, @Nullable Type element) {
     public static final Type JSON = of(Id.JSON);
 
     public enum Id {
-        UNKNOWN, BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT, DECIMAL, REAL, DOUBLE, VARCHAR, BYTEA, UUID, DATE, TIME,
-        TIMESTAMP, TIMESTAMPTZ, INTERVAL, JSON, ARRAY
+        UNKNOWN,
+        BOOLEAN,
+        TINYINT,
+        SMALLINT,
+        INTEGER,
+        BIGINT,
+        DECIMAL,
+        REAL,
+        DOUBLE,
+        VARCHAR,
+        BYTEA,
+        UUID,
+        DATE,
+        TIME,
+        TIMESTAMP,
+        TIMESTAMPTZ,
+        INTERVAL,
+        JSON,
+        ARRAY
     }
 
     public static Type of(Id id) {

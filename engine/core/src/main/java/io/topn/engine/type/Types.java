@@ -24,7 +24,9 @@ public final class Types {
         name(Type.NUMERIC, "numeric,decimal,dec,decimalv3");
         name(Type.REAL, "real,float4,float32");
         name(Type.DOUBLE, "double precision,double,float,float8,float64");
-        name(Type.TEXT, "text,varchar,string,character varying,char varying,char,character,bpchar,nchar,nvarchar,clob,nclob,character large object,longvarchar");
+        name(
+                Type.TEXT,
+                "text,varchar,string,character varying,char varying,char,character,bpchar,nchar,nvarchar,clob,nclob,character large object,longvarchar");
         name(Type.BYTEA, "bytea,blob,binary,varbinary,binary varying,binary large object");
         name(Type.UUID, "uuid");
         name(Type.DATE, "date,datev2,date32");
@@ -56,8 +58,12 @@ public final class Types {
         return switch (type.id()) {
             case DECIMAL -> {
                 int scale = modifiers.size() > 1 ? modifiers.get(1) : 0;
-                require(first >= 1 && first <= Decimals.MAX_DIGITS, "numeric precision " + first + " must be between 1 and " + Decimals.MAX_DIGITS);
-                require(scale >= 0 && scale <= first, "numeric scale " + scale + " must be between 0 and precision " + first);
+                require(
+                        first >= 1 && first <= Decimals.MAX_DIGITS,
+                        "numeric precision " + first + " must be between 1 and " + Decimals.MAX_DIGITS);
+                require(
+                        scale >= 0 && scale <= first,
+                        "numeric scale " + scale + " must be between 0 and precision " + first);
                 yield Type.decimal(first, scale);
             }
             case VARCHAR -> {
@@ -68,7 +74,8 @@ public final class Types {
                 require(first >= 1 && first <= DOUBLE_BITS, "precision for type float must be between 1 and 53 bits");
                 yield first <= REAL_BITS ? Type.REAL : Type.DOUBLE;
             }
-            case TIME, TIMESTAMP, TIMESTAMPTZ -> first >= Times.FRACTION_DIGITS ? type : new Type(type.id(), first, 0, null);
+            case TIME, TIMESTAMP, TIMESTAMPTZ ->
+                first >= Times.FRACTION_DIGITS ? type : new Type(type.id(), first, 0, null);
             // A display width, as in INT(11), or a length that nothing is padded to.
             case TINYINT, SMALLINT, INTEGER, BIGINT, BYTEA, INTERVAL -> type;
             default -> throw SqlState.SYNTAX_ERROR.error("type " + written + " takes no modifier");

@@ -43,7 +43,9 @@ class EvaluatorsTest {
     }
 
     private static void assertComputes(Expression expression, List<Integer> xs, Function<Integer, Object> expected) {
-        assertThat(UTC.evaluate(expression, X, column(Type.INTEGER, xs))).as("%s", expression).isEqualTo(xs.stream().map(expected).toList());
+        assertThat(UTC.evaluate(expression, X, column(Type.INTEGER, xs)))
+                .as("%s", expression)
+                .isEqualTo(xs.stream().map(expected).toList());
     }
 
     @Property
@@ -52,34 +54,53 @@ class EvaluatorsTest {
         Expression zero = compare(Operator.EQ, X, 0);
         Expression large = compare(Operator.GT, quotient, 2);
         assertComputes(new Or(List.of(zero, large)), xs, x -> x == null ? null : x == 0 || 10 / x > 2);
-        assertComputes(new And(List.of(new Not(zero), large, new Not(new IsNull(X)))), xs, x -> x != null && x != 0 && 10 / x > 2);
-        assertComputes(ExpressionBuilder.caseOf(List.of(new Case.When(zero, Constant.of(-1)), new Case.When(large, quotient)), null), xs,
+        assertComputes(
+                new And(List.of(new Not(zero), large, new Not(new IsNull(X)))),
+                xs,
+                x -> x != null && x != 0 && 10 / x > 2);
+        assertComputes(
+                ExpressionBuilder.caseOf(
+                        List.of(new Case.When(zero, Constant.of(-1)), new Case.When(large, quotient)), null),
+                xs,
                 x -> x == null ? null : x == 0 ? Long.valueOf(-1) : 10 / x > 2 ? Long.valueOf(10 / x) : null);
-        assertComputes(call("coalesce", call("nullif", X, Constant.of(2)), quotient, Constant.of(7)), xs, x -> x == null ? 7L : x == 2 ? 5L : (long) x);
+        assertComputes(
+                call("coalesce", call("nullif", X, Constant.of(2)), quotient, Constant.of(7)),
+                xs,
+                x -> x == null ? 7L : x == 2 ? 5L : (long) x);
     }
 
     @Property
-    void inIsAnOrOfEqualities(@ForAll("integers") List<Integer> xs, @ForAll("integers") List<Integer> items, @ForAll boolean varying) {
+    void inIsAnOrOfEqualities(
+            @ForAll("integers") List<Integer> xs, @ForAll("integers") List<Integer> items, @ForAll boolean varying) {
         List<Expression> list = new ArrayList<>(List.of(varying ? call("-", X) : Constant.of(3)));
         items.forEach(item -> list.add(new Constant(Type.INTEGER, JavaValues.scalar(Type.INTEGER, item))));
-        Expression or = new Or(list.stream().map(item -> ExpressionBuilder.compare(Operator.EQ, X, item)).toList());
+        Expression or = new Or(list.stream()
+                .map(item -> ExpressionBuilder.compare(Operator.EQ, X, item))
+                .toList());
         Vector column = column(Type.INTEGER, xs);
         assertThat(UTC.evaluate(ExpressionBuilder.in(X, list), X, column)).isEqualTo(UTC.evaluate(or, X, column));
-        assertThat(UTC.evaluate(ExpressionBuilder.quantified(Operator.EQ, false, X, ExpressionBuilder.array(list)), X, column)).isEqualTo(UTC.evaluate(or, X, column));
+        assertThat(UTC.evaluate(
+                        ExpressionBuilder.quantified(Operator.EQ, false, X, ExpressionBuilder.array(list)), X, column))
+                .isEqualTo(UTC.evaluate(or, X, column));
     }
 
     @Test
     void aCompiledListFollowsEachExecutionsParameters() {
-        Evaluator in = Evaluators.compile(ExpressionBuilder.in(X, List.of(new Parameter(0, Type.INTEGER), Constant.of(9))), List.of(X));
+        Evaluator in = Evaluators.compile(
+                ExpressionBuilder.in(X, List.of(new Parameter(0, Type.INTEGER), Constant.of(9))), List.of(X));
         for (int wanted = 0; wanted < 3; wanted++) {
             int[] rows = {0, 1, 2};
-            Vector found = in.evaluate(new Batch(3, LongVector.of(0, 1, 2)), new Fixture(ZoneOffset.UTC, List.of(LongVector.of(wanted))));
+            Vector found = in.evaluate(
+                    new Batch(3, LongVector.of(0, 1, 2)), new Fixture(ZoneOffset.UTC, List.of(LongVector.of(wanted))));
             assertThat(Arrays.copyOf(rows, Evaluators.selectTrue(found, rows))).containsExactly(wanted);
         }
     }
 
     @Property
-    void aColumnComparedWithAFractionStaysBare(@ForAll("integers") List<Integer> xs, @ForAll Operator operator, @ForAll @IntRange(min = -60, max = 60) int tenths) {
+    void aColumnComparedWithAFractionStaysBare(
+            @ForAll("integers") List<Integer> xs,
+            @ForAll Operator operator,
+            @ForAll @IntRange(min = -60, max = 60) int tenths) {
         BigDecimal limit = BigDecimal.valueOf(tenths, 1);
         Expression comparison = ExpressionBuilder.compare(operator, X, Constant.number(limit.toPlainString()));
         assertThat(comparison.children().get(0)).isEqualTo(X);
@@ -94,7 +115,13 @@ class EvaluatorsTest {
 
     @Provide
     Arbitrary<List<String>> texts() {
-        return Arbitraries.of("a", "b", "ñ", "😀").list().ofMaxSize(6).map(parts -> String.join("", parts)).injectNull(0.1).list().ofMaxSize(10);
+        return Arbitraries.of("a", "b", "ñ", "😀")
+                .list()
+                .ofMaxSize(6)
+                .map(parts -> String.join("", parts))
+                .injectNull(0.1)
+                .list()
+                .ofMaxSize(10);
     }
 
     @Provide
@@ -107,17 +134,25 @@ class EvaluatorsTest {
         Expression like = call("like", TEXT, Constant.of(pattern));
         String regex = pattern.replace("_", ".").replace("%", ".*");
         Vector column = column(Type.TEXT, texts);
-        List<Boolean> expected = texts.stream().map(text -> text == null ? null : text.matches(regex)).toList();
+        List<Boolean> expected = texts.stream()
+                .map(text -> text == null ? null : text.matches(regex))
+                .toList();
         assertThat(UTC.evaluate(like, TEXT, column)).isEqualTo(expected);
 
-        int[] backwards = IntStream.range(0, texts.size()).map(row -> texts.size() - 1 - row).toArray();
-        assertThat(UTC.evaluate(like, TEXT, column.gather(backwards, backwards.length))).isEqualTo(Arrays.stream(backwards).mapToObj(expected::get).toList());
+        int[] backwards = IntStream.range(0, texts.size())
+                .map(row -> texts.size() - 1 - row)
+                .toArray();
+        assertThat(UTC.evaluate(like, TEXT, column.gather(backwards, backwards.length)))
+                .isEqualTo(Arrays.stream(backwards).mapToObj(expected::get).toList());
 
         LikePattern compiled = LikePattern.of(like, UTC);
         for (int row = 0; row < texts.size(); row++) {
-            boolean inRange = !column.isNull(row) && Order.compare(column, row, BytesVector.of(compiled.prefix()), 0) >= 0 && Order.compare(column, row, BytesVector.of(compiled.prefixEnd()), 0) < 0;
+            boolean inRange = !column.isNull(row)
+                    && Order.compare(column, row, BytesVector.of(compiled.prefix()), 0) >= 0
+                    && Order.compare(column, row, BytesVector.of(compiled.prefixEnd()), 0) < 0;
             boolean matches = Objects.equals(expected.get(row), true);
-            assertThat(compiled.isPrefixOnly() ? inRange == matches : inRange || !matches).isTrue();
+            assertThat(compiled.isPrefixOnly() ? inRange == matches : inRange || !matches)
+                    .isTrue();
         }
     }
 }

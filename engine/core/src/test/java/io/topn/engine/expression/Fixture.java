@@ -25,19 +25,40 @@ record Fixture(ZoneId zone, List<Vector> parameters) implements EvaluationContex
     }
 
     List<Object> evaluate(Expression expression, Variable variable, Vector column) {
-        Vector result = Evaluators.compile(expression, List.of(variable)).evaluate(new Batch(column.size(), column), this);
-        return IntStream.range(0, result.size()).mapToObj(row -> JavaValues.get(expression.type(), result, row)).toList();
+        Vector result =
+                Evaluators.compile(expression, List.of(variable)).evaluate(new Batch(column.size(), column), this);
+        return IntStream.range(0, result.size())
+                .mapToObj(row -> JavaValues.get(expression.type(), result, row))
+                .toList();
     }
 
-    @Override public Vector parameter(int index) { return parameters.get(index); }
+    @Override
+    public Vector parameter(int index) {
+        return parameters.get(index);
+    }
 
-    @Override public Vector outer(Variable variable) { throw new UnsupportedOperationException(); }
+    @Override
+    public Vector outer(Variable variable) {
+        throw new UnsupportedOperationException();
+    }
 
-    @Override public long transactionMicros() { throw new UnsupportedOperationException(); }
+    @Override
+    public long transactionMicros() {
+        throw new UnsupportedOperationException();
+    }
 
-    @Override public long nextValue(String sequence) { throw new UnsupportedOperationException(); }
+    @Override
+    public long nextValue(String sequence) {
+        throw new UnsupportedOperationException();
+    }
 
-    @Override public long currentValue(String sequence) { throw new UnsupportedOperationException(); }
+    @Override
+    public long currentValue(String sequence) {
+        throw new UnsupportedOperationException();
+    }
 
-    @Override public long setValue(String sequence, long value, boolean called) { throw new UnsupportedOperationException(); }
+    @Override
+    public long setValue(String sequence, long value, boolean called) {
+        throw new UnsupportedOperationException();
+    }
 }

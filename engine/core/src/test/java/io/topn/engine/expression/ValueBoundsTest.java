@@ -45,28 +45,62 @@ class ValueBoundsTest {
         });
     }
 
-    private static Arbitrary<Sample> samples(Variable variable, List<UnaryOperator<Expression>> steps, Arbitrary<?> values, ZoneId zone) {
-        return nested(variable, steps).flatMap(expression -> values.injectNull(0.1).list().ofMinSize(1).ofMaxSize(6).map(list -> new Sample(variable, expression, column(variable.type(), list), zone)));
+    private static Arbitrary<Sample> samples(
+            Variable variable, List<UnaryOperator<Expression>> steps, Arbitrary<?> values, ZoneId zone) {
+        return nested(variable, steps)
+                .flatMap(expression -> values.injectNull(0.1)
+                        .list()
+                        .ofMinSize(1)
+                        .ofMaxSize(6)
+                        .map(list -> new Sample(variable, expression, column(variable.type(), list), zone)));
     }
 
     @Provide
     Arbitrary<Sample> samples() {
         Constant infinity = new Constant(Type.DOUBLE, DoubleVector.of(Double.POSITIVE_INFINITY));
         List<UnaryOperator<Expression>> numeric = List.of(
-                e -> call("-", e), e -> call("abs", e), e -> call("+", e, Constant.of(3)), e -> call("-", Constant.of(3), e), e -> call("*", e, Constant.of(-2)),
-                e -> call("*", e, e), e -> call("*", Constant.number("1.5"), e), e -> call("/", e, Constant.of(3)), e -> call("/", Constant.of(100), e),
-                e -> call("%", e, Constant.of(3)), e -> call("floor", e), e -> call("round", e, Constant.of(-1)), e -> call("sqrt", e), e -> call("+", e, infinity),
-                e -> call("coalesce", e, Constant.of(0)), e -> call("greatest", e, Constant.of(1)), e -> call("nullif", e, Constant.of(1)), e -> call("+", e, Constant.NULL),
-                e -> Coercions.explicit(e, Type.INTEGER), e -> Coercions.explicit(e, Type.REAL), e -> Coercions.explicit(e, Type.decimal(30, 1)));
+                e -> call("-", e),
+                e -> call("abs", e),
+                e -> call("+", e, Constant.of(3)),
+                e -> call("-", Constant.of(3), e),
+                e -> call("*", e, Constant.of(-2)),
+                e -> call("*", e, e),
+                e -> call("*", Constant.number("1.5"), e),
+                e -> call("/", e, Constant.of(3)),
+                e -> call("/", Constant.of(100), e),
+                e -> call("%", e, Constant.of(3)),
+                e -> call("floor", e),
+                e -> call("round", e, Constant.of(-1)),
+                e -> call("sqrt", e),
+                e -> call("+", e, infinity),
+                e -> call("coalesce", e, Constant.of(0)),
+                e -> call("greatest", e, Constant.of(1)),
+                e -> call("nullif", e, Constant.of(1)),
+                e -> call("+", e, Constant.NULL),
+                e -> Coercions.explicit(e, Type.INTEGER),
+                e -> Coercions.explicit(e, Type.REAL),
+                e -> Coercions.explicit(e, Type.decimal(30, 1)));
         List<UnaryOperator<Expression>> temporal = List.of(
-                e -> call("date_trunc", Constant.of("hour"), e), e -> call("date_trunc", Constant.of("day"), e), e -> Coercions.explicit(e, Type.DATE),
-                e -> Coercions.explicit(e, Type.TIMESTAMP), e -> call("+", e, interval("1 hour")), e -> call("+", e, interval("1 day")), e -> call("+", e, interval("1 month")));
+                e -> call("date_trunc", Constant.of("hour"), e),
+                e -> call("date_trunc", Constant.of("day"), e),
+                e -> Coercions.explicit(e, Type.DATE),
+                e -> Coercions.explicit(e, Type.TIMESTAMP),
+                e -> call("+", e, interval("1 hour")),
+                e -> call("+", e, interval("1 day")),
+                e -> call("+", e, interval("1 month")));
         Arbitrary<Long> longs = Arbitraries.oneOf(Arbitraries.longs().between(-20, 20), Arbitraries.longs());
-        Arbitrary<Double> doubles = Arbitraries.oneOf(Arbitraries.doubles().between(-20, 20), Arbitraries.of(Double.NaN, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, -0.0, 1e300));
+        Arbitrary<Double> doubles = Arbitraries.oneOf(
+                Arbitraries.doubles().between(-20, 20),
+                Arbitraries.of(Double.NaN, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, -0.0, 1e300));
         // Both zones set their clocks back on this night; St. John's did so over midnight.
-        Arbitrary<Instant> instants = Arbitraries.longs().between(-60, 60).map(step -> Instant.parse("2006-10-29T02:30:00Z").plusSeconds(step * 300));
-        return Arbitraries.oneOf(samples(X, numeric, longs, ZoneOffset.UTC), samples(D, numeric, doubles, ZoneOffset.UTC),
-                samples(T, temporal, instants, ZoneId.of("Europe/Berlin")), samples(T, temporal, instants, ZoneId.of("America/St_Johns")));
+        Arbitrary<Instant> instants = Arbitraries.longs()
+                .between(-60, 60)
+                .map(step -> Instant.parse("2006-10-29T02:30:00Z").plusSeconds(step * 300));
+        return Arbitraries.oneOf(
+                samples(X, numeric, longs, ZoneOffset.UTC),
+                samples(D, numeric, doubles, ZoneOffset.UTC),
+                samples(T, temporal, instants, ZoneId.of("Europe/Berlin")),
+                samples(T, temporal, instants, ZoneId.of("America/St_Johns")));
     }
 
     private static Expression interval(String text) {
@@ -74,13 +108,21 @@ class ValueBoundsTest {
     }
 
     private static int[] ascending(Vector values) {
-        return IntStream.range(0, values.size()).filter(row -> !values.isNull(row)).boxed().sorted((a, b) -> Order.compare(values, a, values, b)).mapToInt(row -> row).toArray();
+        return IntStream.range(0, values.size())
+                .filter(row -> !values.isNull(row))
+                .boxed()
+                .sorted((a, b) -> Order.compare(values, a, values, b))
+                .mapToInt(row -> row)
+                .toArray();
     }
 
     private static ValueBounds exact(Vector values) {
         int[] rows = ascending(values);
-        return new ValueBounds(values.repeat(rows.length == 0 ? 0 : rows[0], 1), values.repeat(rows.length == 0 ? 0 : rows[rows.length - 1], 1),
-                new boolean[] {rows.length < values.size()}, new boolean[] {rows.length > 0});
+        return new ValueBounds(
+                values.repeat(rows.length == 0 ? 0 : rows[0], 1),
+                values.repeat(rows.length == 0 ? 0 : rows[rows.length - 1], 1),
+                new boolean[] {rows.length < values.size()},
+                new boolean[] {rows.length > 0});
     }
 
     /** The results for these rows, leaving out those that fail. */
@@ -89,7 +131,8 @@ class ValueBoundsTest {
         VectorBuilder out = sample.expression().type().kind().builder(0);
         rows.forEach(row -> {
             try {
-                out.addAll(evaluator.evaluate(new Batch(1, sample.values().repeat(row, 1)), new Fixture(sample.zone(), List.of())));
+                out.addAll(evaluator.evaluate(
+                        new Batch(1, sample.values().repeat(row, 1)), new Fixture(sample.zone(), List.of())));
             } catch (TopNException e) {
                 assertThat(e.state().code()).startsWith("22");
             }
@@ -99,12 +142,20 @@ class ValueBoundsTest {
 
     @Property(tries = 5000)
     void everyValueLiesWithinTheBounds(@ForAll("samples") Sample sample) {
-        ValueBounds bounds = ValueBounds.of(sample.expression(), variable -> exact(sample.values()), 1, new Fixture(sample.zone(), List.of()));
+        ValueBounds bounds = ValueBounds.of(
+                sample.expression(), variable -> exact(sample.values()), 1, new Fixture(sample.zone(), List.of()));
         Vector results = results(sample, IntStream.range(0, sample.values().size()));
         for (int row = 0; bounds != null && row < results.size(); row++) {
-            assertThat(results.isNull(row) ? bounds.mayBeNull()[0] : bounds.mayHaveValues()[0]).isTrue();
-            assertThat(results.isNull(row) || bounds.lower().isNull(0) || Order.compare(bounds.lower(), 0, results, row) <= 0).isTrue();
-            assertThat(results.isNull(row) || bounds.upper().isNull(0) || Order.compare(bounds.upper(), 0, results, row) >= 0).isTrue();
+            assertThat(results.isNull(row) ? bounds.mayBeNull()[0] : bounds.mayHaveValues()[0])
+                    .isTrue();
+            assertThat(results.isNull(row)
+                            || bounds.lower().isNull(0)
+                            || Order.compare(bounds.lower(), 0, results, row) <= 0)
+                    .isTrue();
+            assertThat(results.isNull(row)
+                            || bounds.upper().isNull(0)
+                            || Order.compare(bounds.upper(), 0, results, row) >= 0)
+                    .isTrue();
         }
     }
 
@@ -113,14 +164,18 @@ class ValueBoundsTest {
         if (ValueBounds.risingIn(sample.expression(), sample.zone()) != null) {
             Vector results = results(sample, Arrays.stream(ascending(sample.values())));
             for (int row = 1; row < results.size(); row++) {
-                assertThat(SortOrder.ASC.compare(results, row - 1, results, row)).isNotPositive();
+                assertThat(SortOrder.ASC.compare(results, row - 1, results, row))
+                        .isNotPositive();
             }
         }
     }
 
     @Test
     void boundsAreTightAndAnOverflowSpoilsOnlyItsOwnBlock() {
-        ValueBounds x = new ValueBounds(LongVector.of(-7, 2, 0), LongVector.of(3, 5, Long.MAX_VALUE), new boolean[3], new boolean[] {true, true, true});
+        ValueBounds x = new ValueBounds(
+                LongVector.of(-7, 2, 0), LongVector.of(3, 5, Long.MAX_VALUE), new boolean[3], new boolean[] {
+                    true, true, true
+                });
         ValueBounds bounds = ValueBounds.of(call("*", call("abs", X), Constant.of(-2)), variable -> x, 3, UTC);
         assertThat(UTC.evaluate(X, X, bounds.lower())).containsExactly(-14L, -10L, null);
         assertThat(UTC.evaluate(X, X, bounds.upper())).containsExactly(0L, -4L, null);
@@ -131,7 +186,9 @@ class ValueBoundsTest {
         Expression day = call("date_trunc", Constant.of("day"), call("+", T, interval("1 hour")));
         assertThat(ValueBounds.risingIn(day, ZoneId.of("Europe/Berlin"))).isEqualTo(T);
         assertThat(ValueBounds.risingIn(day, ZoneId.of("America/St_Johns"))).isNull();
-        assertThat(ValueBounds.risingIn(call("*", X, Constant.of(2)), ZoneOffset.UTC)).isEqualTo(X);
-        assertThat(ValueBounds.risingIn(call("*", X, Constant.of(-2)), ZoneOffset.UTC)).isNull();
+        assertThat(ValueBounds.risingIn(call("*", X, Constant.of(2)), ZoneOffset.UTC))
+                .isEqualTo(X);
+        assertThat(ValueBounds.risingIn(call("*", X, Constant.of(-2)), ZoneOffset.UTC))
+                .isNull();
     }
 }

@@ -30,12 +30,15 @@ class ValueFormsTest {
 
     private static void assertTextReadsBack(Type type, Vector value) {
         String text = TextFormat.format(type, value, 0, ZONE);
-        assertThat(Order.same(TextParser.of(type, ZONE).parse(text), 0, value, 0)).as(text).isTrue();
+        assertThat(Order.same(TextParser.of(type, ZONE).parse(text), 0, value, 0))
+                .as(text)
+                .isTrue();
     }
 
     @Provide
     Arbitrary<BigDecimal> decimals() {
-        return Arbitraries.bigIntegers().between(BigInteger.TEN.pow(30).negate(), BigInteger.TEN.pow(30))
+        return Arbitraries.bigIntegers()
+                .between(BigInteger.TEN.pow(30).negate(), BigInteger.TEN.pow(30))
                 .flatMap(digits -> Arbitraries.integers().between(-3, 8).map(scale -> new BigDecimal(digits, scale)));
     }
 
@@ -43,8 +46,10 @@ class ValueFormsTest {
     void wideDecimalsKeepValueAndOrder(@ForAll("decimals") BigDecimal a, @ForAll("decimals") BigDecimal b) {
         Vector first = JavaValues.scalar(Type.NUMERIC, a);
         assertThat(Decimals.get(Type.NUMERIC, first, 0)).isEqualByComparingTo(a);
-        assertThat(Integer.signum(Order.compare(first, 0, JavaValues.scalar(Type.NUMERIC, b), 0))).isEqualTo(a.compareTo(b));
-        assertThat(Order.same(first, 0, JavaValues.scalar(Type.NUMERIC, a.setScale(12)), 0)).isTrue();
+        assertThat(Integer.signum(Order.compare(first, 0, JavaValues.scalar(Type.NUMERIC, b), 0)))
+                .isEqualTo(a.compareTo(b));
+        assertThat(Order.same(first, 0, JavaValues.scalar(Type.NUMERIC, a.setScale(12)), 0))
+                .isTrue();
         assertTextReadsBack(Type.NUMERIC, first);
     }
 
@@ -52,13 +57,16 @@ class ValueFormsTest {
     void numbersParseAsTheJdkDoes(@ForAll long digits, @ForAll @IntRange(max = 18) int scale) {
         BigDecimal number = BigDecimal.valueOf(digits, scale);
         String text = number.toPlainString();
-        assertThat(JavaValues.get(Type.DOUBLE, TextParser.of(Type.DOUBLE, ZONE).parse(text), 0)).isEqualTo(Double.parseDouble(text));
-        assertThat(JavaValues.get(Type.REAL, TextParser.of(Type.REAL, ZONE).parse(text), 0)).isEqualTo(Float.parseFloat(text));
+        assertThat(JavaValues.get(Type.DOUBLE, TextParser.of(Type.DOUBLE, ZONE).parse(text), 0))
+                .isEqualTo(Double.parseDouble(text));
+        assertThat(JavaValues.get(Type.REAL, TextParser.of(Type.REAL, ZONE).parse(text), 0))
+                .isEqualTo(Float.parseFloat(text));
         assertTextReadsBack(Type.BIGINT, LongVector.of(digits));
         Type money = Type.decimal(18, 2);
         BigDecimal rounded = number.setScale(2, RoundingMode.HALF_UP);
         if (rounded.precision() <= 18) {
-            assertThat(JavaValues.get(money, TextParser.of(money, ZONE).parse(text), 0)).isEqualTo(rounded);
+            assertThat(JavaValues.get(money, TextParser.of(money, ZONE).parse(text), 0))
+                    .isEqualTo(rounded);
         } else {
             assertThatThrownBy(() -> TextParser.of(money, ZONE).parse(text)).hasMessageContaining("overflow");
         }
@@ -71,7 +79,8 @@ class ValueFormsTest {
     }
 
     @Property
-    void timesReadBack(@ForAll @LongRange(min = -200_000_000_000_000_000L, max = 9_000_000_000_000_000_000L) long micros) {
+    void timesReadBack(
+            @ForAll @LongRange(min = -200_000_000_000_000_000L, max = 9_000_000_000_000_000_000L) long micros) {
         assertTextReadsBack(Type.TIMESTAMP, LongVector.of(micros));
         assertTextReadsBack(Type.TIMESTAMPTZ, LongVector.of(micros));
         assertTextReadsBack(Type.DATE, LongVector.of(micros / Times.DAY));
@@ -88,23 +97,59 @@ class ValueFormsTest {
 
     @Provide
     Arbitrary<List<String>> texts() {
-        return Arbitraries.strings().withChars("\0\1a ,\"\\{}").ofMaxLength(3).injectNull(0.1).list().ofMaxSize(4);
+        return Arbitraries.strings()
+                .withChars("\0\1a ,\"\\{}")
+                .ofMaxLength(3)
+                .injectNull(0.1)
+                .list()
+                .ofMaxSize(4);
     }
 
     @Property
     void arraysKeepValueAndOrder(@ForAll("texts") List<String> a, @ForAll("texts") List<String> b) {
         Type type = Type.arrayOf(Type.TEXT);
         Vector first = JavaValues.scalar(type, a);
-        int expected = Arrays.compare(a.toArray(String[]::new), b.toArray(String[]::new), Comparator.nullsLast(Comparator.<String>naturalOrder()));
+        int expected = Arrays.compare(
+                a.toArray(String[]::new),
+                b.toArray(String[]::new),
+                Comparator.nullsLast(Comparator.<String>naturalOrder()));
         assertThat(JavaValues.get(type, first, 0)).isEqualTo(a);
-        assertThat(Integer.signum(Order.compare(first, 0, JavaValues.scalar(type, b), 0))).isEqualTo(Integer.signum(expected));
+        assertThat(Integer.signum(Order.compare(first, 0, JavaValues.scalar(type, b), 0)))
+                .isEqualTo(Integer.signum(expected));
         assertTextReadsBack(type, first);
     }
 
     @Provide
     Arbitrary<String> scraps() {
-        return Arbitraries.of("1", "20", "2024", "99999999999", "-", "+", ".", ":", "/", " ", "T", "Z", "e", "mar", "pm", "bc", "day", "{", "}", "[", "]", "\"", "\\", ",", "x")
-                .list().ofMaxSize(10).map(parts -> String.join("", parts));
+        return Arbitraries.of(
+                        "1",
+                        "20",
+                        "2024",
+                        "99999999999",
+                        "-",
+                        "+",
+                        ".",
+                        ":",
+                        "/",
+                        " ",
+                        "T",
+                        "Z",
+                        "e",
+                        "mar",
+                        "pm",
+                        "bc",
+                        "day",
+                        "{",
+                        "}",
+                        "[",
+                        "]",
+                        "\"",
+                        "\\",
+                        ",",
+                        "x")
+                .list()
+                .ofMaxSize(10)
+                .map(parts -> String.join("", parts));
     }
 
     @Property(tries = 3000)
@@ -121,6 +166,7 @@ class ValueFormsTest {
 
     @Test
     void anAmbiguousDateSaysWhy() {
-        assertThatThrownBy(() -> TextParser.of(Type.DATE, ZONE).parse("3/5/2024")).hasMessageContainingAll("ambiguous", "YYYY-MM-DD");
+        assertThatThrownBy(() -> TextParser.of(Type.DATE, ZONE).parse("3/5/2024"))
+                .hasMessageContainingAll("ambiguous", "YYYY-MM-DD");
     }
 }
