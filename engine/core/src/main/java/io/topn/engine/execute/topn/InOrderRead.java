@@ -8,11 +8,7 @@ import io.topn.engine.execute.scan.Tally;
 import io.topn.engine.profile.Metric;
 import io.topn.engine.storage.PartReader;
 import io.topn.engine.storage.RunMerger;
-import io.topn.engine.storage.StoredOrder;
 import io.topn.memory.vector.Batch;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -52,11 +48,7 @@ final class InOrderRead implements Operator, RunMerger.Sieve {
         this.end = end;
         this.tally = tally;
         this.searchFrom = searchFrom;
-        List<StoredOrder.Term> terms = new ArrayList<>(ranking.terms().size());
-        for (SortTerm term : ranking.terms()) {
-            terms.add(new StoredOrder.Term(Objects.requireNonNull(term.value().column()), term.order()));
-        }
-        this.merger = new RunMerger(table.parts(), terms, this, tally.reads());
+        this.merger = new RunMerger(table.parts(), match.mergeTerms(), this, tally.reads());
         for (int part = 0; part < table.parts().size(); part++) {
             addPart(part, match);
         }

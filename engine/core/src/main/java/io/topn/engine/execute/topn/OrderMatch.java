@@ -8,12 +8,18 @@ import io.topn.engine.storage.Reads;
 import io.topn.engine.storage.StoredColumn;
 import io.topn.engine.storage.StoredOrder;
 import io.topn.memory.vector.SortOrder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A stored order in which each key range, read one way, is sorted as the query asks. */
-record OrderMatch(KeySeek seek, boolean reverse) {
+/**
+ * A stored order in which the passing rows of each key range, read one way, are sorted as the query asks.
+ *
+ * @param mergeTerms they order the passing rows as the query does, and all rows of a range as they are stored, since the
+ *     merge lets an unfiltered row stand for those after it
+ */
+record OrderMatch(KeySeek seek, boolean reverse, List<StoredOrder.Term> mergeTerms) {
     /** With more ranges than this, merging them costs more than it saves. */
     private static final int MAX_RANGES = 4096;
 
@@ -46,30 +52,39 @@ record OrderMatch(KeySeek seek, boolean reverse) {
         for (KeyRange range : seek.ranges()) {
             fixed = Math.min(fixed, range.fixedTerms());
         }
+        OrderMatch forward = of(seek, false, fixed, ranking, notNull);
+        return forward != null ? forward : of(seek, true, fixed, ranking, notNull);
+    }
+
+    private static @Nullable OrderMatch of(KeySeek seek, boolean reverse, int fixed, Ranking ranking, Set<StoredColumn> notNull) {
+        List<StoredOrder.Term> stored = seek.order().terms();
+        List<StoredOrder.Term> mergeTerms = new ArrayList<>(stored.size());
         int next = fixed;
-        boolean forward = true;
-        boolean backward = true;
         for (SortTerm term : ranking.terms()) {
             StoredColumn column = term.value().column();
             int place = column == null ? -1 : placeOf(column, stored);
-            if (place < 0) {
+            if (column == null || place < 0) {
                 return null;
             }
             if (place < fixed) {
+                mergeTerms.add(new StoredOrder.Term(column, term.order()));
                 continue;
             }
             while (next < place && isSingle(ranking.table().domainOf(stored.get(next).column()))) {
-                next++;
+                mergeTerms.add(directed(stored.get(next++), reverse));
             }
-            if (place != next++) {
+            StoredOrder.Term given = directed(stored.get(place), reverse);
+            boolean noNulls = notNull.contains(column) || (term.allowed() != null && !term.allowed().hasNulls());
+            if (place != next++ || !agree(term.order(), given.order(), noNulls)) {
                 return null;
             }
-            SortOrder order = stored.get(place).order();
-            boolean noNulls = notNull.contains(column) || (term.allowed() != null && !term.allowed().hasNulls());
-            forward &= agree(term.order(), order, noNulls);
-            backward &= agree(term.order(), order.reversed(), noNulls);
+            mergeTerms.add(given);
         }
-        return forward || backward ? new OrderMatch(seek, !forward) : null;
+        return new OrderMatch(seek, reverse, mergeTerms);
+    }
+
+    private static StoredOrder.Term directed(StoredOrder.Term term, boolean reverse) {
+        return reverse ? new StoredOrder.Term(term.column(), term.order().reversed()) : term;
     }
 
     static boolean isSingle(@Nullable Domain domain) {
