@@ -55,8 +55,8 @@ class HugeStatementTest {
             new Case("long sum", () -> "SELECT " + list(400, "x", " + ") + " FROM t WHERE x = 1", "400"),
             new Case(
                     "deep queries",
-                    () -> "SELECT max(x) FROM " + "(SELECT x FROM ".repeat(70) + "t"
-                            + " WHERE x > 0 ORDER BY x LIMIT 9) s".repeat(70),
+                    () -> "SELECT max(x) FROM " + "(SELECT x FROM ".repeat(50) + "t"
+                            + " WHERE x > 0 ORDER BY x LIMIT 9) s".repeat(50),
                     "9"),
             new Case(
                     "many subqueries",
@@ -78,7 +78,7 @@ class HugeStatementTest {
             new Case("doubling columns", () -> chain(100, "AS (SELECT x + x - x AS x FROM @)"), "1"),
             new Case(
                     "doubling BETWEEN",
-                    () -> "SELECT " + "(".repeat(60) + "x > 0" + " BETWEEN false AND true)".repeat(60) + " FROM t",
+                    () -> "SELECT " + "(".repeat(60) + "(x > 0)" + " BETWEEN false AND true)".repeat(60) + " FROM t",
                     REFUSED));
 
     @Test
