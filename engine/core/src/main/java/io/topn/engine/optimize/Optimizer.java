@@ -46,8 +46,8 @@ public final class Optimizer {
             plan = pushTopN(plan);
         }
         plan = Rule.rewrite(plan, with(PUSH_DOWN, topN ? List.of(lookups, new StackLimits()) : List.of()));
-        plan = PruneColumns.in(Rule.rewrite(plan, topN ? List.of(new PushTopNIntoScan(), new LowerTopN(variables)) : List.of(new LowerTopN(variables))));
         Ordering.check(plan);
+        plan = PruneColumns.in(Rule.rewrite(plan, topN ? List.of(new PushTopNIntoScan(), new LowerTopN(variables)) : List.of(new LowerTopN(variables))));
         if (topN && settings.get(Settings.TWO_PHASE_READ)) {
             plan = FetchAfterPage.in(plan, variables, Math.min(settings.get(Settings.LATE_MATERIALIZATION_MAX_ROWS), settings.get(Settings.TOPN_OPT_LIMIT_THRESHOLD)));
         }

@@ -30,6 +30,9 @@ public final class Ordering {
             List<Term> given = telling(declared.ordering(), Expressions.variables(Term.values(declared.ordering())));
             return wanted.size() <= given.size() && wanted.equals(given.subList(0, wanted.size()));
         }
+        if (plan instanceof With with) {
+            return isSortedBy(with.body(), terms);
+        }
         if (plan instanceof Attempt attempt) {
             return isSortedBy(attempt.fast(), terms) && isSortedBy(attempt.plain(), terms);
         }
