@@ -73,6 +73,7 @@ record Argument(Type type, Vector value) {
     }
 
     /** The object of one of {@link JavaValues}' classes that stands for the same value. */
+    @SuppressWarnings("JavaPeriodGetDays") // Its months are read too.
     private static Object standardForm(Object value, @Nullable Calendar calendar) {
         if (value instanceof java.util.Date date) {
             LocalDateTime local = new LegacyTimes(calendar).local(date);

@@ -33,6 +33,8 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
     /** Rows, or else a count. */
     private record Outcome(@Nullable JdbcResultSet rows, long count) {}
 
+    private record Limited(Prepared original, long rows, Prepared statement) {}
+
     final JdbcConnection connection;
     private final int resultType;
 
@@ -47,6 +49,7 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
     private boolean closeOnCompletion;
     private boolean poolable = this instanceof PreparedStatement;
     private long maxRows;
+    private @Nullable Limited limited;
     private int maxFieldSize;
     private int timeoutSeconds;
     private int fetchSize;
@@ -80,7 +83,7 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
             throw Errors.wrongState("the statement returns no rows, so use executeUpdate or execute");
         }
         try {
-            Result result = prepared.execute(parameters, control);
+            Result result = withinMaxRows(prepared).execute(parameters, control);
             addKeys(result.generatedKeys());
             if (result.hasRows() && expecting != Expecting.COUNT) {
                 Cursor cursor = Cursor.open(result, maxRows, !last || resultType != ResultSet.TYPE_FORWARD_ONLY);
@@ -101,6 +104,17 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
         } catch (TopNException e) {
             throw Errors.of(e);
         }
+    }
+
+    /** The planner is told of the row limit, so that it can treat a sorted query as a top N. */
+    private Prepared withinMaxRows(Prepared prepared) {
+        if (maxRows == 0) {
+            return prepared;
+        }
+        if (limited == null || limited.rows != maxRows || !limited.original.equals(prepared)) {
+            limited = new Limited(prepared, maxRows, prepared.limitedTo(maxRows));
+        }
+        return limited.statement;
     }
 
     /** Executes one entry of a batch, and gives its count. */

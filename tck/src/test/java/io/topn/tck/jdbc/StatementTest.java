@@ -127,6 +127,18 @@ class StatementTest extends JdbcFixture {
     }
 
     @Test
+    void maxRowsIsALimitThatSparesTheRowsBeyondIt() throws SQLException {
+        statement.execute("INSERT INTO t (price) SELECT i FROM generate_series(0, 99) g(i)");
+        PreparedStatement query =
+                connection.prepareStatement("SELECT id, id, (99 / price)::int FROM t ORDER BY price DESC");
+        assertFails("22012", query::executeQuery);
+        query.setMaxRows(2);
+        assertThat(lines(query.executeQuery())).containsExactly("100 100 1", "99 99 1");
+        query.setMaxRows(1);
+        assertThat(lines(query.executeQuery(), "id")).containsExactly("100");
+    }
+
+    @Test
     void aTimeoutStopsOnlyTheStatement() throws SQLException {
         statement.setQueryTimeout(1);
         assertFails(SQLTimeoutException.class, "57014", () -> statement.executeQuery(ENDLESS));

@@ -3,7 +3,6 @@ package io.topn.engine.expression;
 import io.topn.engine.expression.ScalarFunction.Monotonicity;
 import io.topn.engine.type.Decimals;
 import io.topn.engine.type.Type;
-import io.topn.engine.type.Type.Id;
 import io.topn.memory.kernel.Kernels;
 import io.topn.memory.vector.DoubleVector;
 import io.topn.memory.vector.Kind;
@@ -21,7 +20,7 @@ enum Arithmetic {
     DIVIDE("/", Monotonicity.QUOTIENT),
     REMAINDER("%", Monotonicity.NONE);
 
-    private static final ScalarFunction NEGATE = ScalarFunction.of("-", args -> switch (args.resultType()
+    private static final ScalarFunction NEGATE = ScalarFunction.fallible("-", args -> switch (args.resultType()
                     .kind()) {
                 case LONG -> args.longs(row -> negate(args.resultType(), args.getLong(0, row)));
                 case DOUBLE -> args.doubles(row -> -args.getDouble(0, row));
@@ -36,7 +35,7 @@ enum Arithmetic {
 
     Arithmetic(String symbol, Monotonicity monotonicity) {
         this.symbol = symbol;
-        this.function = ScalarFunction.of(symbol, this::apply).with(monotonicity);
+        this.function = ScalarFunction.fallible(symbol, this::apply).with(monotonicity);
     }
 
     static void register(FunctionRegistry registry) {
@@ -78,7 +77,7 @@ enum Arithmetic {
             }
             return function.call(result, left, right);
         }
-        Type result = a.id() == Id.REAL && b.id() == Id.REAL ? Type.REAL : Type.DOUBLE;
+        Type result = a.id() == Type.Id.REAL && b.id() == Type.Id.REAL ? Type.REAL : Type.DOUBLE;
         return function.call(result, Coercions.toFormOf(left, result), Coercions.toFormOf(right, result));
     }
 
@@ -155,7 +154,7 @@ enum Arithmetic {
         int maskA = Arguments.mask(args.vector(0));
         int maskB = Arguments.mask(args.vector(1));
         boolean[] nulls = args.nulls();
-        boolean real = args.resultType().id() == Id.REAL;
+        boolean real = args.resultType().id() == Type.Id.REAL;
         double[] out = new double[args.size()];
         for (int i = 0; i < out.length; i++) {
             double x = a[i & maskA];

@@ -4,7 +4,6 @@ import io.topn.engine.expression.Comparison.Operator;
 import io.topn.engine.type.ArrayValues;
 import io.topn.engine.type.TextFormat;
 import io.topn.engine.type.Type;
-import io.topn.engine.type.Type.Id;
 import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.Order;
 import io.topn.memory.vector.Vector;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class ArrayFunctions {
     private static final Map<Operator, ScalarFunction> ANY = new EnumMap<>(Operator.class);
 
-    private static final ScalarFunction ARRAY = ScalarFunction.of(
+    private static final ScalarFunction ARRAY = ScalarFunction.fallible(
                     "array",
                     args -> args.bytes((row, out) -> {
                         VectorBuilder elements =
@@ -38,7 +37,7 @@ final class ArrayFunctions {
             .neverFailing();
 
     /** The encoding of two arrays, end to end, is that of their concatenation. A NULL array counts as empty. */
-    private static final ScalarFunction CONCAT = ScalarFunction.of(
+    private static final ScalarFunction CONCAT = ScalarFunction.fallible(
                     "array_cat",
                     args -> args.bytes((row, out) -> {
                         if (args.isNull(0, row) && args.isNull(1, row)) {
@@ -50,7 +49,7 @@ final class ArrayFunctions {
             .seeingNulls()
             .neverFailing();
 
-    private static final ScalarFunction POSITION = ScalarFunction.of(
+    private static final ScalarFunction POSITION = ScalarFunction.fallible(
                     "array_position",
                     args -> args.objects(row -> {
                         int position = args.isNull(0, row)
@@ -61,7 +60,7 @@ final class ArrayFunctions {
             .seeingNulls()
             .neverFailing();
 
-    private static final ScalarFunction REMOVE = ScalarFunction.of(
+    private static final ScalarFunction REMOVE = ScalarFunction.fallible(
                     "array_remove",
                     args -> args.bytes((row, out) -> {
                         if (args.isNull(0, row)) {
@@ -77,10 +76,10 @@ final class ArrayFunctions {
             .seeingNulls()
             .neverFailing();
 
-    private static final ScalarFunction CONTAINS = ScalarFunction.of(
+    private static final ScalarFunction CONTAINS = ScalarFunction.fallible(
                     "@>", args -> args.booleans(row -> found(args, row).allMatch(position -> position > 0)))
             .neverFailing();
-    private static final ScalarFunction OVERLAPS = ScalarFunction.of(
+    private static final ScalarFunction OVERLAPS = ScalarFunction.fallible(
                     "&&", args -> args.booleans(row -> found(args, row).anyMatch(position -> position > 0)))
             .neverFailing();
 
@@ -88,7 +87,7 @@ final class ArrayFunctions {
         for (Operator operator : Operator.values()) {
             ANY.put(
                     operator,
-                    ScalarFunction.of(
+                    ScalarFunction.fallible(
                                     operator.symbol() + " ANY",
                                     args -> args.values((row, out) -> {
                                         if (args.isNull(1, row)) {
@@ -192,7 +191,7 @@ final class ArrayFunctions {
             UnaryOperator<Type> result,
             List<Type> others,
             ScalarFunction.Kernel kernel) {
-        ScalarFunction function = ScalarFunction.of(name, kernel).neverFailing();
+        ScalarFunction function = ScalarFunction.fallible(name, kernel).neverFailing();
         registry.add(name, arguments -> {
             if (arguments.size() != 1 + others.size() || !isArray(arguments.get(0))) {
                 return null;
@@ -201,7 +200,7 @@ final class ArrayFunctions {
             for (int i = 0; i < others.size(); i++) {
                 coerced.set(i + 1, Coercions.implicit(arguments.get(i + 1), others.get(i)));
             }
-            boolean zoned = arguments.get(0).type().elementType().id() == Id.TIMESTAMPTZ;
+            boolean zoned = arguments.get(0).type().elementType().id() == Type.Id.TIMESTAMPTZ;
             return new Call(
                     zoned ? function.with(ScalarFunction.Volatility.STABLE) : function,
                     coerced,
@@ -253,7 +252,7 @@ final class ArrayFunctions {
     }
 
     private static boolean isArray(Expression value) {
-        return value.type().id() == Id.ARRAY;
+        return value.type().id() == Type.Id.ARRAY;
     }
 
     /** For each element of the second array, its position in the first, or 0. */

@@ -81,13 +81,13 @@ final class BoundsDeriver {
         return new ValueBounds(
                 extreme(all.stream().map(ValueBounds::lower).toList(), present, -1),
                 extreme(all.stream().map(ValueBounds::upper).toList(), present, 1),
-                skipsNulls ? combine(all, ValueBounds::mayBeNull, true) : combine(all, ValueBounds::mayBeNull, false),
+                combine(all, ValueBounds::mayBeNull, skipsNulls),
                 combine(all, ValueBounds::mayHaveValues, false));
     }
 
     private @Nullable ValueBounds ofCall(Expression call, ScalarFunction function) {
         List<Expression> arguments = call.children();
-        Monotonicity monotonicity = ValueBounds.monotonicity(call, function, context.zone());
+        Monotonicity monotonicity = monotonicity(call, function);
         for (int i = 0; i < arguments.size(); i++) {
             boolean mayVary = switch (monotonicity) {
                 case NONE -> false;
@@ -128,6 +128,15 @@ final class BoundsDeriver {
         }
         return new ValueBounds(
                 lower, extreme(corners, present, 1), combine(inputs, ValueBounds::mayBeNull, false), valued);
+    }
+
+    private Monotonicity monotonicity(Expression call, ScalarFunction function) {
+        boolean unruly =
+                function.volatility() == ScalarFunction.Volatility.STABLE && !Times.datesAlwaysRise(context.zone());
+        // NUMERIC quotients are rounded to a number of places that depends on their size.
+        boolean rounded =
+                function.monotonicity() == Monotonicity.QUOTIENT && call.type().kind() == Kind.BYTES;
+        return unruly || rounded ? Monotonicity.NONE : function.monotonicity();
     }
 
     /** Marks the bounds that are absent, or are outside the finite values that functions are monotonic over. */

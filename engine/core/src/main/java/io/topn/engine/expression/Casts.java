@@ -11,7 +11,6 @@ import io.topn.engine.type.TextFormat;
 import io.topn.engine.type.TextParser;
 import io.topn.engine.type.Times;
 import io.topn.engine.type.Type;
-import io.topn.engine.type.Type.Id;
 import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.Vector;
 import java.time.ZoneId;
@@ -52,7 +51,7 @@ final class Casts {
         if (from.equals(to) || (from.id() == to.id() && to.equals(to.unbounded()) && from.hasFormOf(to))) {
             return SAME;
         }
-        boolean fromText = from.isText() || from.id() == Id.UNKNOWN;
+        boolean fromText = from.isText() || from.id() == Type.Id.UNKNOWN;
         if (fromText && to.isText()) {
             return to.equals(Type.TEXT) || (from.precision() != Type.UNBOUNDED && from.precision() <= to.precision())
                     ? SAME
@@ -65,31 +64,34 @@ final class Casts {
         if (from.isNumeric() && to.isNumeric()) {
             return numeric(from, to);
         }
-        if (from.id() == Id.ARRAY && to.id() == Id.ARRAY) {
+        if (from.id() == Type.Id.ARRAY && to.id() == Type.Id.ARRAY) {
             ScalarFunction element = find(from.elementType(), to.elementType());
             return element == null || element.equals(SAME) ? element : elementwise(element);
         }
-        if (from.id() == Id.BOOLEAN && to.isInteger()) {
+        if (from.id() == Type.Id.BOOLEAN && to.isInteger()) {
             return SAME;
         }
-        if (from.isInteger() && to.id() == Id.BOOLEAN) {
+        if (from.isInteger() && to.id() == Type.Id.BOOLEAN) {
             return TO_BOOLEAN;
         }
-        if (from.id() == Id.JSON && (to.isNumeric() || to.id() == Id.BOOLEAN)) {
+        if (from.id() == Type.Id.JSON && (to.isNumeric() || to.id() == Type.Id.BOOLEAN)) {
             return PARSE;
         }
-        if (from.id() == Id.TIME) {
-            return to.id() == Id.TIME
+        if (from.id() == Type.Id.TIME) {
+            return to.id() == Type.Id.TIME
                     ? TEMPORAL.with(Monotonicity.RISING)
-                    : to.id() == Id.INTERVAL ? TIME_TO_INTERVAL : null;
+                    : to.id() == Type.Id.INTERVAL ? TIME_TO_INTERVAL : null;
         }
-        if ((from.isTimestamp() && to.id() == Id.TIME) || (isDated(from) && isDated(to))) {
+        if ((from.isTimestamp() && to.id() == Type.Id.TIME) || (isDated(from) && isDated(to))) {
             if (isZoned(from) != isZoned(to)) {
                 // Clocks go back, so local time does not always rise with the instant.
                 return TEMPORAL.with(Volatility.STABLE)
-                        .with(from.id() == Id.DATE || to.id() == Id.DATE ? Monotonicity.RISING : Monotonicity.NONE);
+                        .with(
+                                from.id() == Type.Id.DATE || to.id() == Type.Id.DATE
+                                        ? Monotonicity.RISING
+                                        : Monotonicity.NONE);
             }
-            return to.id() == Id.TIME ? TEMPORAL : TEMPORAL.with(Monotonicity.RISING);
+            return to.id() == Type.Id.TIME ? TEMPORAL : TEMPORAL.with(Monotonicity.RISING);
         }
         return null;
     }
@@ -97,7 +99,7 @@ final class Casts {
     private static ScalarFunction numeric(Type from, Type to) {
         if (to.kind() == Kind.DOUBLE) {
             boolean bounded = from.isExactNumeric() && !from.equals(Type.NUMERIC);
-            return from.id() == Id.REAL ? SAME : bounded ? TO_FLOAT.neverFailing() : TO_FLOAT;
+            return from.id() == Type.Id.REAL ? SAME : bounded ? TO_FLOAT.neverFailing() : TO_FLOAT;
         }
         if (from.kind() == Kind.DOUBLE) {
             return FROM_FLOAT;
@@ -144,13 +146,13 @@ final class Casts {
             if (!Double.isFinite(value)) {
                 throw SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error("cannot convert " + value + " to numeric");
             }
-            Decimals.append(to, TextFormat.shortest(value, args.type(0).id() == Id.REAL), out);
+            Decimals.append(to, TextFormat.shortest(value, args.type(0).id() == Type.Id.REAL), out);
         });
     }
 
     private static Vector toFloat(Arguments args) {
         Type from = args.type(0);
-        boolean real = args.resultType().id() == Id.REAL;
+        boolean real = args.resultType().id() == Type.Id.REAL;
         if (from.isInteger()) {
             return args.doubles(row -> real ? (float) args.getLong(0, row) : (double) args.getLong(0, row));
         }
@@ -179,10 +181,11 @@ final class Casts {
         ZoneId zone = isZoned(from) == isZoned(to) ? ZoneOffset.UTC : args.zone();
         return args.longs(row -> {
             long value = args.getLong(0, row);
-            long local = from.id() == Id.DATE ? value * Times.DAY : isZoned(from) ? Times.toLocal(value, zone) : value;
+            long local =
+                    from.id() == Type.Id.DATE ? value * Times.DAY : isZoned(from) ? Times.toLocal(value, zone) : value;
             return switch (to.id()) {
                 case DATE -> Math.floorDiv(local, Times.DAY);
-                case TIME -> Times.round(from.id() == Id.TIME ? local : Math.floorMod(local, Times.DAY), to);
+                case TIME -> Times.round(from.id() == Type.Id.TIME ? local : Math.floorMod(local, Times.DAY), to);
                 case TIMESTAMP -> Times.round(local, to);
                 default -> Times.round(Times.toInstant(local, zone), to);
             };
@@ -208,15 +211,15 @@ final class Casts {
     }
 
     private static boolean isDated(Type type) {
-        return type.id() == Id.DATE || type.isTimestamp();
+        return type.id() == Type.Id.DATE || type.isTimestamp();
     }
 
     private static boolean isZoned(Type type) {
-        return type.id() == Id.ARRAY ? isZoned(type.elementType()) : type.id() == Id.TIMESTAMPTZ;
+        return type.id() == Type.Id.ARRAY ? isZoned(type.elementType()) : type.id() == Type.Id.TIMESTAMPTZ;
     }
 
     private static ScalarFunction cast(Kernel kernel) {
-        return ScalarFunction.of("cast", kernel);
+        return ScalarFunction.fallible("cast", kernel);
     }
 
     private static ScalarFunction rising(Kernel kernel) {

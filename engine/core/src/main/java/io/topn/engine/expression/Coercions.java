@@ -3,28 +3,34 @@ package io.topn.engine.expression;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.type.Decimals;
 import io.topn.engine.type.Type;
-import io.topn.engine.type.Type.Id;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Which conversions apply where, by PostgreSQL's rules. Each result has exactly the type asked for. */
 public final class Coercions {
     /** Each type converts implicitly to those after it. */
-    private static final List<List<Id>> LADDERS = List.of(
-            List.of(Id.TINYINT, Id.SMALLINT, Id.INTEGER, Id.BIGINT, Id.DECIMAL, Id.REAL, Id.DOUBLE),
-            List.of(Id.DATE, Id.TIMESTAMP, Id.TIMESTAMPTZ));
+    private static final List<List<Type.Id>> LADDERS = List.of(
+            List.of(
+                    Type.Id.TINYINT,
+                    Type.Id.SMALLINT,
+                    Type.Id.INTEGER,
+                    Type.Id.BIGINT,
+                    Type.Id.DECIMAL,
+                    Type.Id.REAL,
+                    Type.Id.DOUBLE),
+            List.of(Type.Id.DATE, Type.Id.TIMESTAMP, Type.Id.TIMESTAMPTZ));
 
     private Coercions() {}
 
     /** How many steps an implicit conversion takes, or a negative number if there is none. */
     static int distance(Type from, Type to) {
-        if (from.id() == Id.ARRAY && to.id() == Id.ARRAY) {
+        if (from.id() == Type.Id.ARRAY && to.id() == Type.Id.ARRAY) {
             return distance(from.elementType(), to.elementType());
         }
-        if (from.id() == to.id() || from.id() == Id.UNKNOWN) {
+        if (from.id() == to.id() || from.id() == Type.Id.UNKNOWN) {
             return 0;
         }
-        for (List<Id> ladder : LADDERS) {
+        for (List<Type.Id> ladder : LADDERS) {
             if (ladder.contains(from.id()) && ladder.contains(to.id())) {
                 return ladder.indexOf(to.id()) - ladder.indexOf(from.id());
             }
@@ -47,10 +53,10 @@ public final class Coercions {
                         context + " types " + common + " and " + type + " cannot be matched");
             }
             common = wider;
-            untyped |= type.id() == Id.UNKNOWN;
+            untyped |= type.id() == Type.Id.UNKNOWN;
         }
         // An untyped value must not be cut to the length or scale of its neighbours.
-        return common.id() == Id.UNKNOWN ? Type.TEXT : untyped ? common.unbounded() : common;
+        return common.id() == Type.Id.UNKNOWN ? Type.TEXT : untyped ? common.unbounded() : common;
     }
 
     /** The values, converted to their common type. */
@@ -65,18 +71,18 @@ public final class Coercions {
 
     /** The type that holds values of both, if there is one. */
     public static @Nullable Type wider(Type a, Type b) {
-        if (a.equals(b) || b.id() == Id.UNKNOWN) {
+        if (a.equals(b) || b.id() == Type.Id.UNKNOWN) {
             return a;
         }
-        if (a.id() == Id.UNKNOWN) {
+        if (a.id() == Type.Id.UNKNOWN) {
             return b;
         }
-        if (a.id() == Id.ARRAY && b.id() == Id.ARRAY) {
+        if (a.id() == Type.Id.ARRAY && b.id() == Type.Id.ARRAY) {
             Type element = wider(a.elementType(), b.elementType());
             return element == null ? null : Type.arrayOf(element);
         }
         Type wider = isImplicit(a, b) ? b : isImplicit(b, a) ? a : null;
-        if (wider != null && wider.id() == Id.DECIMAL && !a.equals(Type.NUMERIC) && !b.equals(Type.NUMERIC)) {
+        if (wider != null && wider.id() == Type.Id.DECIMAL && !a.equals(Type.NUMERIC) && !b.equals(Type.NUMERIC)) {
             int scale = Math.max(a.scale(), b.scale());
             int precision = Math.max(a.integerDigits(), b.integerDigits()) + scale;
             return precision > Decimals.MAX_DIGITS ? Type.NUMERIC : Type.decimal(precision, scale);
@@ -86,7 +92,7 @@ public final class Coercions {
 
     /** The value, as TEXT if nothing has given it a type. */
     public static Expression resolved(Expression value) {
-        return value.type().id() == Id.UNKNOWN ? convert(value, Type.TEXT) : value;
+        return value.type().id() == Type.Id.UNKNOWN ? convert(value, Type.TEXT) : value;
     }
 
     public static Expression implicit(Expression value, Type type) {
@@ -106,13 +112,13 @@ public final class Coercions {
     }
 
     private static boolean isAssignable(Type from, Type to) {
-        if (from.id() == Id.ARRAY && to.id() == Id.ARRAY) {
+        if (from.id() == Type.Id.ARRAY && to.id() == Type.Id.ARRAY) {
             return isAssignable(from.elementType(), to.elementType());
         }
         return isImplicit(from, to)
                 || isImplicit(to, from)
                 || to.isText()
-                || (from.isTimestamp() && to.id() == Id.TIME);
+                || (from.isTimestamp() && to.id() == Type.Id.TIME);
     }
 
     /** CAST. */
@@ -142,6 +148,6 @@ public final class Coercions {
         }
         // A malformed literal is an error even if no row ever reaches it.
         Cast cast = new Cast(value, type);
-        return value.type().id() == Id.UNKNOWN ? ConstantFolder.foldOrFail(cast) : ConstantFolder.fold(cast);
+        return value.type().id() == Type.Id.UNKNOWN ? ConstantFolder.foldOrFail(cast) : ConstantFolder.fold(cast);
     }
 }

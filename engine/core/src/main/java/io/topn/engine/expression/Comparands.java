@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** Brings the operands of a comparison to one physical form, converting scalars rather than columns where it can. */
 final class Comparands {
-    static final ScalarFunction INTERVAL_SPAN = ScalarFunction.of(
+    static final ScalarFunction INTERVAL_SPAN = ScalarFunction.fallible(
                     "span",
                     args -> args.bytes((row, out) ->
                             out.add(args.data(0), args.start(0, row), args.start(0, row) + Interval.SPAN_BYTES)))
@@ -108,7 +108,7 @@ final class Comparands {
 
     /** A number that no value of the column can equal becomes an extreme long, which the column cannot hold either. */
     private static ScalarFunction toScale(String name, RoundingMode rounding) {
-        return ScalarFunction.of(
+        return ScalarFunction.fallible(
                         name,
                         args -> args.longs(row -> {
                             BigDecimal units = args.getDecimal(0, row)

@@ -8,7 +8,7 @@ import java.util.Locale;
 
 /** Functions that choose among their arguments. */
 final class ConditionalFunctions {
-    static final ScalarFunction DISTINCT_FROM = ScalarFunction.of(
+    static final ScalarFunction DISTINCT_FROM = ScalarFunction.fallible(
                     "is_distinct",
                     args -> args.booleans(
                             row -> !Order.same(args.vector(0), args.at(0, row), args.vector(1), args.at(1, row))))
@@ -45,7 +45,7 @@ final class ConditionalFunctions {
 
     /** NULL arguments are ignored. */
     private static void addExtreme(FunctionRegistry registry, String name, Operator better) {
-        ScalarFunction function = ScalarFunction.of(
+        ScalarFunction function = ScalarFunction.fallible(
                         name,
                         args -> args.values((row, out) -> {
                             int best = 0;

@@ -1,6 +1,6 @@
 package io.topn.engine.expression;
 
-import static io.topn.engine.expression.ScalarFunction.of;
+import static io.topn.engine.expression.ScalarFunction.fallible;
 import static io.topn.engine.type.Type.BIGINT;
 import static io.topn.engine.type.Type.DATE;
 import static io.topn.engine.type.Type.DOUBLE;
@@ -42,26 +42,32 @@ final class DateArithmetic {
         });
         registry.add("-", arguments -> shifted(MINUS_INTERVAL, arguments));
         registry.add(
-                of("+", args -> args.longs(row -> Times.checkDate(args.getLong(0, row) + days(args.getLong(1, row)))))
+                fallible(
+                                "+",
+                                args -> args.longs(
+                                        row -> Times.checkDate(args.getLong(0, row) + days(args.getLong(1, row)))))
                         .with(Monotonicity.RISING),
                 DATE,
                 DATE,
                 BIGINT);
         registry.add(
-                of("-", args -> args.longs(row -> args.getLong(0, row) - args.getLong(1, row)))
+                fallible("-", args -> args.longs(row -> args.getLong(0, row) - args.getLong(1, row)))
                         .neverFailing()
                         .with(Monotonicity.DIFFERENCE),
                 Type.INTEGER,
                 DATE,
                 DATE);
         registry.add(
-                of("-", args -> args.longs(row -> Times.checkDate(args.getLong(0, row) - days(args.getLong(1, row)))))
+                fallible(
+                                "-",
+                                args -> args.longs(
+                                        row -> Times.checkDate(args.getLong(0, row) - days(args.getLong(1, row)))))
                         .with(Monotonicity.DIFFERENCE),
                 DATE,
                 DATE,
                 BIGINT);
         registry.add(
-                of(
+                fallible(
                         "+",
                         args -> args.longs(
                                 row -> Times.checkTimestamp(args.getLong(0, row) * Times.DAY + args.getLong(1, row)))),
@@ -70,13 +76,13 @@ final class DateArithmetic {
                 TIME);
         for (Type type : List.of(TIMESTAMP, TIMESTAMPTZ, TIME)) {
             registry.add(
-                    of("-", args -> args.objects(row -> between(args.getLong(1, row), args.getLong(0, row)))),
+                    fallible("-", args -> args.objects(row -> between(args.getLong(1, row), args.getLong(0, row)))),
                     INTERVAL,
                     type,
                     type);
         }
         registry.add(
-                of(
+                fallible(
                         "+",
                         args -> args.longs(row -> Math.floorMod(
                                 args.getLong(0, row) + args.getInterval(1, row).micros() % Times.DAY, Times.DAY))),
@@ -84,7 +90,7 @@ final class DateArithmetic {
                 TIME,
                 INTERVAL);
         registry.add(
-                of(
+                fallible(
                         "-",
                         args -> args.longs(row -> Math.floorMod(
                                 args.getLong(0, row) - args.getInterval(1, row).micros() % Times.DAY, Times.DAY))),
@@ -92,12 +98,14 @@ final class DateArithmetic {
                 TIME,
                 INTERVAL);
         registry.add(
-                of("+", args -> args.objects(row -> args.getInterval(0, row).plus(args.getInterval(1, row)))),
+                fallible(
+                        "+",
+                        args -> args.objects(row -> args.getInterval(0, row).plus(args.getInterval(1, row)))),
                 INTERVAL,
                 INTERVAL,
                 INTERVAL);
         registry.add(
-                of(
+                fallible(
                         "-",
                         args -> args.objects(row -> args.getInterval(0, row)
                                 .plus(args.getInterval(1, row).negated()))),
@@ -105,19 +113,27 @@ final class DateArithmetic {
                 INTERVAL,
                 INTERVAL);
         registry.add(
-                of("-", args -> args.objects(row -> args.getInterval(0, row).negated())), INTERVAL, INTERVAL);
+                fallible(
+                        "-",
+                        args -> args.objects(row -> args.getInterval(0, row).negated())),
+                INTERVAL,
+                INTERVAL);
         registry.add(
-                of("*", args -> args.objects(row -> args.getInterval(0, row).times(args.getDouble(1, row)))),
+                fallible(
+                        "*",
+                        args -> args.objects(row -> args.getInterval(0, row).times(args.getDouble(1, row)))),
                 INTERVAL,
                 INTERVAL,
                 DOUBLE);
         registry.add(
-                of("*", args -> args.objects(row -> args.getInterval(1, row).times(args.getDouble(0, row)))),
+                fallible(
+                        "*",
+                        args -> args.objects(row -> args.getInterval(1, row).times(args.getDouble(0, row)))),
                 INTERVAL,
                 DOUBLE,
                 INTERVAL);
         registry.add(
-                of(
+                fallible(
                         "/",
                         args -> args.objects(row -> {
                             if (args.getDouble(1, row) == 0) {
@@ -131,12 +147,12 @@ final class DateArithmetic {
         registry.add("date_add", arguments -> arguments.size() == 2 ? ExpressionBuilder.call("+", arguments) : null);
         registry.add("date_sub", arguments -> arguments.size() == 2 ? ExpressionBuilder.call("-", arguments) : null);
         registry.add(
-                of("age", args -> args.objects(row -> age(args.getLong(0, row), args.getLong(1, row)))),
+                fallible("age", args -> args.objects(row -> age(args.getLong(0, row), args.getLong(1, row)))),
                 INTERVAL,
                 TIMESTAMP,
                 TIMESTAMP);
         registry.add(
-                of(
+                fallible(
                                 "age",
                                 args -> args.objects(row -> age(
                                         Times.toLocal(args.getLong(0, row), args.zone()),
@@ -158,7 +174,7 @@ final class DateArithmetic {
     }
 
     private static ScalarFunction shift(String symbol, int sign) {
-        return of(symbol, args -> {
+        return fallible(symbol, args -> {
             ZoneId zone = args.resultType().equals(TIMESTAMPTZ) ? args.zone() : ZoneOffset.UTC;
             IntFunction<Interval> intervals = args.derived(
                     row -> sign > 0

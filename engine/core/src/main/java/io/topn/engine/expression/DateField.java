@@ -99,8 +99,8 @@ enum DateField {
 
     /** A year counts 365.25 days here, and a month 30. */
     private static long epoch(Interval interval) {
-        long quarterDays = interval.months() / 12 * 1461L
-                + 4L * (interval.months() % 12 * Interval.MONTH_DAYS + (long) interval.days());
+        long quarterDays =
+                interval.months() / 12 * 1461L + 4L * (interval.months() % 12L * Interval.MONTH_DAYS + interval.days());
         try {
             return Math.addExact(Math.multiplyExact(quarterDays, Times.DAY / 4), interval.micros());
         } catch (ArithmeticException e) {

@@ -1,6 +1,6 @@
 package io.topn.engine.expression;
 
-import static io.topn.engine.expression.ScalarFunction.of;
+import static io.topn.engine.expression.ScalarFunction.fallible;
 import static io.topn.engine.type.Type.BIGINT;
 import static io.topn.engine.type.Type.DATE;
 import static io.topn.engine.type.Type.DOUBLE;
@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Functions of dates and times. */
 final class DateFunctions {
-    private static final ScalarFunction EXTRACT = of("extract", DateFunctions::extract);
+    private static final ScalarFunction EXTRACT = fallible("extract", DateFunctions::extract);
 
     private DateFunctions() {}
 
@@ -155,7 +155,7 @@ final class DateFunctions {
     }
 
     private static void registerTruncation(FunctionRegistry registry) {
-        ScalarFunction truncate = of("date_trunc", args -> {
+        ScalarFunction truncate = fallible("date_trunc", args -> {
             IntFunction<DateUnit> units = args.derived(
                     row -> DateUnit.find(args.getString(0, row))
                             .orElseThrow(() -> SqlState.INVALID_PARAMETER_VALUE.error(
@@ -179,7 +179,7 @@ final class DateFunctions {
                             ? ExpressionBuilder.call("date_trunc", List.of(Constant.of(unit), arguments.get(0)))
                             : null);
         }
-        ScalarFunction bin = of("date_bin", args -> {
+        ScalarFunction bin = fallible("date_bin", args -> {
             IntFunction<Interval> strides = args.derived(row -> args.getInterval(0, row), 0);
             return args.longs(row -> {
                 Interval stride = strides.apply(row);
@@ -208,7 +208,7 @@ final class DateFunctions {
     }
 
     private static void registerConversions(FunctionRegistry registry) {
-        ScalarFunction atZone = of("timezone", args -> {
+        ScalarFunction atZone = fallible("timezone", args -> {
             IntFunction<ZoneId> zones = args.derived(row -> Times.zone(args.getString(0, row)), 0);
             boolean toLocal = args.resultType().equals(TIMESTAMP);
             return args.longs(row -> Times.checkTimestamp(
@@ -219,7 +219,9 @@ final class DateFunctions {
         registry.add(atZone, TIMESTAMP, TEXT, TIMESTAMPTZ);
         registry.add(atZone, TIMESTAMPTZ, TEXT, TIMESTAMP);
         registry.add(
-                of("to_timestamp", args -> args.longs(row -> Times.checkTimestamp(micros(args.getDouble(0, row)))))
+                fallible(
+                                "to_timestamp",
+                                args -> args.longs(row -> Times.checkTimestamp(micros(args.getDouble(0, row)))))
                         .with(Monotonicity.RISING),
                 TIMESTAMPTZ,
                 DOUBLE);
@@ -252,10 +254,11 @@ final class DateFunctions {
                 TEXT,
                 TIMESTAMPTZ,
                 TEXT);
-        registry.add(of("make_date", args -> args.longs(row -> date(args, row))), DATE, BIGINT, BIGINT, BIGINT);
-        registry.add(of("make_time", args -> args.longs(row -> time(args, 0, row))), TIME, BIGINT, BIGINT, DOUBLE);
+        registry.add(fallible("make_date", args -> args.longs(row -> date(args, row))), DATE, BIGINT, BIGINT, BIGINT);
         registry.add(
-                of("make_timestamp", args -> args.longs(row -> date(args, row) * Times.DAY + time(args, 3, row))),
+                fallible("make_time", args -> args.longs(row -> time(args, 0, row))), TIME, BIGINT, BIGINT, DOUBLE);
+        registry.add(
+                fallible("make_timestamp", args -> args.longs(row -> date(args, row) * Times.DAY + time(args, 3, row))),
                 TIMESTAMP,
                 BIGINT,
                 BIGINT,
@@ -270,7 +273,7 @@ final class DateFunctions {
     }
 
     private static ScalarFunction pictured(String name, PictureRow function) {
-        return of(name, args -> {
+        return fallible(name, args -> {
             IntFunction<DatePicture> pictures = args.derived(row -> new DatePicture(args.getString(1, row)), 1);
             return args.objects(row -> function.apply(args, pictures.apply(row), row));
         });

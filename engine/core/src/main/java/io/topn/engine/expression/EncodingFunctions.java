@@ -38,7 +38,7 @@ final class EncodingFunctions {
                 TEXT,
                 Type.BIGINT);
         registry.add(
-                ScalarFunction.of(
+                ScalarFunction.fallible(
                         "encode",
                         args -> args.objects(row -> {
                             byte[] bytes = args.bytesOf(0).get(args.at(0, row));
@@ -50,7 +50,7 @@ final class EncodingFunctions {
                 BYTEA,
                 TEXT);
         registry.add(
-                ScalarFunction.of(
+                ScalarFunction.fallible(
                         "decode",
                         args -> args.objects(row -> {
                             String text = args.getString(0, row).replaceAll("\\s", "");

@@ -89,7 +89,7 @@ final class JsonFunctions {
                 TEXT,
                 JSON);
         registry.add(
-                ScalarFunction.of(
+                ScalarFunction.fallible(
                         "json_array_length",
                         args -> args.longs(row -> {
                             if (parse(args, 0, row) instanceof Json.Items array) {
@@ -115,7 +115,7 @@ final class JsonFunctions {
                 count -> true);
         addBuilder(
                 registry,
-                ScalarFunction.of("json_build_object", args -> args.objects(row -> object(args, row)))
+                ScalarFunction.fallible("json_build_object", args -> args.objects(row -> object(args, row)))
                         .seeingNulls(),
                 count -> count % 2 == 0);
         for (String name : List.of(

@@ -21,9 +21,9 @@ public final class LikePattern {
     private static final byte ANY = (byte) 0xFF;
 
     private static final ScalarFunction LIKE =
-            ScalarFunction.of("like", args -> match(args, false)).neverFailing();
+            ScalarFunction.fallible("like", args -> match(args, false)).neverFailing();
     private static final ScalarFunction ILIKE =
-            ScalarFunction.of("ilike", args -> match(args, true)).neverFailing();
+            ScalarFunction.fallible("ilike", args -> match(args, true)).neverFailing();
 
     private final byte[][] pieces;
     private final boolean literal;
@@ -63,7 +63,7 @@ public final class LikePattern {
     static void register(FunctionRegistry registry) {
         for (ScalarFunction function : List.of(LIKE, ILIKE)) {
             // Only a pattern can be at fault, so one that varies by row is the only way for some rows to fail.
-            ScalarFunction fallible = ScalarFunction.of(function.name(), function.kernel());
+            ScalarFunction fallible = ScalarFunction.fallible(function.name(), function.kernel());
             registry.add(function.name(), arguments -> {
                 if (arguments.size() < 2
                         || arguments.size() > 3

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Functions of numbers, and the bit operators. */
 final class MathFunctions {
-    private static final ScalarFunction ABS = ScalarFunction.of("abs", args -> switch (args.resultType()
+    private static final ScalarFunction ABS = ScalarFunction.fallible("abs", args -> switch (args.resultType()
                     .kind()) {
                 case LONG ->
                     args.longs(row -> args.getLong(0, row) < 0
@@ -158,7 +158,7 @@ final class MathFunctions {
                     type));
             registry.add(ScalarFunction.total("~", args -> args.longs(row -> ~args.getLong(0, row))), type, type);
             registry.add(
-                    ScalarFunction.of(
+                    ScalarFunction.fallible(
                             "gcd",
                             args -> args.values((row, out) -> Decimals.append(
                                     type,
@@ -170,7 +170,7 @@ final class MathFunctions {
                     type);
         }
         registry.add(
-                ScalarFunction.of(
+                ScalarFunction.fallible(
                         "div",
                         args -> args.objects(row -> {
                             BigDecimal divisor = args.getDecimal(1, row);
@@ -187,7 +187,7 @@ final class MathFunctions {
     /** To a whole number, or to a number of places. An exact number stays exact. */
     private static void addRounding(
             FunctionRegistry registry, String name, RoundingMode mode, DoubleUnaryOperator whole) {
-        ScalarFunction function = ScalarFunction.of(name, args -> {
+        ScalarFunction function = ScalarFunction.fallible(name, args -> {
                     if (args.type(0).kind() != Kind.DOUBLE) {
                         return args.values((row, out) -> Decimals.append(
                                 args.resultType(), args.getDecimal(0, row).setScale(places(args, row), mode), out));
@@ -244,7 +244,7 @@ final class MathFunctions {
     private static void addUnary(
             FunctionRegistry registry, String name, Monotonicity monotonicity, DoubleUnaryOperator function) {
         registry.add(
-                ScalarFunction.of(
+                ScalarFunction.fallible(
                                 name,
                                 args -> args.doubles(row -> {
                                     double x = args.getDouble(0, row);
@@ -257,7 +257,7 @@ final class MathFunctions {
 
     private static void addBinary(FunctionRegistry registry, String name, DoubleBinaryOperator function) {
         registry.add(
-                ScalarFunction.of(
+                ScalarFunction.fallible(
                         name,
                         args -> args.doubles(row -> {
                             double x = args.getDouble(0, row);

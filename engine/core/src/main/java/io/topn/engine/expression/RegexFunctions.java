@@ -23,7 +23,7 @@ final class RegexFunctions {
     static void register(FunctionRegistry registry) {
         for (String operator : List.of("~", "~*", "!~", "!~*")) {
             registry.add(
-                    ScalarFunction.of(operator, args -> {
+                    ScalarFunction.fallible(operator, args -> {
                         IntFunction<Regex> regexes = args.derived(
                                 row -> new Regex(args.getString(1, row), operator.endsWith("*") ? "i" : ""), 1);
                         return args.booleans(row -> regexes.apply(row).match(args.getString(0, row), Matcher::find)
@@ -34,7 +34,7 @@ final class RegexFunctions {
                     TEXT);
         }
         registry.addOptional(
-                ScalarFunction.of("similar_to", args -> {
+                ScalarFunction.fallible("similar_to", args -> {
                     IntFunction<Regex> regexes = args.derived(
                             row -> Regex.similar(
                                     args.getString(1, row), args.count() > 2 ? args.getString(2, row) : "\\"),
@@ -71,7 +71,7 @@ final class RegexFunctions {
                 TEXT,
                 TEXT);
         registry.addOptional(
-                ScalarFunction.of("regexp_split_to_array", args -> {
+                ScalarFunction.fallible("regexp_split_to_array", args -> {
                     IntFunction<Regex> regexes = regexes(args, 2);
                     return args.objects(row -> regexes.apply(row)
                             .match(args.getString(0, row), matcher -> split(args.getString(0, row), matcher)));
@@ -82,7 +82,7 @@ final class RegexFunctions {
                 TEXT,
                 TEXT);
         registry.addOptional(
-                ScalarFunction.of("regexp_replace", args -> {
+                ScalarFunction.fallible("regexp_replace", args -> {
                     IntFunction<Regex> regexes = regexes(args, 3);
                     return args.objects(row -> regexes.apply(row)
                             .match(
@@ -102,7 +102,7 @@ final class RegexFunctions {
     }
 
     private static ScalarFunction function(String name, Function<Matcher, @Nullable Object> reader) {
-        return ScalarFunction.of(name, args -> {
+        return ScalarFunction.fallible(name, args -> {
             IntFunction<Regex> regexes = regexes(args, 2);
             return args.objects(row -> regexes.apply(row).match(args.getString(0, row), reader));
         });

@@ -48,13 +48,14 @@ public record ScalarFunction(
         MAGNITUDE
     }
 
-    public static ScalarFunction of(String name, Kernel kernel) {
+    /** A function that raises an error for some arguments. */
+    public static ScalarFunction fallible(String name, Kernel kernel) {
         return new ScalarFunction(name, kernel, Volatility.IMMUTABLE, true, true, Monotonicity.NONE);
     }
 
     /** A function that has a result for all arguments. */
     public static ScalarFunction total(String name, Kernel kernel) {
-        return of(name, kernel).neverFailing();
+        return fallible(name, kernel).neverFailing();
     }
 
     public ScalarFunction with(Volatility changed) {

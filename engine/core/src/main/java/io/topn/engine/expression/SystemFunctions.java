@@ -58,6 +58,6 @@ final class SystemFunctions {
     }
 
     private static ScalarFunction changing(String name, ScalarFunction.Kernel kernel) {
-        return ScalarFunction.of(name, kernel).with(ScalarFunction.Volatility.VOLATILE);
+        return ScalarFunction.fallible(name, kernel).with(ScalarFunction.Volatility.VOLATILE);
     }
 }

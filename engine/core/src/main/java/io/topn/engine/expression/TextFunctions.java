@@ -1,6 +1,6 @@
 package io.topn.engine.expression;
 
-import static io.topn.engine.expression.ScalarFunction.of;
+import static io.topn.engine.expression.ScalarFunction.fallible;
 import static io.topn.engine.expression.ScalarFunction.total;
 import static io.topn.engine.type.Type.BIGINT;
 import static io.topn.engine.type.Type.BOOLEAN;
@@ -120,7 +120,7 @@ final class TextFunctions {
     private static void registerParts(FunctionRegistry registry) {
         for (Type type : List.of(TEXT, BYTEA)) {
             registry.addOptional(
-                    of(
+                    fallible(
                             "substring",
                             args -> args.bytes((row, out) -> {
                                 long first = clamp(args.getLong(1, row)) - 1;
@@ -162,7 +162,7 @@ final class TextFunctions {
         addTrim(registry, "rtrim", false, true);
         registry.alias("btrim", "trim");
         registry.add(
-                of(
+                fallible(
                         "split_part",
                         args -> args.objects(row -> {
                             List<String> parts = split(args.getString(0, row), args.getString(1, row));
@@ -190,7 +190,7 @@ final class TextFunctions {
 
     private static void registerRewrites(FunctionRegistry registry) {
         registry.add(
-                of(
+                fallible(
                         "replace",
                         args -> args.objects(row -> {
                             List<String> parts = split(args.getString(0, row), args.getString(1, row));
@@ -202,7 +202,7 @@ final class TextFunctions {
                 TEXT,
                 TEXT);
         registry.add(
-                of(
+                fallible(
                         "repeat",
                         args -> args.objects(row -> {
                             long count = Math.max(0, clamp(args.getLong(1, row)));
@@ -221,11 +221,11 @@ final class TextFunctions {
                 TEXT,
                 TEXT);
         registry.addOptional(
-                of("lpad", args -> args.objects(row -> pad(args, row, true))), TEXT, 2, TEXT, BIGINT, TEXT);
+                fallible("lpad", args -> args.objects(row -> pad(args, row, true))), TEXT, 2, TEXT, BIGINT, TEXT);
         registry.addOptional(
-                of("rpad", args -> args.objects(row -> pad(args, row, false))), TEXT, 2, TEXT, BIGINT, TEXT);
+                fallible("rpad", args -> args.objects(row -> pad(args, row, false))), TEXT, 2, TEXT, BIGINT, TEXT);
         registry.add(
-                of(
+                fallible(
                         "chr",
                         args -> args.objects(row -> {
                             long code = args.getLong(0, row);
@@ -268,7 +268,7 @@ final class TextFunctions {
                 TEXT,
                 TEXT);
         registry.addOptional(
-                of(
+                fallible(
                         "overlay",
                         args -> args.objects(row -> {
                             String text = args.getString(0, row);

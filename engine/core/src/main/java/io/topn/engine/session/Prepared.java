@@ -9,6 +9,7 @@ import io.topn.sql.ParsedStatement;
 import io.topn.sql.tree.Command;
 import io.topn.sql.tree.Ddl;
 import io.topn.sql.tree.Dml;
+import io.topn.sql.tree.Expr;
 import io.topn.sql.tree.Query;
 import io.topn.sql.tree.Statement;
 import io.topn.sql.tree.TransactionControl;
@@ -44,9 +45,24 @@ public final class Prepared {
         return parsed.parameterCount();
     }
 
+    /** The same statement, but if it is a query, with one more LIMIT around it. */
+    public Prepared limitedTo(long rows) {
+        if (!(statement instanceof Query query)) {
+            return this;
+        }
+        Query.Page page = new Query.Page(new Expr.Literal(Expr.Literal.Kind.INTEGER, Long.toString(rows)), null, false);
+        Query limited = new Query(Query.With.NONE, query, List.of(), page, List.of());
+        return new Prepared(
+                session, new ParsedStatement(limited, parsed.text(), parameterCount(), parsed.settings()), keyColumns);
+    }
+
     public boolean returnsRows() {
-        return statement instanceof Dml dml ? !dml.returning().isEmpty() && keyColumns == null
-                : statement instanceof Query || statement instanceof Command.Explain || statement instanceof Command.Show || statement instanceof Command.CheckDatabase;
+        return statement instanceof Dml dml
+                ? !dml.returning().isEmpty() && keyColumns == null
+                : statement instanceof Query
+                        || statement instanceof Command.Explain
+                        || statement instanceof Command.Show
+                        || statement instanceof Command.CheckDatabase;
     }
 
     /** Types that are missing or UNKNOWN are inferred. */
@@ -54,11 +70,15 @@ public final class Prepared {
         return session.call(() -> {
             Binder binder = Planner.binder(session.catalog(), settings(), parameterTypes);
             Statement planned = statement instanceof Command.Explain explain ? explain.statement() : statement;
-            List<ResultColumn> columns = planned instanceof Query query ? Planner.columns(binder.query(query))
+            List<ResultColumn> columns = planned instanceof Query query
+                    ? Planner.columns(binder.query(query))
                     : planned instanceof Dml dml ? Planner.columns(binder.write(dml)) : List.of();
             List<Type> known = binder.parameterTypes();
-            return new Description(statement instanceof Command command ? Commands.columns(command) : columns,
-                    IntStream.range(0, parameterCount()).mapToObj(i -> i < known.size() ? known.get(i) : Type.TEXT).toList());
+            return new Description(
+                    statement instanceof Command command ? Commands.columns(command) : columns,
+                    IntStream.range(0, parameterCount())
+                            .mapToObj(i -> i < known.size() ? known.get(i) : Type.TEXT)
+                            .toList());
         });
     }
 
@@ -90,7 +110,10 @@ public final class Prepared {
             return null;
         }
         batch.forEach(this::requireAll);
-        return batch.isEmpty() ? null : session.<@Nullable Result>call(() -> new BatchRun(invoke(batch.get(0), cancellation), this::program, batch).run(counts));
+        return batch.isEmpty()
+                ? null
+                : session.<@Nullable Result>call(
+                        () -> new BatchRun(invoke(batch.get(0), cancellation), this::program, batch).run(counts));
     }
 
     private Invocation invoke(Parameters parameters, Cancellation cancellation) {
@@ -102,7 +125,8 @@ public final class Prepared {
 
     private void requireAll(Parameters parameters) {
         if (parameters.values().length < parameterCount()) {
-            throw SqlState.UNDEFINED_PARAMETER.error("no value was given for parameter " + (parameters.values().length + 1));
+            throw SqlState.UNDEFINED_PARAMETER.error(
+                    "no value was given for parameter " + (parameters.values().length + 1));
         }
     }
 
@@ -116,7 +140,10 @@ public final class Prepared {
     }
 
     private boolean needsTransaction() {
-        return statement instanceof Command ? statement instanceof Command.Explain || statement instanceof Command.CopyFrom || statement instanceof Command.CopyTo
+        return statement instanceof Command
+                ? statement instanceof Command.Explain
+                        || statement instanceof Command.CopyFrom
+                        || statement instanceof Command.CopyTo
                 : !(statement instanceof TransactionControl);
     }
 
@@ -125,7 +152,9 @@ public final class Prepared {
             new DdlRunner(execution).run(ddl);
             return Result.count(execution.changedRows());
         }
-        return statement instanceof Command command ? Commands.runWithin(command, execution) : program(execution).run(execution);
+        return statement instanceof Command command
+                ? Commands.runWithin(command, execution)
+                : program(execution).run(execution);
     }
 
     private Result runWithout(Invocation invocation) {

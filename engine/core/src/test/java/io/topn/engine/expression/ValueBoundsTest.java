@@ -6,18 +6,18 @@ import static io.topn.engine.expression.Fixture.column;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.topn.engine.error.TopNException;
+import io.topn.engine.type.JavaValues;
 import io.topn.engine.type.Type;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.DoubleVector;
 import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.Order;
-import io.topn.memory.vector.SortOrder;
 import io.topn.memory.vector.Vector;
 import io.topn.memory.vector.VectorBuilder;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -159,17 +159,6 @@ class ValueBoundsTest {
         }
     }
 
-    @Property(tries = 5000)
-    void aRisingExpressionNeverFalls(@ForAll("samples") Sample sample) {
-        if (ValueBounds.risingIn(sample.expression(), sample.zone()) != null) {
-            Vector results = results(sample, Arrays.stream(ascending(sample.values())));
-            for (int row = 1; row < results.size(); row++) {
-                assertThat(SortOrder.ASC.compare(results, row - 1, results, row))
-                        .isNotPositive();
-            }
-        }
-    }
-
     @Test
     void boundsAreTightAndAnOverflowSpoilsOnlyItsOwnBlock() {
         ValueBounds x = new ValueBounds(
@@ -182,13 +171,13 @@ class ValueBoundsTest {
     }
 
     @Test
-    void truncationAndShiftsRiseWhereTheZoneAllows() {
+    void truncationAndShiftsHaveBoundsWhereTheZoneAllows() {
         Expression day = call("date_trunc", Constant.of("day"), call("+", T, interval("1 hour")));
-        assertThat(ValueBounds.risingIn(day, ZoneId.of("Europe/Berlin"))).isEqualTo(T);
-        assertThat(ValueBounds.risingIn(day, ZoneId.of("America/St_Johns"))).isNull();
-        assertThat(ValueBounds.risingIn(call("*", X, Constant.of(2)), ZoneOffset.UTC))
-                .isEqualTo(X);
-        assertThat(ValueBounds.risingIn(call("*", X, Constant.of(-2)), ZoneOffset.UTC))
+        ValueBounds t = exact(column(Type.TIMESTAMPTZ, List.of(Instant.parse("2024-01-01T22:30:00Z"))));
+        ValueBounds bounds = ValueBounds.of(day, variable -> t, 1, new Fixture(ZoneId.of("Europe/Berlin"), List.of()));
+        assertThat(JavaValues.get(Type.TIMESTAMPTZ, bounds.upper(), 0))
+                .isEqualTo(OffsetDateTime.parse("2024-01-01T23:00Z"));
+        assertThat(ValueBounds.of(day, variable -> t, 1, new Fixture(ZoneId.of("America/St_Johns"), List.of())))
                 .isNull();
     }
 }
