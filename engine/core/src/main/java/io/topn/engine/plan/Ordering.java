@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The order of a plan's rows: declared by sorts, ordered scans and merges, and derived by the nodes that keep it. */
 public final class Ordering {
@@ -22,13 +23,12 @@ public final class Ordering {
         if (plan instanceof Project project) {
             return Inlining.below(terms, project).filter(below -> isSortedBy(project.input(), below)).isPresent();
         }
-        List<Term> wanted = telling(terms, plan instanceof OrderedScan ordered ? ordered.scan().columns().keySet() : plan.outputs());
+        List<Term> wanted = telling(terms, columnsOf(plan));
         if (wanted.isEmpty()) {
             return true;
         }
         if (plan instanceof Declared declared) {
-            List<Term> given = telling(declared.ordering(), Expressions.variables(Term.values(declared.ordering())));
-            return wanted.size() <= given.size() && wanted.equals(given.subList(0, wanted.size()));
+            return starts(declared.ordering(), wanted, plan);
         }
         if (plan instanceof With with) {
             return isSortedBy(with.body(), terms);
@@ -61,6 +61,28 @@ public final class Ordering {
     public static List<Term> telling(List<Term> terms, Collection<Variable> columns) {
         Set<Expression> seen = new HashSet<>();
         return terms.stream().filter(term -> !Collections.disjoint(Expressions.variables(term.value()), columns) && seen.add(term.value())).toList();
+    }
+
+    /** Whether one order starts with another, once both are restated far enough down that equal values look alike. */
+    private static boolean starts(List<Term> order, List<Term> prefix, Plan plan) {
+        List<Term> given = telling(order, columnsOf(plan));
+        List<Term> wanted = telling(prefix, columnsOf(plan));
+        if (wanted.size() <= given.size() && wanted.equals(given.subList(0, wanted.size()))) {
+            return true;
+        }
+        if (plan instanceof Project project) {
+            return Inlining.below(given, project).flatMap(below -> Inlining.below(wanted, project).filter(start -> starts(below, start, project.input()))).isPresent();
+        }
+        if (plan instanceof Union union) {
+            return union.inputs().stream().allMatch(branch -> starts(Term.substitute(given, union.meaningsIn(branch)), Term.substitute(wanted, union.meaningsIn(branch)), branch));
+        }
+        Set<Variable> read = Expressions.variables(Term.values(Stream.concat(given.stream(), wanted.stream()).toList()));
+        read.retainAll(plan.outputs());
+        return plan.inputs().stream().filter(input -> input.outputs().containsAll(read)).findFirst().filter(input -> starts(given, wanted, input)).isPresent();
+    }
+
+    private static Collection<Variable> columnsOf(Plan plan) {
+        return plan instanceof OrderedScan ordered ? ordered.scan().columns().keySet() : plan.outputs();
     }
 
     private static List<Term> required(Plan plan, Plan input) {
