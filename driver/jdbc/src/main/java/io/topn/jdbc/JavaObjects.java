@@ -69,7 +69,7 @@ final class JavaObjects {
         return switch (type.id()) {
             case TINYINT, SMALLINT, INTEGER -> (int) ((LongVector) vector).get(row);
             case BIGINT -> ((LongVector) vector).get(row);
-            case VARCHAR -> ((BytesVector) vector).getString(row);
+            case VARCHAR -> ((BytesVector) vector).length(row) == 0 ? "" : ((BytesVector) vector).getString(row);
             case DATE -> new Date(legacy().millis(((LongVector) vector).get(row) * Times.DAY));
             case TIME -> new Time(legacy().millis(((LongVector) vector).get(row)));
             case TIMESTAMP -> legacy().timestamp(((LongVector) vector).get(row));

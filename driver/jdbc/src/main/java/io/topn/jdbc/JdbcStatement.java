@@ -9,10 +9,8 @@ import io.topn.engine.session.ResultColumn;
 import io.topn.memory.vector.Batch;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -21,8 +19,8 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What both kinds of statement share: their options, and the results of their last execution. */
-abstract class JdbcStatement extends JdbcWrapper implements Statement {
+/** What both kinds of statement share: executing, and the results of their last execution. */
+abstract class JdbcStatement extends StatementOptions {
     /** What the caller's method can return. */
     enum Expecting {
         ROWS,
@@ -36,7 +34,6 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
     private record Limited(Prepared original, long rows, Prepared statement) {}
 
     final JdbcConnection connection;
-    private final int resultType;
 
     /** The current one first. */
     private final Deque<Outcome> outcomes = new ArrayDeque<>(2);
@@ -46,20 +43,14 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
     private List<ResultColumn> keyColumns = List.of();
     private volatile @Nullable Cancellation cancellation;
     private volatile boolean closed;
-    private boolean closeOnCompletion;
-    private boolean poolable = this instanceof PreparedStatement;
-    private long maxRows;
     private @Nullable Limited limited;
-    private int maxFieldSize;
-    private int timeoutSeconds;
-    private int fetchSize;
-    private int fetchDirection = ResultSet.FETCH_FORWARD;
 
     JdbcStatement(JdbcConnection connection, int resultType) {
+        super(resultType);
         this.connection = connection;
-        this.resultType = resultType;
     }
 
+    @Override
     void checkOpen() throws SQLException {
         if (closed) {
             throw Errors.wrongState("the statement is closed");
@@ -261,149 +252,6 @@ abstract class JdbcStatement extends JdbcWrapper implements Statement {
     public Connection getConnection() throws SQLException {
         checkOpen();
         return connection;
-    }
-
-    @Override
-    public int getMaxRows() throws SQLException {
-        return narrow(getLargeMaxRows());
-    }
-
-    @Override
-    public void setMaxRows(int rows) throws SQLException {
-        setLargeMaxRows(rows);
-    }
-
-    @Override
-    public long getLargeMaxRows() throws SQLException {
-        checkOpen();
-        return maxRows;
-    }
-
-    @Override
-    public void setLargeMaxRows(long rows) throws SQLException {
-        checkOption(rows, "the row limit");
-        maxRows = rows;
-    }
-
-    @Override
-    public int getMaxFieldSize() throws SQLException {
-        checkOpen();
-        return maxFieldSize;
-    }
-
-    @Override
-    public void setMaxFieldSize(int size) throws SQLException {
-        checkOption(size, "the field size");
-        maxFieldSize = size;
-    }
-
-    @Override
-    public int getQueryTimeout() throws SQLException {
-        checkOpen();
-        return timeoutSeconds;
-    }
-
-    @Override
-    public void setQueryTimeout(int seconds) throws SQLException {
-        checkOption(seconds, "the timeout");
-        timeoutSeconds = seconds;
-    }
-
-    @Override
-    public int getFetchSize() throws SQLException {
-        checkOpen();
-        return fetchSize;
-    }
-
-    @Override
-    public void setFetchSize(int rows) throws SQLException {
-        checkOption(rows, "the fetch size");
-        fetchSize = rows;
-    }
-
-    private void checkOption(long value, String name) throws SQLException {
-        checkOpen();
-        Errors.requireNotNegative(value, name);
-    }
-
-    @Override
-    public int getFetchDirection() throws SQLException {
-        checkOpen();
-        return fetchDirection;
-    }
-
-    @Override
-    public void setFetchDirection(int direction) throws SQLException {
-        checkOpen();
-        if (direction != ResultSet.FETCH_FORWARD
-                && direction != ResultSet.FETCH_REVERSE
-                && direction != ResultSet.FETCH_UNKNOWN) {
-            throw Errors.invalid(direction + " is not a fetch direction");
-        }
-        fetchDirection = direction;
-    }
-
-    @Override
-    public int getResultSetType() throws SQLException {
-        checkOpen();
-        return resultType;
-    }
-
-    @Override
-    public int getResultSetConcurrency() throws SQLException {
-        checkOpen();
-        return ResultSet.CONCUR_READ_ONLY;
-    }
-
-    @Override
-    public int getResultSetHoldability() throws SQLException {
-        checkOpen();
-        return ResultSet.HOLD_CURSORS_OVER_COMMIT;
-    }
-
-    @Override
-    public void setEscapeProcessing(boolean enable) throws SQLException {
-        checkOpen();
-    }
-
-    @Override
-    public void setCursorName(String name) throws SQLException {
-        checkOpen();
-    }
-
-    @Override
-    public @Nullable SQLWarning getWarnings() throws SQLException {
-        checkOpen();
-        return null;
-    }
-
-    @Override
-    public void clearWarnings() throws SQLException {
-        checkOpen();
-    }
-
-    @Override
-    public boolean isPoolable() throws SQLException {
-        checkOpen();
-        return poolable;
-    }
-
-    @Override
-    public void setPoolable(boolean value) throws SQLException {
-        checkOpen();
-        poolable = value;
-    }
-
-    @Override
-    public boolean isCloseOnCompletion() throws SQLException {
-        checkOpen();
-        return closeOnCompletion;
-    }
-
-    @Override
-    public void closeOnCompletion() throws SQLException {
-        checkOpen();
-        closeOnCompletion = true;
     }
 
     /** Executes the SQL text that one of {@link Statement}'s methods was given. */

@@ -3,6 +3,7 @@ package io.topn.engine.expression;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.expression.Comparison.Operator;
 import io.topn.engine.type.Interval;
+import io.topn.engine.type.Times;
 import io.topn.engine.type.Type;
 import io.topn.memory.vector.Kind;
 import java.math.BigDecimal;
@@ -22,6 +23,8 @@ final class Comparands {
     private static final ScalarFunction FLOOR = toScale("floor_to_scale", RoundingMode.FLOOR);
     private static final ScalarFunction CEILING = toScale("ceil_to_scale", RoundingMode.CEILING);
     private static final ScalarFunction EXACT = toScale("match_scale", RoundingMode.UNNECESSARY);
+    private static final ScalarFunction NEXT_MIDNIGHT = ScalarFunction.total(
+            "ceil_to_date", args -> args.longs(row -> -Math.floorDiv(-args.getLong(0, row), Times.DAY)));
 
     private Comparands() {}
 
@@ -68,8 +71,11 @@ final class Comparands {
         if (!Expressions.isScalar(other)) {
             return false;
         }
-        if (column.id() == Type.Id.TIMESTAMP) {
+        if (type.hasFormOf(column) || column.id() == Type.Id.TIMESTAMP) {
             return true;
+        }
+        if (column.id() == Type.Id.DATE) {
+            return rounding(operator) != RoundingMode.UNNECESSARY;
         }
         // A BIGINT leaves no value spare to stand for one that is out of range or between two integers.
         boolean roomy = column.id() != Type.Id.BIGINT
@@ -86,6 +92,12 @@ final class Comparands {
         }
         if (column.id() == Type.Id.TIMESTAMP) {
             return Coercions.toFormOf(scalar, Type.TIMESTAMP);
+        }
+        if (column.id() == Type.Id.DATE) {
+            Expression time = Coercions.toFormOf(scalar, Type.TIMESTAMP);
+            return rounding(operator) == RoundingMode.FLOOR
+                    ? Coercions.convert(time, Type.DATE)
+                    : ConstantFolder.fold(NEXT_MIDNIGHT.call(Type.DATE, time));
         }
         ScalarFunction function = switch (rounding(operator)) {
             case FLOOR -> FLOOR;
@@ -108,17 +120,16 @@ final class Comparands {
 
     /** A number that no value of the column can equal becomes an extreme long, which the column cannot hold either. */
     private static ScalarFunction toScale(String name, RoundingMode rounding) {
-        return ScalarFunction.fallible(
-                        name,
-                        args -> args.longs(row -> {
-                            BigDecimal units = args.getDecimal(0, row)
-                                    .scaleByPowerOfTen(args.resultType().scale());
-                            boolean exact = rounding == RoundingMode.UNNECESSARY;
-                            BigDecimal rounded = units.setScale(0, exact ? RoundingMode.DOWN : rounding);
-                            boolean fits = rounded.toBigInteger().bitLength() < Long.SIZE
-                                    && (!exact || rounded.compareTo(units) == 0);
-                            return fits ? rounded.longValue() : units.signum() * Long.MAX_VALUE;
-                        }))
-                .neverFailing();
+        return ScalarFunction.total(
+                name,
+                args -> args.longs(row -> {
+                    BigDecimal units = args.getDecimal(0, row)
+                            .scaleByPowerOfTen(args.resultType().scale());
+                    boolean exact = rounding == RoundingMode.UNNECESSARY;
+                    BigDecimal rounded = units.setScale(0, exact ? RoundingMode.DOWN : rounding);
+                    boolean fits =
+                            rounded.toBigInteger().bitLength() < Long.SIZE && (!exact || rounded.compareTo(units) == 0);
+                    return fits ? rounded.longValue() : units.signum() * Long.MAX_VALUE;
+                }));
     }
 }

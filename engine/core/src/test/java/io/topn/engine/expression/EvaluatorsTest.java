@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.topn.engine.expression.Comparison.Operator;
 import io.topn.engine.type.JavaValues;
+import io.topn.engine.type.Times;
 import io.topn.engine.type.Type;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.BytesVector;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -105,6 +107,27 @@ class EvaluatorsTest {
         Expression comparison = ExpressionBuilder.compare(operator, X, Constant.number(limit.toPlainString()));
         assertThat(comparison.children().get(0)).isEqualTo(X);
         assertComputes(comparison, xs, x -> x == null ? null : operator.holds(new BigDecimal(x).compareTo(limit)));
+    }
+
+    @Property
+    void aDateColumnComparedWithATimestampStaysBare(
+            @ForAll Operator operator, @ForAll @IntRange(min = -8, max = 8) int quarterDays) {
+        Variable day = new Variable(2, "day", Type.DATE);
+        Constant time = new Constant(Type.TIMESTAMP, LongVector.of(quarterDays * Times.DAY / 4));
+        Expression comparison = ExpressionBuilder.compare(operator, day, time);
+        assertThat(comparison.children().get(0).equals(day))
+                .isEqualTo(operator != Operator.EQ && operator != Operator.NE);
+        assertThat(UTC.evaluate(comparison, day, LongVector.of(-1, 0, 1)))
+                .isEqualTo(Stream.of(-4, 0, 4)
+                        .map(quarters -> operator.holds(Integer.compare(quarters, quarterDays)))
+                        .toList());
+    }
+
+    @Test
+    void aBigintColumnEqualToAWholeDecimalStaysBare() {
+        Variable id = new Variable(2, "id", Type.BIGINT);
+        Parameter whole = new Parameter(0, Type.decimal(18, 0));
+        assertThat(ExpressionBuilder.compare(Operator.EQ, id, whole)).isEqualTo(new Comparison(Operator.EQ, id, whole));
     }
 
     @Test

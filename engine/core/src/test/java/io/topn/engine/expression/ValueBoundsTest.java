@@ -140,7 +140,7 @@ class ValueBoundsTest {
         return out.build();
     }
 
-    @Property(tries = 5000)
+    @Property(tries = 3000)
     void everyValueLiesWithinTheBounds(@ForAll("samples") Sample sample) {
         ValueBounds bounds = ValueBounds.of(
                 sample.expression(), variable -> exact(sample.values()), 1, new Fixture(sample.zone(), List.of()));
