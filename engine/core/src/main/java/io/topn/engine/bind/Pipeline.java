@@ -1,5 +1,6 @@
 package io.topn.engine.bind;
 
+import io.topn.engine.error.SqlState;
 import io.topn.engine.expression.Case;
 import io.topn.engine.expression.Coalesce;
 import io.topn.engine.expression.Constant;
@@ -192,11 +193,19 @@ final class Pipeline {
         return Constant.TRUE;
     }
 
+    /** Over groups, a subquery may use only the columns that they keep as they are. */
+    private void checkKept(Variable read) {
+        if (!overGroups.apply(read).equals(read)) {
+            throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                    "a subquery cannot use the grouped column \"" + read + "\"; group in a subquery of FROM");
+        }
+    }
+
     private void apply(Subqueries.Pending subquery, Expression guard) {
         Complexity.checkDepth(++applied);
         subqueries.remove(subquery);
-        // Over groups, a subquery may use only the columns that they keep.
-        PlanContents.reads(subquery.plan).forEach(overGroups::apply);
+
+        PlanContents.reads(subquery.plan).forEach(this::checkKept);
         Apply.Use use = subquery.use instanceof Apply.Any any
                 ? new Apply.Any(overGroups.apply(any.test()), any.result())
                 : subquery.use;

@@ -2,6 +2,7 @@ package io.topn.engine.execute.aggregate;
 
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.BatchBuilder;
+import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.Order;
@@ -64,62 +65,30 @@ public final class KeyTable {
     /** The number of each row's key, or {@link #ABSENT}. */
     public int[] find(Batch batch) {
         long[] hashes = hashes(batch);
-        boolean trustsHash = hashIsKey && batch.column(0).nulls() == null;
-        int[] numbers = new int[hashes.length];
-        int mask = slots.length - 2;
-        for (int row = 0; row < hashes.length; row++) {
-            int slot = (int) hashes[row] & mask;
-            while (slots[slot + 1] != 0
-                    && !(slots[slot] == hashes[row]
-                            && (trustsHash || same(keys, (int) slots[slot + 1] - 1, batch, row)))) {
-                slot = (slot + 2) & mask;
-            }
-            numbers[row] = (int) slots[slot + 1] - 1;
+        int[] numbers = guess(hashes);
+        if (!hashIsKey || batch.column(0).nulls() != null) {
+            correct(batch, hashes, numbers);
         }
         return numbers;
     }
 
     /** The number of each row's key, adding those that are new. */
     public int[] add(Batch batch) {
-        int[] numbers = new int[batch.size()];
         if (batch.width() == 0 && size > 0) {
-            return numbers;
+            return new int[batch.size()];
         }
         long[] hashes = hashes(batch);
-        hashIsKey = hashIsKey && batch.column(0).nulls() == null;
         reserve(size + hashes.length);
+        int[] numbers = guess(hashes);
+        hashIsKey = hashIsKey && batch.column(0).nulls() == null;
+        if (!hashIsKey) {
+            correct(batch, hashes, numbers);
+        }
         int known = size;
         int[] firstRows = new int[hashes.length];
-        long[] table = slots;
-        int mask = table.length - 2;
-        // Loads that depend on nothing overlap, so this pass takes most cache misses off the next.
         for (int row = 0; row < hashes.length; row++) {
-            int slot = (int) hashes[row] & mask;
-            numbers[row] = (int) table[slot + 1] & (table[slot] == hashes[row] ? -1 : 0);
-        }
-        for (int row = 0; row < hashes.length; row++) {
-            if (hashIsKey && numbers[row] != 0) {
-                numbers[row]--;
-                continue;
-            }
-            long hash = hashes[row];
-            for (int slot = (int) hash & mask; ; slot = (slot + 2) & mask) {
-                int number = (int) table[slot + 1] - 1;
-                if (number == ABSENT) {
-                    firstRows[size - known] = row;
-                    numbers[row] = size++;
-                    table[slot] = hash;
-                    table[slot + 1] = size;
-                    break;
-                }
-                if (table[slot] == hash
-                        && (hashIsKey
-                                || (number < known
-                                        ? same(keys, number, batch, row)
-                                        : same(batch, firstRows[number - known], batch, row)))) {
-                    numbers[row] = number;
-                    break;
-                }
+            if (numbers[row] == ABSENT) {
+                numbers[row] = insert(batch, row, hashes[row], known, firstRows);
             }
         }
         if (size > known) {
@@ -127,6 +96,94 @@ public final class KeyTable {
             keys = builder.build();
         }
         return numbers;
+    }
+
+    /**
+     * For each hash, the first key that has it. A large table misses the cache at every look-up, so this and {@link
+     * #correct} first fetch all they need in a loop without branches, whose misses the processor overlaps.
+     */
+    private int[] guess(long[] hashes) {
+        long[] table = slots;
+        int mask = table.length - 2;
+        int[] numbers = new int[hashes.length];
+        for (int row = 0; row < hashes.length; row++) {
+            numbers[row] = (int) table[((int) hashes[row] & mask) + 1];
+        }
+        for (int row = 0; row < hashes.length; row++) {
+            int slot = (int) hashes[row] & mask;
+            int number = numbers[row];
+            while (number != 0 && table[slot] != hashes[row]) {
+                slot = (slot + 2) & mask;
+                number = (int) table[slot + 1];
+            }
+            numbers[row] = number - 1;
+        }
+        return numbers;
+    }
+
+    /** Checks the guesses against the keys, and looks further for those that only shared a hash. */
+    private void correct(Batch batch, long[] hashes, int[] numbers) {
+        int[] rows = new int[numbers.length];
+        int[] guesses = new int[numbers.length];
+        int count = 0;
+        for (int row = 0; row < numbers.length; row++) {
+            rows[count] = row;
+            guesses[count] = numbers[row];
+            count += numbers[row] == ABSENT ? 0 : 1;
+        }
+        Batch guessed = keys.gather(guesses, count);
+        int[] differences = new int[count];
+        for (int column = 0; column < batch.width(); column++) {
+            if (guessed.column(column) instanceof BytesVector stored) {
+                compareEnds(stored, (BytesVector) batch.column(column), rows, differences);
+            }
+        }
+        for (int i = 0; i < count; i++) {
+            if (differences[i] != 0 || !same(guessed, i, batch, rows[i])) {
+                numbers[rows[i]] = search(batch, rows[i], hashes[rows[i]]);
+            }
+        }
+    }
+
+    /** Compares first and last bytes, which brings both ends of each stored value into the cache. */
+    private static void compareEnds(BytesVector stored, BytesVector given, int[] rows, int[] differences) {
+        byte[] a = stored.data();
+        byte[] b = given.data();
+        for (int i = 0; i < differences.length; i++) {
+            int row = rows[i];
+            if (stored.length(i) > 0 && given.length(row) > 0) {
+                differences[i] |=
+                        (a[stored.start(i)] ^ b[given.start(row)]) | (a[stored.end(i) - 1] ^ b[given.end(row) - 1]);
+            }
+        }
+    }
+
+    private int search(Batch batch, int row, long hash) {
+        int mask = slots.length - 2;
+        int slot = (int) hash & mask;
+        while (slots[slot + 1] != 0 && !(slots[slot] == hash && same(keys, (int) slots[slot + 1] - 1, batch, row))) {
+            slot = (slot + 2) & mask;
+        }
+        return (int) slots[slot + 1] - 1;
+    }
+
+    /** Numbers a key that is not among the {@code known} ones. Those after them are still in the batch, at {@code firstRows}. */
+    private int insert(Batch batch, int row, long hash, int known, int[] firstRows) {
+        int mask = slots.length - 2;
+        for (int slot = (int) hash & mask; ; slot = (slot + 2) & mask) {
+            int number = (int) slots[slot + 1] - 1;
+            if (number == ABSENT) {
+                firstRows[size - known] = row;
+                slots[slot] = hash;
+                slots[slot + 1] = ++size;
+                return size - 1;
+            }
+            if (slots[slot] == hash
+                    && number >= known
+                    && (hashIsKey || same(batch, firstRows[number - known], batch, row))) {
+                return number;
+            }
+        }
     }
 
     /** Adds the keys, and returns the rows that brought a new one. */

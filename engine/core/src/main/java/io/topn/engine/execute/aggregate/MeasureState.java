@@ -28,8 +28,8 @@ interface MeasureState {
 
         /** Takes in the groups of another thread from {@code first} on, which have these numbers here. */
         void merge(int[] groups, int groupCount, Folded other, int first) {
- accumulator.reserve(groupCount);
- other.accumulator.reserve(first + groups.length);
+            accumulator.reserve(groupCount);
+            other.accumulator.reserve(first + groups.length);
             for (int i = 0; i < groups.length; i++) {
                 accumulator.merge(groups[i], other.accumulator, first + i);
             }

@@ -38,7 +38,9 @@ public final class LookupJoinSource implements Source {
         this.left = left;
         this.right = right;
         List<Variable> layout = plan.join().left().outputs();
-        this.keys = plan.keys().stream().map(key -> Evaluators.compile(key.value(), layout)).toList();
+        this.keys = plan.keys().stream()
+                .map(key -> Evaluators.compile(key.value(), layout))
+                .toList();
         this.kinds = Columns.kinds(layout);
         this.join = new JoinSource(plan.join(), new Chunk(), right);
     }
@@ -50,7 +52,8 @@ public final class LookupJoinSource implements Source {
 
     @Override
     public List<String> describe(ExecutionContext context) {
-        String conditions = plan.join().conditions().stream().map(Expression::toString).collect(Collectors.joining(" AND "));
+        String conditions =
+                plan.join().conditions().stream().map(Expression::toString).collect(Collectors.joining(" AND "));
         return List.of("LookupJoin: " + plan.join().kind() + (conditions.isEmpty() ? "" : " on " + conditions));
     }
 
@@ -77,14 +80,14 @@ public final class LookupJoinSource implements Source {
         private final ExecutionContext context;
         private long taken;
         private boolean exhausted;
-        
 
         Chunks(Operator rows, ExecutionContext context) {
             this.rows = rows;
             this.context = context;
         }
 
-        @Nullable Operator joinNext() {
+        @Nullable
+        Operator joinNext() {
             Batch chunk = nextChunk();
             return chunk == null ? null : join.open(withKeysOf(chunk));
         }
@@ -94,7 +97,9 @@ public final class LookupJoinSource implements Source {
             Batch chunk = pull();
             if (chunk != null && chunk.size() < wanted) {
                 BatchBuilder all = new BatchBuilder(kinds, chunk.size());
-                for (Batch more = chunk; more != null; more = all.size() < wanted && all.retainedBytes() < MAX_CHUNK_BYTES ? pull() : null) {
+                for (Batch more = chunk;
+                        more != null;
+                        more = all.size() < wanted && all.retainedBytes() < MAX_CHUNK_BYTES ? pull() : null) {
                     all.addAll(more);
                 }
                 return all.build();

@@ -74,6 +74,17 @@ public final class SymbolTable {
             int stop = Math.min(to, at + CODES_PER_STEP);
             byte[] target = into.room(end - into.offset() + 8L * (stop - at));
             while (at < stop) {
+                long eight = at + Long.BYTES <= stop ? codes.getLong(at) : -1;
+                // No byte is all ones, so there is no escape to look for.
+                if (((~eight - 0x0101010101010101L) & eight & 0x8080808080808080L) == 0) {
+                    for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
+                        int code = (int) (eight >>> shift) & 0xFF;
+                        WORD.set(target, end, words[code]);
+                        end += lengths[code];
+                    }
+                    at += Long.BYTES;
+                    continue;
+                }
                 int code = codes.get(at++) & 0xFF;
                 if (code == ESCAPE) {
                     target[end++] = codes.get(at++);
