@@ -1,0 +1,129 @@
+package io.topn.fuzz;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
+import net.jqwik.api.statistics.StatisticsReport;
+
+/** After any history of writes, transactions, compactions and reopenings, on each table model, every page is still right. */
+@AddLifecycleHook(Seeded.class)
+@StatisticsReport(onFailureOnly = true)
+class HistoryProperties {
+    @Provide
+    Arbitrary<Long> seeds() {
+        return Dice.seeds();
+    }
+
+    @Property(tries = 90)
+    void pagesFollowEveryChange(@ForAll("seeds") long seed) throws IOException, SQLException {
+        Dice dice = new Dice(seed);
+        Path folder = Files.createTempDirectory("topn-fuzz");
+        try (Db db = new Db("jdbc:topn:" + folder)) {
+            TableModel table = TableModel.any(dice.of(TableModel.Model.values()), dice);
+            table.create(db, TableModel.tinySizes(dice));
+            History history = new History(db, table, dice, "jdbc:topn:" + folder);
+            for (int step = 0; step < 30; step++) {
+                history.step();
+                PageQuery query = PageQuery.any(table, dice);
+                query.check(db);
+                Coverage.count(table.model + db.profile(query.sql()), 10, "(?s)DUPLICATE.*TOPN OPT", "(?s)MERGE_ON_WRITE.*TOPN OPT", "(?s)MERGE_ON_READ.*TOPN OPT", "(?s)MERGE_ON_READ.*InReverseOrder");
+            }
+        } finally {
+            try (Stream<Path> files = Files.walk(folder)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            }
+        }
+    }
+
+    private static final class History {
+        private final Db db;
+        private final TableModel table;
+        private final Dice dice;
+        private final String url;
+
+        /** The rows at BEGIN, and then at each savepoint. Empty outside a transaction. */
+        private final List<List<List<Object>>> marks = new ArrayList<>();
+
+        History(Db db, TableModel table, Dice dice, String url) {
+            this.db = db;
+            this.table = table;
+            this.dice = dice;
+            this.url = url;
+        }
+
+        void step() throws SQLException {
+            switch (dice.below(10)) {
+                case 0, 1, 2 -> table.insert(db, dice.of(1, 5, 40));
+                case 3 -> table.update(db);
+                case 4 -> table.delete(db);
+                case 5 -> mark();
+                default -> {
+                    if (marks.isEmpty()) {
+                        maintain();
+                    } else {
+                        steerTransaction();
+                    }
+                }
+            }
+        }
+
+        private void mark() throws SQLException {
+            db.run(marks.isEmpty() ? "BEGIN" : "SAVEPOINT s" + marks.size());
+            marks.add(new ArrayList<>(table.rows));
+        }
+
+        private void maintain() throws SQLException {
+            switch (dice.below(6)) {
+                case 0 -> db.run("OPTIMIZE TABLE t");
+                case 1 -> db.run("CHECKPOINT");
+                case 2 -> table.addIndex(db);
+                case 3 -> db.reopen();
+                default -> mark();
+            }
+        }
+
+        private void steerTransaction() throws SQLException {
+            int mark = dice.below(marks.size());
+            switch (dice.below(6)) {
+                case 0, 1 -> {
+                    db.run("COMMIT");
+                    marks.clear();
+                }
+                case 2 -> {
+                    db.run(mark == 0 ? "ROLLBACK" : "ROLLBACK TO SAVEPOINT s" + mark);
+                    table.rows = new ArrayList<>(marks.get(mark));
+                    marks.subList(mark == 0 ? 0 : mark + 1, marks.size()).clear();
+                }
+                case 3 -> {
+                    db.reopen();
+                    table.rows = marks.get(0);
+                    marks.clear();
+                }
+                default -> compactUnderTheTransaction();
+            }
+        }
+
+        /** Another connection moves the rows that this one has changed, and sees none of the changes. */
+        private void compactUnderTheTransaction() throws SQLException {
+            List<List<Object>> uncommitted = table.rows;
+            try (Db other = new Db(url)) {
+                other.run(dice.of("OPTIMIZE TABLE t", "CHECKPOINT"));
+                table.rows = marks.get(0);
+                PageQuery.any(table, dice).check(other);
+            }
+            table.rows = uncommitted;
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package io.topn.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
+import net.jqwik.api.statistics.StatisticsReport;
+
+/** A page of any query is a page of its naive evaluation, with the rules on and with them off. */
+@AddLifecycleHook(Seeded.class)
+@StatisticsReport(onFailureOnly = true)
+class QueryProperties {
+    private static final List<String> OTHER_SETTINGS = List.of("topn_opt_limit_threshold = 0", "topn_opt_limit_threshold = 0", "topn_opt_limit_threshold = 2",
+            "query_plan_read_in_order_through_join = false", "enable_two_phase_read_opt = false", "optimize_read_in_order = false");
+
+    @Provide
+    Arbitrary<Long> seeds() {
+        return Dice.seeds();
+    }
+
+    @Property(tries = 120)
+    void rulesNeverChangeThePage(@ForAll("seeds") long seed) throws SQLException {
+        Dice dice = new Dice(seed);
+        try (Db db = Db.inMemory()) {
+            Relations relations = new Relations(db, dice);
+            for (int i = 0; i < 30; i++) {
+                Relation input = relations.any(dice.of(1, 1, 2, 2, 3));
+                List<OrderTerm> terms = relations.terms(input);
+                Relation page = input.page(terms, Paging.any(dice, input.rows().size(), true));
+                check(db, page.sql(), input, page, terms);
+                check(db, Sql.of(page.sql(), " SETTINGS ", dice.pick(OTHER_SETTINGS)), input, page, terms);
+                Coverage.count(db.profile(page.sql()), 3, "LookupJoin: LEFT", "LookupJoin: INNER", "LookupJoin: SEMI", "LookupJoin: ANTI", "until the page is full", "abandoned",
+                        "MaterializeNode.* of [abc]", "SkipScan", "BestOfGroups", "FirstGroups", "(?s)Merge.*TopN", "(?s)Window.*with ties", "least\\(", "(?s)Aggregate.*page: limit 1\\b");
+            }
+        }
+    }
+
+    /** Across tables, which of the rows that tie fill the page is open. So the keys must be the oracle's, and the rows real. */
+    private static void check(Db db, Sql query, Relation input, Relation page, List<OrderTerm> terms) {
+        List<List<Object>> actual = db.query(query, column -> Integer.class);
+        assertThat(keys(actual, terms)).as(() -> db.story(query)).isEqualTo(keys(page.rows(), terms));
+        Map<List<Object>, Integer> unused = new HashMap<>();
+        input.rows().forEach(row -> unused.merge(row, 1, Integer::sum));
+        assertThat(actual).as(() -> db.story(query)).allMatch(row -> unused.merge(row, -1, Integer::sum) >= 0);
+    }
+
+    private static List<List<Object>> keys(List<List<Object>> rows, List<OrderTerm> terms) {
+        return rows.stream().map(row -> terms.stream().map(term -> term.of().apply(row)).toList()).toList();
+    }
+}
