@@ -48,7 +48,8 @@ record Filter(Sql sql, Function<List<Object>, Boolean> truth) {
         for (int i = columns.size() - 1; i >= 0; i--) {
             Filter beyond = compare(columns.get(i), descending.get(i) ? "<" : ">", cursor.get(i), dice);
             Filter level = compare(columns.get(i), "=", cursor.get(i), dice);
-            after = after == null ? beyond : beyond.or(dice.oneIn(2) ? level.and(after) : after.and(level));
+            Filter reached = compare(columns.get(i), descending.get(i) ? "<=" : ">=", cursor.get(i), dice);
+            after = after == null ? beyond : dice.of(beyond.or(level.and(after)), beyond.or(after.and(level)), reached.and(beyond.or(after)));
         }
         if (Set.copyOf(descending).size() > 1 || dice.oneIn(2)) {
             return after;

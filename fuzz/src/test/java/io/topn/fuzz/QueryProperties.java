@@ -37,7 +37,7 @@ class QueryProperties {
                 check(db, page.sql(), input, page, terms);
                 check(db, Sql.of(page.sql(), " SETTINGS ", dice.pick(OTHER_SETTINGS)), input, page, terms);
                 Coverage.count(db.profile(page.sql()), 3, "LookupJoin: LEFT", "LookupJoin: INNER", "LookupJoin: SEMI", "LookupJoin: ANTI", "until the page is full", "abandoned",
-                        "MaterializeNode.* of [abc]", "SkipScan", "BestOfGroups", "FirstGroups", "(?s)Merge.*TopN", "(?s)Window.*with ties", "least\\(", "(?s)Aggregate.*page: limit 1\\b");
+                        "MaterializeNode.* of [abc]", "SkipScan", "BestOfGroups", "FirstGroups", "(?s)Merge.*TopN", "(?s)Window.*with ties",  "(?s)Aggregate.*page: limit 1\\b");
             }
         }
     }

@@ -73,4 +73,9 @@ public record Slice(long offset, long end, long limit) {
         Vector value = Evaluators.scalar(expression, context);
         return value.isNull(0) ? absent : ((LongVector) value).get(0);
     }
+
+    @Override
+    public String toString() {
+        return "limit " + (end == UNBOUNDED ? "all" : end - offset) + (offset == 0 ? "" : " offset " + offset);
+    }
 }

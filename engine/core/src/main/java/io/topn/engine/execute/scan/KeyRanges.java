@@ -28,6 +28,10 @@ final class KeyRanges {
 
     /** Null stands for a term that may hold anything. */
     private record Box(@Nullable Domain[] domains) {
+        @Nullable Domain domain(int term) {
+            return term < domains.length ? domains[term] : null;
+        }
+
         Box intersect(Box other) {
             @Nullable Domain[] common = domains.clone();
             for (int term = 0; term < common.length; term++) {
@@ -50,7 +54,7 @@ final class KeyRanges {
         }
         KeyRanges builder = new KeyRanges(order);
         for (Box box : builder.boxes(condition)) {
-            builder.add(box);
+            builder.add(box, 0, Batch.ONE_ROW);
         }
         return builder.joined();
     }
@@ -101,21 +105,22 @@ final class KeyRanges {
         return product;
     }
 
-    private void add(Box box) {
-        Batch prefixes = Batch.ONE_ROW;
-        for (int term = 0; term < box.domains.length; term++) {
-            Domain domain = box.domains[term];
-            if (domain == null || (term > 0 && domain.cuts().size() > 2 && (long) prefixes.size() * domain.cuts().size() > MAX_PRODUCT)) {
-                break;
+    /** Adds the ranges of a box, given the values of its terms before this one. */
+    private void add(Box box, int term, Batch prefixes) {
+        Domain domain = box.domain(term);
+        if (domain == null || (term > 0 && domain.cuts().size() > 2 && (long) prefixes.size() * domain.cuts().size() > MAX_PRODUCT)) {
+            for (int row = 0; row < prefixes.size(); row++) {
+                ranges.add(new KeyRange(new Cut(prefixes, row, false), new Cut(prefixes, row, true)));
             }
-            if (!domain.isPoints()) {
-                addIntervals(prefixes, domain, order.terms().get(term).order());
-                return;
-            }
-            prefixes = extend(prefixes, values(domain, 2, domain.hasNulls()));
-        }
-        for (int row = 0; row < prefixes.size(); row++) {
-            ranges.add(new KeyRange(new Cut(prefixes, row, false), new Cut(prefixes, row, true)));
+        } else if (domain.isPoints()) {
+            add(box, term + 1, extendByPoints(prefixes, domain));
+        } else if (box.domain(term + 1) == null) {
+            addIntervals(prefixes, domain, order.terms().get(term).order());
+        } else {
+            // At the closed end of an interval the next term counts too, as in: a <= 5 AND (a < 5 OR b < 9).
+            Domain ends = Domain.points(domain.cuts());
+            addIntervals(prefixes, domain.intersect(ends.complement().withNulls(true)), order.terms().get(term).order());
+            add(box, term + 1, extendByPoints(prefixes, domain.intersect(ends)));
         }
     }
 
@@ -143,6 +148,11 @@ final class KeyRanges {
                 ranges.add(new KeyRange(start, direction.nullsFirst() ? new Cut(prefixes, prefix, true) : beforeNulls));
             }
         }
+    }
+
+    /** Each prefix followed by each member of a domain of points. */
+    static Batch extendByPoints(Batch prefixes, Domain domain) {
+        return extend(prefixes, values(domain, 2, domain.hasNulls()));
     }
 
     /** The value of every {@code step}-th cut, then perhaps NULL. */

@@ -1,5 +1,6 @@
 package io.topn.engine.execute.scan;
 
+import io.topn.engine.execute.Deferred;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.execute.Operator;
 import io.topn.engine.execute.Source;
@@ -31,11 +32,17 @@ public final class ScanSource implements Source {
 
     @Override
     public Operator open(ExecutionContext context) {
+        if (onlyCounts()) {
+            return Deferred.chain(context.environment().parts(plan.table()), view -> Deferred.ranges(view.liveRows(), (from, to) -> new Batch(to - from)));
+        }
         return new Stream(new Morsels(scan.begin(context), 1));
     }
 
     @Override
     public List<Operator> openShared(ExecutionContext context, int streams) {
+        if (onlyCounts()) {
+            return List.of(open(context));
+        }
         TableRead read = scan.begin(context);
         long rows = streams == 1 || read.storedRows() < 2L * ROWS_PER_STREAM ? 0 : rowsInRanges(read);
         int count = (int) Math.max(1, Math.min(streams, rows / ROWS_PER_STREAM));
@@ -52,6 +59,10 @@ public final class ScanSource implements Source {
         List<String> lines = new ArrayList<>(List.of("Scan: " + plan.table().name(), "ReadType: Default"));
         lines.addAll(scan.describe(scan.begin(context)));
         return lines;
+    }
+
+    private boolean onlyCounts() {
+        return plan.outputs().isEmpty() && plan.filter().isEmpty();
     }
 
     private static long rowsInRanges(TableRead read) {
@@ -159,7 +170,7 @@ public final class ScanSource implements Source {
                 count = source.fill(zones, source.zones(zones, tally), rows);
             }
             part = source.index();
-            count = count == 0 ? 0 : morsels.read.keepPassing(part, rows, morsels.read.keepLive(part, rows, count, tally), true, tally);
+            count = count == 0 ? 0 : morsels.read.keepPassing(part, rows, morsels.read.keepLive(part, rows, count, true, tally), true, tally);
             emitted = 0;
         }
     }

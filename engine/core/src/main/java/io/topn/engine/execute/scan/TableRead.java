@@ -1,5 +1,6 @@
 package io.topn.engine.execute.scan;
 
+import io.topn.engine.catalog.Table;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.execute.Source;
 import io.topn.engine.profile.Metric;
@@ -24,14 +25,16 @@ public final class TableRead {
     private final ExecutionContext context;
     private final List<PartView> parts;
     private final Condition condition;
+    private final Cells cells;
     private final List<KeySeek> seeks;
 
     /** For each part, whether any of its rows has been read. */
     private final boolean[] touched;
 
-    TableRead(ExecutionContext context, List<PartView> parts, Condition condition, List<StoredOrder> orders) {
+    TableRead(ExecutionContext context, Table table, Condition condition, List<StoredOrder> orders) {
         this.context = context;
-        this.parts = parts;
+        this.parts = context.environment().parts(table);
+        this.cells = new Cells(table, condition);
         this.condition = condition;
         this.seeks = new ArrayList<>(orders.size());
         for (StoredOrder order : orders) {
@@ -46,6 +49,10 @@ public final class TableRead {
 
     public List<PartView> parts() {
         return parts;
+    }
+
+    Cells cells() {
+        return cells;
     }
 
     /** One for each stored order, the sort key's first. */
@@ -67,10 +74,10 @@ public final class TableRead {
         return rows;
     }
 
-    /** Whether the bounds of a whole part allow a passing row. */
+    /** Whether the bounds and the bucket of a whole part allow a passing row. */
     public boolean mayMatch(int part) {
         PartView view = parts.get(part);
-        return view.rowCount() > 0 && condition.select(new BoundsTester(Blocks.segment(view), context), new int[1], 1) == 1;
+        return view.rowCount() > 0 && condition.select(new BoundsTester(Blocks.segment(view), context), new int[1], 1) == 1 && cells.mayMatch(view.part());
     }
 
     /** Narrows a part by its bounds and by the best of its orders. Null if no row is left. */
@@ -96,12 +103,13 @@ public final class TableRead {
         return condition.select(new BloomTester(granules), items, count);
     }
 
-    /** Counts rows as read, and keeps the live ones. */
-    public int keepLive(int part, int[] rows, int count, Tally tally) {
+    /** Counts one or more rows as read, and keeps the live ones. */
+    public int keepLive(int part, int[] rows, int count, boolean ascending, Tally tally) {
         context.environment().checkCancelled();
         tally.add(Metric.ROWS_READ, count);
         touched[part] = true;
-        return parts.get(part).keepLive(rows, count);
+        PartView view = parts.get(part);
+        return ascending && view.deleted().isEmpty() && rows[count - 1] < view.rowCount() ? count : view.keepLive(rows, count);
     }
 
     /** Keeps the rows that pass the filter. They must be live, since an expression may fail on any other. */

@@ -2,6 +2,7 @@ package io.topn.engine.execute.scan;
 
 import io.topn.engine.catalog.Index;
 import io.topn.engine.catalog.KeyPart;
+import io.topn.engine.catalog.Model;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.expression.Expression;
@@ -36,7 +37,7 @@ public final class TableScan {
     }
 
     public TableRead begin(ExecutionContext context) {
-        return new TableRead(context, context.environment().parts(plan.table()), filter.bind(context), orders);
+        return new TableRead(context, plan.table(), filter.bind(context), orders);
     }
 
     /** What the user calls one of the table's orders. */
@@ -55,6 +56,9 @@ public final class TableScan {
         if (!plan.filter().isEmpty()) {
             lines.add("PREDICATES: " + plan.filter().stream().map(Expression::toString).collect(Collectors.joining(" AND ")));
         }
+        if (plan.table().model() == Model.MERGE_ON_READ) {
+            lines.add("Merge-on-read: no filter or cutoff applies before older versions are hidden, since dropping a key's newest would expose an old one");
+        }
         boolean known = read.context().supplies(outer);
         for (KeySeek seek : read.seeks()) {
             if (seek.narrows() && !seek.ranges().isEmpty()) {
@@ -64,7 +68,7 @@ public final class TableScan {
         if (known) {
             Tally tally = new Tally();
             long kept = IntStream.range(0, read.parts().size()).filter(part -> read.open(part, tally) != null).count();
-            lines.add("tablets=" + kept + "/" + read.parts().size());
+            lines.add(read.cells().describe() + "tablets=" + kept + "/" + read.parts().size());
         }
         return lines;
     }

@@ -218,7 +218,7 @@ final class BestFirstSearch {
             if (count == 0) {
                 return;
             }
-            count = table.keepLive(part.index(), rows, count, tally);
+            count = table.keepLive(part.index(), rows, count, true, tally);
             Cutoff cutoff = candidates.cutoff();
             StoredColumn first = ranking.terms().get(0).value().column();
             if (cutoff != null && first != null) {

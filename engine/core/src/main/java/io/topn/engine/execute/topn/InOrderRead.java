@@ -84,7 +84,7 @@ final class InOrderRead implements Operator, RunMerger.Sieve {
     @Override
     public int keep(int part, int[] rows, int count, boolean ascending) {
         work += ascending ? count : (long) count * TableRead.COST_OF_SCATTERED_ROW / 4;
-        return table.keepPassing(part, rows, table.keepLive(part, rows, count, tally), ascending, tally);
+        return table.keepPassing(part, rows, table.keepLive(part, rows, count, ascending, tally), ascending, tally);
     }
 
     @Override

@@ -134,7 +134,7 @@ public final class OrderedScanSource implements Source {
         lines.add((plan.page().equals(Page.ALL) ? "OrderedScan: " : "TopN: ") + plan.scan().table().name());
         lines.add("order by: " + Explain.list(plan.terms().subList(0, plan.written())));
         if (!plan.page().equals(Page.ALL)) {
-            lines.add("page: " + plan.page() + (plan.stops() ? "" : ", and on for as long as rows are pulled"));
+            lines.add("page: " + (knowsPage(context) ? way.page() : plan.page()) + (plan.stops() ? "" : ", and on for as long as rows are pulled"));
         }
         lines.addAll(describeRanking(way));
         if (way.ranking().late()) {
@@ -179,7 +179,10 @@ public final class OrderedScanSource implements Source {
 
     /** A page that depends on an outer row is described as if it were one row long. */
     private Way explained(ExecutionContext context) {
-        boolean known = context.supplies(Expressions.variables(plan.page().expressions()));
-        return choose(context, known ? Slice.of(plan.page(), context) : new Slice(0, 1, 1), new Tally());
+        return choose(context, knowsPage(context) ? Slice.of(plan.page(), context) : new Slice(0, 1, 1), new Tally());
+    }
+
+    private boolean knowsPage(ExecutionContext context) {
+        return context.supplies(Expressions.variables(plan.page().expressions()));
     }
 }
