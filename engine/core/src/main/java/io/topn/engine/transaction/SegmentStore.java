@@ -3,6 +3,7 @@ package io.topn.engine.transaction;
 import io.topn.engine.catalog.Cell;
 import io.topn.engine.catalog.HeldPart;
 import io.topn.engine.catalog.Piece;
+import io.topn.engine.catalog.Rows;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.storage.StoredOrder;
 import io.topn.engine.storage.file.FileErrors;
@@ -12,9 +13,11 @@ import io.topn.engine.storage.segment.Segment;
 import io.topn.engine.storage.segment.SegmentSource;
 import io.topn.engine.storage.segment.SegmentWriter;
 import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.RowSorter;
 import io.topn.memory.vector.SortOrder;
+import io.topn.memory.vector.Vector;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -89,11 +92,23 @@ final class SegmentStore {
         for (int start = 0, end = 1; start < sorted.length; end++) {
             if (end == sorted.length || (cells != null && cells[sorted[end]] != cells[sorted[start]])) {
                 int first = start;
-                write(table, end - start, (from, to) -> rows.gather(Arrays.copyOfRange(sorted, first + from, first + to), to - from), checkCancelled, written);
+                write(table, end - start, (from, to) -> copy(rows, Arrays.copyOfRange(sorted, first + from, first + to)), checkCancelled, written);
                 start = end;
             }
         }
         return sorted;
+    }
+
+    /** Encoding reads each string several times, which is far faster once they lie side by side. */
+    private static Batch copy(Batch all, int[] rows) {
+        Vector[] columns = new Vector[all.width()];
+        for (int i = 0; i < columns.length; i++) {
+            columns[i] = all.column(i).gather(rows, rows.length);
+            if (columns[i] instanceof BytesVector strings) {
+                columns[i] = Rows.concat(List.of(strings));
+            }
+        }
+        return new Batch(rows.length, columns);
     }
 
     /** Writes as few segments as hold the rows, and adds each to {@code written}, whose owner must release them. */

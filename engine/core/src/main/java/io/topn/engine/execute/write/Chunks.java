@@ -1,5 +1,6 @@
 package io.topn.engine.execute.write;
 
+import io.topn.engine.catalog.Rows;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.execute.Environment;
 import io.topn.engine.execute.Operator;
@@ -8,8 +9,8 @@ import io.topn.memory.MemoryBudget;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.Vector;
-import io.topn.memory.vector.VectorBuilder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers batches into chunks that are worth a segment and fit the memory budget. */
 public final class Chunks {
-    private static final long MOST_BYTES = 256 << 20;
+    private static final long MOST_BYTES = 80 << 20;
 
     /** Tiny segments should not change how much of a statement is checked at once. */
     private static final int LEAST_ROWS = 1 << 16;
@@ -86,36 +87,19 @@ action.accept(rows);
         long bytes = (long) Long.BYTES * batch.size() * batch.width();
         for (int column = 0; column < batch.width(); column++) {
             if (batch.column(column) instanceof BytesVector strings) {
-                bytes += stringBytes(strings);
+                bytes += Rows.stringBytes(strings);
             }
-        }
-        return bytes;
-    }
-
-    private static long stringBytes(BytesVector strings) {
-        long bytes = 0;
-        for (int row = 0; row < strings.size(); row++) {
-            bytes += strings.isNull(row) ? 0 : strings.length(row);
         }
         return bytes;
     }
 
     /** There is at least one batch. */
-    public static Batch concat(List<Batch> batches) {
+    static Batch concat(List<Batch> batches) {
         if (batches.size() == 1) {
             return batches.get(0);
         }
-        int rows = batches.stream().mapToInt(Batch::size).sum();
         Vector[] columns = new Vector[batches.get(0).width()];
-        for (int i = 0; i < columns.length; i++) {
-            int column = i;
-            VectorBuilder values = batches.get(0).column(column).kind().builder(rows);
-            if (values instanceof BytesVector.Builder strings) {
-                strings.room(batches.stream().mapToLong(batch -> stringBytes((BytesVector) batch.column(column))).sum());
-            }
-            batches.forEach(batch -> values.addAll(batch.column(column)));
-            columns[column] = values.build();
-        }
-        return new Batch(rows, columns);
+        Arrays.setAll(columns, column -> Rows.concat(batches.stream().map(batch -> batch.column(column)).toList()));
+        return new Batch(batches.stream().mapToInt(Batch::size).sum(), columns);
     }
 }

@@ -1,0 +1,49 @@
+package io.topn.memory;
+
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.charset.Charset;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a library's first use without what it prints. Without JVM flags, Chronicle tells standard error of features that
+ * it must do without, none of which TopN uses. What other threads print meanwhile gets through.
+ */
+final class QuietStart extends OutputStream {
+    private final PrintStream original = System.err;
+    private volatile @Nullable Thread muted = Thread.currentThread();
+
+    private QuietStart() {}
+
+    static void run(Runnable firstUse) {
+        QuietStart filter = new QuietStart();
+        PrintStream filtered = new PrintStream(filter, true, Charset.defaultCharset());
+        System.setErr(filtered);
+        try {
+            firstUse.run();
+        } finally {
+            // A logger that was set up meanwhile keeps the filter, which passes everything from now on.
+            filter.muted = null;
+            if (System.err.equals(filtered)) {
+                System.setErr(filter.original);
+            }
+        }
+    }
+
+    @Override
+    public void write(int value) {
+        write(new byte[] {(byte) value}, 0, 1);
+    }
+
+    @Override
+    public void write(byte[] bytes, int from, int length) {
+        if (!Thread.currentThread().equals(muted)) {
+            original.write(bytes, from, length);
+        }
+    }
+
+    @Override
+    public void flush() {
+        original.flush();
+    }
+}
