@@ -15,7 +15,7 @@ public final class OffHeapBuffer implements AutoCloseable {
 
     static {
         System.getProperties().putIfAbsent("chronicle.announcer.disable", "true");
-        QuietStart.run(() -> new OffHeapBuffer(1).close());
+        QuietStart.run("net.openhft", () -> new OffHeapBuffer(1).close());
     }
 
     private final BytesStore<?, ?> store;

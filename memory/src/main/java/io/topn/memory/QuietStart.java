@@ -3,6 +3,8 @@ package io.topn.memory;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.Charset;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,13 +17,17 @@ final class QuietStart extends OutputStream {
 
     private QuietStart() {}
 
-    static void run(Runnable firstUse) {
+    static void run(String loggerName, Runnable firstUse) {
         QuietStart filter = new QuietStart();
         PrintStream filtered = new PrintStream(filter, true, Charset.defaultCharset());
+        Logger logger = Logger.getLogger(loggerName);
+        Level level = logger.getLevel();
+        logger.setLevel(Level.OFF);
         System.setErr(filtered);
         try {
             firstUse.run();
         } finally {
+            logger.setLevel(level);
             // A logger that was set up meanwhile keeps the filter, which passes everything from now on.
             filter.muted = null;
             if (System.err.equals(filtered)) {

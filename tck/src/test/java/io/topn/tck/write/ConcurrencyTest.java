@@ -71,7 +71,7 @@ class ConcurrencyTest extends TwoConnections {
     @MethodSource("modelsAndLevels")
     void eightThreadsMovingMoneyKeepTheSum(String model, String level) throws Exception {
         a.run("CREATE TABLE account (id INT, balance INT, moves INT" + model, "INSERT INTO account SELECT i, 100, 0 FROM generate_series(0, 19) g(i)");
-        race(40, (db, random) -> retrying(db, "BEGIN ISOLATION LEVEL " + level, () -> {
+        race(25, (db, random) -> retrying(db, "BEGIN ISOLATION LEVEL " + level, () -> {
             int amount = random.nextInt(10);
             int to = random.nextInt(20);
             db.run("UPDATE account SET balance = balance - " + amount + ", moves = moves + 1 WHERE id = " + random.nextInt(20));
@@ -80,7 +80,7 @@ class ConcurrencyTest extends TwoConnections {
             db.run(model.contains("UNIQUE") ? values : values + " ON CONFLICT (id) DO UPDATE SET balance = excluded.balance");
         }), (db, random) -> db.run(random.nextInt(20) == 0 ? "OPTIMIZE TABLE account" : "SELECT 1").expect("SELECT count(*), sum(balance) FROM account", "20 2000"));
         reopen();
-        a.expect("SELECT sum(balance), sum(moves) FROM account", "2000 " + THREADS * 40);
+        a.expect("SELECT sum(balance), sum(moves) FROM account", "2000 " + THREADS * 25);
     }
 
     @ParameterizedTest

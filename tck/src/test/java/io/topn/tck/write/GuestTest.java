@@ -110,7 +110,7 @@ class GuestTest {
         }
         assertThat(Files.readAllLines(Path.of("/proc/self/maps"))).noneMatch(line -> line.contains(folder.toString()));
         try (Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd")); Stream<Path> files = Files.list(folder)) {
-            assertThat(descriptors.map(GuestTest::target)).noneMatch(target -> target.contains(folder.toString()));
+            assertThat(descriptors.map(GuestTest::target)).noneMatch(target -> target.contains(folder + "/"));
             assertThat(files.count()).isLessThan(20);
         }
         // A thread that has been told to end may take a moment to do so.

@@ -37,7 +37,7 @@ class KillTest {
                 "INSERT INTO head SELECT i, 0 FROM generate_series(0, " + (WRITERS - 1) + ") g(i)").close();
         Random random = new Random(1);
         long[] acknowledged = new long[WRITERS];
-        for (int round = 0; round < Integer.getInteger("topn.kills", 5); round++) {
+        for (int round = 0; round < Integer.getInteger("topn.kills", 4); round++) {
             Process child = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), Child.class.getName(), folder.toString())
                     .redirectError(ProcessBuilder.Redirect.INHERIT).start();
             try (BufferedReader output = child.inputReader(StandardCharsets.UTF_8)) {

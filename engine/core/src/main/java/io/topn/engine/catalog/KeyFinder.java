@@ -51,7 +51,10 @@ public final class KeyFinder {
         for (int part = 0; part < parts.size(); part++) {
             PartView view = parts.get(part);
             if (view.part() instanceof WriteBuffer buffer) {
-                probe(part, buffer);
+                // Keys that only grow, as most do, never need the buffer hashed.
+                if (range.hasNulls() || buffer.reaches(columns.get(0), view.rowCount(), range.cuts(), 0)) {
+                    probe(part, buffer);
+                }
                 continue;
             }
             Statistics statistics = view.part().column(columns.get(0)).statistics();

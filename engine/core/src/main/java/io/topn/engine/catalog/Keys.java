@@ -4,6 +4,8 @@ import io.topn.engine.storage.StoredOrder;
 import io.topn.engine.storage.buffer.HashChains;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.Order;
+import io.topn.memory.vector.SortOrder;
+import io.topn.memory.vector.Vector;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 
@@ -45,7 +47,9 @@ public final class Keys {
     /** For each row, the first row that has its key. */
     public static int[] firstOccurrences(Batch keys) {
         int[] firsts = new int[keys.size()];
-        if (keys.size() > 1) {
+        if (ascends(keys.column(0))) {
+            Arrays.setAll(firsts, row -> row);
+        } else {
             long[] hashes = HashChains.hashRows(keys, 0);
             HashChains seen = new HashChains();
             seen.reserve(hashes.length);
@@ -59,6 +63,14 @@ public final class Keys {
             }
         }
         return firsts;
+    }
+
+    private static boolean ascends(Vector values) {
+        int row = 1;
+        while (row < values.size() && SortOrder.ASC.compare(values, row - 1, values, row) < 0) {
+            row++;
+        }
+        return row >= values.size();
     }
 
     public static Batch distinct(Batch keys) {

@@ -30,7 +30,7 @@ public record Piece(HeldPart held, PartView view) {
     }
 
     public Piece without(RoaringBitmap rows) {
-        return new Piece(held, new PartView(held.part(), view.rowCount(), RoaringBitmap.or(view.deleted(), rows)));
+        return new Piece(held, new PartView(held.part(), view.rowCount(), Bitmaps.union(view.deleted(), rows)));
     }
 
     public Piece grownTo(int rowCount) {

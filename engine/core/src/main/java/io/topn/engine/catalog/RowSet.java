@@ -48,7 +48,7 @@ public record RowSet(Map<HeldPart, RoaringBitmap> rows) {
             return isEmpty() ? other : this;
         }
         Map<HeldPart, RoaringBitmap> both = new HashMap<>(rows);
-        other.rows.forEach((part, more) -> both.merge(part, more, (a, b) -> RoaringBitmap.or(a, b)));
+        other.rows.forEach((part, more) -> both.merge(part, more, Bitmaps::union));
         return new RowSet(both);
     }
 
@@ -60,7 +60,7 @@ public record RowSet(Map<HeldPart, RoaringBitmap> rows) {
             Map.Entry<HeldPart, RoaringBitmap> next = open.poll();
             Move move = next.getKey().move();
             if (hasPart.test(next.getKey().id())) {
-                found.merge(next.getKey(), next.getValue(), (a, b) -> RoaringBitmap.or(a, b));
+                found.merge(next.getKey(), next.getValue(), Bitmaps::union);
             } else if (move != null) {
                 open.addAll(move.apply(next.getValue()).entrySet());
             }

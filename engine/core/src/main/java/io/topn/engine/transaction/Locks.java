@@ -69,6 +69,7 @@ final class Locks {
             owner.listed = true;
             owners.add(owner);
         }
+        (mode == Mode.SHARED ? owner.shared : owner.exclusive).reserve(names.length - from);
         for (int i = from; i < names.length; i++) {
             if (!owner.holds(names[i], mode)) {
                 if (isBlocked(owner, names[i], mode)) {

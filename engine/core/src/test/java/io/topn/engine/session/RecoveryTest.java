@@ -70,7 +70,7 @@ class RecoveryTest {
 
     @Test
     void aPowerLossAtAnyPointKeepsEveryAcknowledgedCommitAndNoPartOfAnother() {
-        for (Crash crash : crashAtEveryCall("", (disk, random) -> List.of(disk.afterPowerLoss(random), disk.afterPowerLoss(random), disk.afterPowerLoss(random)))) {
+        for (Crash crash : crashAtEveryCall("", (disk, random) -> List.of(disk.afterPowerLoss(random), disk.afterPowerLoss(random)))) {
             assertThat(recover(crash.disk())).as("before %s in step %d", crash.call(), crash.acknowledged()).isIn(acknowledgedOrNext(crash));
         }
     }

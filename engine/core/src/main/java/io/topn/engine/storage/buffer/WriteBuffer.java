@@ -14,6 +14,7 @@ import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.DoubleVector;
 import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.LongVector;
+import io.topn.memory.vector.Order;
 import io.topn.memory.vector.RowSorter;
 import io.topn.memory.vector.SortOrder;
 import io.topn.memory.vector.Vector;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Rows in {@link RowFormat}, off the heap, numbered in the order of their arrival. */
@@ -33,9 +35,27 @@ public final class WriteBuffer implements Part, AutoCloseable {
     /** A run is sorted anew with the rows after it once they reach this fraction of its size. */
     private static final int RUN_RATIO = 8;
 
+    /** The greatest value of a column in so many rows, unless all are NULL. */
+    private record Greatest(int rows, @Nullable Vector value) {
+        static final Greatest NONE = new Greatest(0, null);
+
+        Greatest extended(Vector more) {
+            Vector holder = value;
+            int at = 0;
+            for (int row = 0; row < more.size(); row++) {
+                if (!more.isNull(row) && (holder == null || Order.compare(more, row, holder, at) > 0)) {
+                    holder = more;
+                    at = row;
+                }
+            }
+            return new Greatest(rows + more.size(), holder == null ? null : holder.slice(at, at + 1));
+        }
+    }
+
     private final long id;
     private final List<StoredColumn> columns;
     private final MemoryBudget.Reservation memory;
+    private final Map<StoredColumn, Greatest> greatest = new ConcurrentHashMap<>();
     private final Map<StoredOrder, List<int[]>> sortedRuns = new ConcurrentHashMap<>();
     private final Map<List<StoredColumn>, HashChains> hashedKeys = new ConcurrentHashMap<>();
 
@@ -144,6 +164,16 @@ public final class WriteBuffer implements Part, AutoCloseable {
             result.add(Run.of(run));
         }
         return result;
+    }
+
+    /** False if none of the first {@code rows} rows has a value of the column at or above this one, which is not NULL. */
+    public boolean reaches(StoredColumn column, int rows, Vector values, int row) {
+        Greatest known = greatest.getOrDefault(column, Greatest.NONE);
+        if (known.rows() < rows) {
+            known = known.extended(read(List.of(column), known.rows(), rows).column(0));
+            greatest.put(column, known);
+        }
+        return known.value() != null && Order.compare(known.value(), 0, values, row) >= 0;
     }
 
     /** Lends a hash table whose entries are at least the first {@code rows} rows, by these columns and a seed of 0. */
