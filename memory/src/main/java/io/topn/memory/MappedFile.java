@@ -5,6 +5,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -27,16 +28,29 @@ public final class MappedFile implements AutoCloseable {
     }
 
     public static MappedFile open(Path path) throws IOException {
-        // An interrupt would close the channel. It is left for the caller to notice.
-        boolean interrupted = Thread.interrupted();
-        try (FileChannel channel = FileChannel.open(path)) {
-            return Runtime.version().feature() >= FIRST_JAVA_WITH_ARENAS ? mapInArena(channel) : mapWithCleaner(channel);
-        } catch (ReflectiveOperationException e) {
-            throw e.getCause() instanceof IOException cause ? cause : new IOException("cannot map " + path, e);
+        boolean interrupted = false;
+        try {
+            while (true) {
+                // An interrupt closes the channel. It is left for the caller to notice.
+                interrupted |= Thread.interrupted();
+                try {
+                    return map(path);
+                } catch (ClosedByInterruptException e) {
+                    interrupted = true;
+                }
+            }
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
+        }
+    }
+
+    private static MappedFile map(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            return Runtime.version().feature() >= FIRST_JAVA_WITH_ARENAS ? mapInArena(channel) : mapWithCleaner(channel);
+        } catch (ReflectiveOperationException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException("cannot map " + path, e);
         }
     }
 

@@ -150,7 +150,7 @@ final class JdbcPreparedStatement extends ParameterSetters {
     @Override
     public boolean execute() throws SQLException {
         run(Expecting.EITHER);
-        return getResultSet() != null;
+        return hasResultSet();
     }
 
     @Override

@@ -178,6 +178,11 @@ abstract class JdbcStatement extends StatementOptions {
         return outcomes.isEmpty() ? null : outcomes.element().rows();
     }
 
+    /** It asks nothing of the connection, which SHUTDOWN has just closed. */
+    boolean hasResultSet() {
+        return !outcomes.isEmpty() && outcomes.element().rows() != null;
+    }
+
     @Override
     public long getLargeUpdateCount() throws SQLException {
         checkOpen();
@@ -209,7 +214,7 @@ abstract class JdbcStatement extends StatementOptions {
         if (current == CLOSE_ALL_RESULTS) {
             kept.forEach(JdbcResultSet::release);
         }
-        return getResultSet() != null;
+        return hasResultSet();
     }
 
     @Override
@@ -259,7 +264,7 @@ abstract class JdbcStatement extends StatementOptions {
 
     private boolean execute(String sql, @Nullable List<String> keyNames) throws SQLException {
         runText(sql, keyNames, Expecting.EITHER);
-        return getResultSet() != null;
+        return hasResultSet();
     }
 
     private long update(String sql, @Nullable List<String> keyNames) throws SQLException {

@@ -94,7 +94,8 @@ final class Upkeep {
             attempt(this::mergeWhatIsDue);
         } else if (mergeDue) {
             merger.request();
-        } else if (mergeLate) {
+        }
+        if (mergeLate) {
             written.keySet().forEach(table -> attempt(() -> mergeOnce(table, Long.MAX_VALUE)));
         }
     }
@@ -115,7 +116,11 @@ final class Upkeep {
     }
 
     private boolean markForMerge(Table table, TableVersion version) {
-        return settings.get().get(Settings.AUTO_COMPACTION) && MergePolicy.mayFindWork(version) && toMerge.add(table.id());
+        boolean due = settings.get().get(Settings.AUTO_COMPACTION) && MergePolicy.mayFindWork(version);
+        if (due) {
+            toMerge.add(table.id());
+        }
+        return due;
     }
 
     /** Every buffered byte was logged, so this bounds the buffers too. */

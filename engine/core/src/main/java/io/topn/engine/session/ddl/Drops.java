@@ -1,6 +1,7 @@
 package io.topn.engine.session.ddl;
 
 import io.topn.engine.bind.Binder;
+import io.topn.engine.bind.BoundQuery;
 import io.topn.engine.bind.TableSources;
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.catalog.Column;
@@ -126,6 +127,7 @@ final class Drops {
         if (table.columns().size() == 1 || table.placement().uses(id) || (table.model().replaces() && KeyPart.columns(table.sortKey()).contains(id))) {
             throw SqlState.INVALID_TABLE_DEFINITION.error("cannot drop column \"" + column.name() + "\": it is the only one, is in the UNIQUE KEY, or places the rows");
         }
+        Catalog before = writes.catalog();
         dropIdentity(column);
         Table narrower = table.withColumns(without(table.columns(), other -> other.id() == id))
                 .withSortKey(without(table.sortKey(), part -> part.column() == id), table.model())
@@ -137,12 +139,16 @@ final class Drops {
             int[] kept = IntStream.rangeClosed(0, table.columns().size()).filter(i -> i != table.ordinal(id)).toArray();
             new Validation(environment).rewrite(table, narrower, rows -> rows.select(kept));
         }
-        dropViews(table.name(), view -> isBroken(view) || readsAll(view, column));
+        dropViews(table.name(), view -> isBroken(view) || !origins(view, writes.catalog()).equals(origins(view, before)));
     }
 
-    /** A view of {@code *} still binds, but its later columns would shift. */
-    private static boolean readsAll(View view, Column column) {
-        return view.columns().stream().anyMatch(name -> Name.matches(name, column.name())) && view.sql().contains("*");
+    /** The ids of the columns that a view shows as they are. A view of {@code *} still binds without one, but the others shift. */
+    private static List<Integer> origins(View view, Catalog catalog) {
+        return bind(view, catalog).outputs().stream().limit(view.columns().size()).map(output -> output.column() == null ? 0 : output.column().id()).toList();
+    }
+
+    private static BoundQuery bind(View view, Catalog catalog) {
+        return new Binder(catalog, view.searchSchema(), List.of(), TableSources.NONE).query(Sql.parseQuery(view.sql()));
     }
 
     private void redefine(Table table, String subject) {
@@ -178,8 +184,7 @@ final class Drops {
 
     private boolean isBroken(View view) {
         try {
-            Binder binder = new Binder(writes.catalog(), view.searchSchema(), List.of(), TableSources.NONE);
-            return binder.query(Sql.parseQuery(view.sql())).outputs().size() < view.columns().size();
+            return bind(view, writes.catalog()).outputs().size() < view.columns().size();
         } catch (TopNException e) {
             return true;
         }
