@@ -48,7 +48,9 @@ public final class MappedFile implements AutoCloseable {
 
     private static MappedFile map(Path path) throws IOException {
         try (FileChannel channel = FileChannel.open(path)) {
-            return Runtime.version().feature() >= FIRST_JAVA_WITH_ARENAS ? mapInArena(channel) : mapWithCleaner(channel);
+            return Runtime.version().feature() >= FIRST_JAVA_WITH_ARENAS
+                    ? mapInArena(channel)
+                    : mapWithCleaner(channel);
         } catch (ReflectiveOperationException e) {
             throw e.getCause() instanceof IOException cause ? cause : new IOException("cannot map " + path, e);
         }
@@ -74,7 +76,8 @@ public final class MappedFile implements AutoCloseable {
         Method map = FileChannel.class.getMethod("map", FileChannel.MapMode.class, long.class, long.class, arenas);
         AutoCloseable arena = (AutoCloseable) arenas.getMethod("ofShared").invoke(null);
         Object segment = map.invoke(channel, FileChannel.MapMode.READ_ONLY, 0L, channel.size(), arena);
-        return new MappedFile((ByteBuffer) map.getReturnType().getMethod("asByteBuffer").invoke(segment), arena);
+        return new MappedFile(
+                (ByteBuffer) map.getReturnType().getMethod("asByteBuffer").invoke(segment), arena);
     }
 
     private static MappedFile mapWithCleaner(FileChannel channel) throws IOException {

@@ -84,7 +84,9 @@ final class Db implements AutoCloseable {
     /** Returns the message. */
     String fails(String state, String sql) {
         SQLException failure = assertThrows(SQLException.class, () -> run(sql), sql);
-        assertThat(failure.getSQLState()).as("%s: %s", sql, failure.getMessage()).isEqualTo(state);
+        assertThat(failure.getSQLState())
+                .as("%s: %s", sql, failure.getMessage())
+                .isEqualTo(state);
         return failure.getMessage();
     }
 
@@ -111,10 +113,12 @@ final class Db implements AutoCloseable {
         ExecutorService threads = Executors.newCachedThreadPool();
         try {
             CompletionService<Object> ended = new ExecutorCompletionService<>(threads);
-            List<Future<Object>> started = works.stream().map(work -> ended.submit(() -> {
-                work.run();
-                return work;
-            })).toList();
+            List<Future<Object>> started = works.stream()
+                    .map(work -> ended.submit(() -> {
+                        work.run();
+                        return work;
+                    }))
+                    .toList();
             for (int left = started.size(); left > 0; left--) {
                 ended.take().get();
             }

@@ -26,23 +26,31 @@ import org.junit.jupiter.params.provider.CsvSource;
 class GuestTest {
     private static final String ENDLESS = "SELECT max(a.i + b.i + c.i) FROM t a, t b, t c";
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     private Db open() throws SQLException {
         return new Db(folder).run("CREATE TABLE IF NOT EXISTS t AS SELECT i FROM generate_series(1, 30000) g(i)");
     }
 
     private static List<String> ownThreads() {
-        return Thread.getAllStackTraces().keySet().stream().map(Thread::getName).filter(name -> name.startsWith("topn-")).toList();
+        return Thread.getAllStackTraces().keySet().stream()
+                .map(Thread::getName)
+                .filter(name -> name.startsWith("topn-"))
+                .toList();
     }
 
     @ParameterizedTest
     @CsvSource({"cancel, 57014", "interrupt, 57014", "timeout, 57014", "close, 08003", "shutdown, 08003"})
     void aRunningStatementCanBeStoppedAndLeavesNoTrace(String way, String state) throws Exception {
         for (String sql : List.of(ENDLESS, "INSERT INTO t SELECT a.i FROM t a, t b, t c")) {
-            try (Db db = open(); Db other = open(); Statement statement = db.jdbc.createStatement()) {
+            try (Db db = open();
+                    Db other = open();
+                    Statement statement = db.jdbc.createStatement()) {
                 db.run("SET statement_timeout = " + (way.equals("timeout") ? 200 : 0));
-                FutureTask<String> outcome = new FutureTask<>(() -> assertThrows(SQLException.class, () -> statement.execute(sql)).getSQLState());
+                FutureTask<String> outcome =
+                        new FutureTask<>(() -> assertThrows(SQLException.class, () -> statement.execute(sql))
+                                .getSQLState());
                 Thread thread = new Thread(outcome);
                 thread.start();
                 while (thread.isAlive()) {
@@ -58,7 +66,8 @@ class GuestTest {
                 assertThat(outcome.get()).isIn(state, "57014");
                 assertThat(other.jdbc.isClosed()).isEqualTo(way.equals("shutdown"));
                 try (Db later = open()) {
-                    later.run("INSERT INTO t VALUES (0)", "DELETE FROM t WHERE i = 0").expect("SELECT count(*) FROM t", "30000");
+                    later.run("INSERT INTO t VALUES (0)", "DELETE FROM t WHERE i = 0")
+                            .expect("SELECT count(*) FROM t", "30000");
                 }
             }
         }
@@ -66,7 +75,8 @@ class GuestTest {
 
     @Test
     void interruptsInTheMiddleOfCommitsHarmNoOtherConnection() throws Exception {
-        try (Db db = new Db(folder + Db.TINY).run("CREATE TABLE u (i INT)"); Db victim = db.another()) {
+        try (Db db = new Db(folder + Db.TINY).run("CREATE TABLE u (i INT)");
+                Db victim = db.another()) {
             FutureTask<Integer> acknowledged = new FutureTask<>(() -> {
                 int count = 0;
                 while (count < 150) {
@@ -104,12 +114,22 @@ class GuestTest {
     void repeatedOpeningAndClosingLeavesNoThreadFileOrMapping() throws Exception {
         List<String> before = ownThreads();
         for (int i = 0; i < 60; i++) {
-            try (Db db = new Db(folder + Db.TINY).run("CREATE TABLE IF NOT EXISTS u (i INT) WITH (segment_rows = 4096)", "INSERT INTO u VALUES (1), (2), (3)", "INSERT INTO u VALUES (4), (5)")) {
-                assertThat(db.run("BEGIN", "INSERT INTO u SELECT i FROM generate_series(1, 9) g(i)").jdbc.createStatement().executeQuery("SELECT * FROM u").next()).isTrue();
+            try (Db db = new Db(folder + Db.TINY)
+                    .run(
+                            "CREATE TABLE IF NOT EXISTS u (i INT) WITH (segment_rows = 4096)",
+                            "INSERT INTO u VALUES (1), (2), (3)",
+                            "INSERT INTO u VALUES (4), (5)")) {
+                assertThat(db.run("BEGIN", "INSERT INTO u SELECT i FROM generate_series(1, 9) g(i)")
+                                .jdbc
+                                .createStatement()
+                                .executeQuery("SELECT * FROM u")
+                                .next())
+                        .isTrue();
             }
         }
         assertThat(Files.readAllLines(Path.of("/proc/self/maps"))).noneMatch(line -> line.contains(folder.toString()));
-        try (Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd")); Stream<Path> files = Files.list(folder)) {
+        try (Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd"));
+                Stream<Path> files = Files.list(folder)) {
             assertThat(descriptors.map(GuestTest::target)).noneMatch(target -> target.contains(folder + "/"));
             assertThat(files.count()).isLessThan(20);
         }
@@ -131,7 +151,9 @@ class GuestTest {
     @Test
     void aNamedMemoryDatabaseLivesUntilShutdownAndAPrivateOneIsPrivate() throws SQLException {
         new Db("mem:guest").run("CREATE TABLE t (i INT)").close();
-        try (Db again = new Db("mem:guest"); Db first = new Db("mem:").run("CREATE TABLE t (i INT)"); Db second = first.another()) {
+        try (Db again = new Db("mem:guest");
+                Db first = new Db("mem:").run("CREATE TABLE t (i INT)");
+                Db second = first.another()) {
             again.expect("SHOW TABLES", "t");
             second.expect("SHOW TABLES");
             again.run("SHUTDOWN");

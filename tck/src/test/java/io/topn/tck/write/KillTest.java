@@ -18,32 +18,53 @@ class KillTest {
     /** Commits until it is killed, and prints each commit that was acknowledged. */
     public static final class Child {
         public static void main(String[] arguments) throws Exception {
-            Db.together(IntStream.range(0, WRITERS).<Db.Work>mapToObj(writer -> () -> {
-                Db db = new Db(arguments[0] + Db.TINY);
-                for (long n = db.number("SELECT n FROM head WHERE writer = " + writer) + 1; ; n++) {
-                    db.run("BEGIN", "INSERT INTO entry SELECT " + writer + ", " + n + ", i FROM generate_series(1, 1 + " + n + " % 7) g(i)", "INSERT INTO head VALUES (" + writer + ", " + n + ")", "COMMIT");
-                    System.out.println(writer + " " + n);
-                    if (n % 11 == 0) {
-                        db.run(n % 2 == 0 ? "CHECKPOINT" : "OPTIMIZE TABLE entry");
-                    }
-                }
-            }).toList());
+            Db.together(IntStream.range(0, WRITERS)
+                    .<Db.Work>mapToObj(writer -> () -> {
+                        Db db = new Db(arguments[0] + Db.TINY);
+                        for (long n = db.number("SELECT n FROM head WHERE writer = " + writer) + 1; ; n++) {
+                            db.run(
+                                    "BEGIN",
+                                    "INSERT INTO entry SELECT " + writer + ", " + n + ", i FROM generate_series(1, 1 + "
+                                            + n + " % 7) g(i)",
+                                    "INSERT INTO head VALUES (" + writer + ", " + n + ")",
+                                    "COMMIT");
+                            System.out.println(writer + " " + n);
+                            if (n % 11 == 0) {
+                                db.run(n % 2 == 0 ? "CHECKPOINT" : "OPTIMIZE TABLE entry");
+                            }
+                        }
+                    })
+                    .toList());
         }
     }
 
     @Test
     void aKilledProcessLosesNoAcknowledgedCommitAndShowsNoPartialOne(@TempDir Path folder) throws Exception {
-        new Db(folder + Db.TINY).run("CREATE TABLE entry (writer INT, n BIGINT, i INT, PRIMARY KEY (writer, n, i)) WITH (segment_rows = 512)", "CREATE TABLE head (writer INT, n BIGINT) UNIQUE KEY(writer)",
-                "INSERT INTO head SELECT i, 0 FROM generate_series(0, " + (WRITERS - 1) + ") g(i)").close();
+        new Db(folder + Db.TINY)
+                .run(
+                        "CREATE TABLE entry (writer INT, n BIGINT, i INT, PRIMARY KEY (writer, n, i)) WITH (segment_rows = 512)",
+                        "CREATE TABLE head (writer INT, n BIGINT) UNIQUE KEY(writer)",
+                        "INSERT INTO head SELECT i, 0 FROM generate_series(0, " + (WRITERS - 1) + ") g(i)")
+                .close();
         Random random = new Random(1);
         long[] acknowledged = new long[WRITERS];
         for (int round = 0; round < Integer.getInteger("topn.kills", 4); round++) {
-            Process child = new ProcessBuilder(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path"), Child.class.getName(), folder.toString())
-                    .redirectError(ProcessBuilder.Redirect.INHERIT).start();
+            Process child = new ProcessBuilder(
+                            Path.of(System.getProperty("java.home"), "bin", "java")
+                                    .toString(),
+                            "-XX:TieredStopAtLevel=1",
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            Child.class.getName(),
+                            folder.toString())
+                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                    .start();
             try (BufferedReader output = child.inputReader(StandardCharsets.UTF_8)) {
                 int left = 2 + random.nextInt(150);
                 for (String line = output.readLine(); line != null; line = output.readLine()) {
-                    acknowledged[line.charAt(0) - '0'] = Math.max(acknowledged[line.charAt(0) - '0'], Long.parseLong(line.length() > 2 ? line.substring(2) : "0"));
+                    acknowledged[line.charAt(0) - '0'] = Math.max(
+                            acknowledged[line.charAt(0) - '0'],
+                            Long.parseLong(line.length() > 2 ? line.substring(2) : "0"));
                     if (--left == 0) {
                         assertThatThrownBy(() -> new Db(folder)).hasMessageContaining("in use by another process");
                         // Through the handle, which leaves the lines that are still in the pipe to be read.
@@ -59,7 +80,9 @@ class KillTest {
                 for (int writer = 0; writer < WRITERS; writer++) {
                     long head = db.number("SELECT n FROM head WHERE writer = " + writer);
                     assertThat(head).isBetween(acknowledged[writer], acknowledged[writer] + 1);
-                    db.expect("SELECT count(DISTINCT n), coalesce(max(n), 0) FROM entry WHERE writer = " + writer, head + " " + head);
+                    db.expect(
+                            "SELECT count(DISTINCT n), coalesce(max(n), 0) FROM entry WHERE writer = " + writer,
+                            head + " " + head);
                     acknowledged[writer] = head;
                 }
             }

@@ -20,7 +20,11 @@ class TransactionTest extends TwoConnections {
 
     @Test
     void changesAreSeenByOthersOnlyOnceCommittedAndReadersNeverWait() throws SQLException {
-        a.run("BEGIN", "UPDATE t SET n = 11 WHERE id = 1", "DELETE FROM t WHERE id = 2", "INSERT INTO t VALUES (3, 30)");
+        a.run(
+                "BEGIN",
+                "UPDATE t SET n = 11 WHERE id = 1",
+                "DELETE FROM t WHERE id = 2",
+                "INSERT INTO t VALUES (3, 30)");
         a.expect("SELECT * FROM t ORDER BY id", "1 11", "3 30");
         b.run("BEGIN").expect("SELECT * FROM t ORDER BY id", "1 10", "2 20");
         a.run("COMMIT");
@@ -53,7 +57,13 @@ class TransactionTest extends TwoConnections {
     }
 
     @ParameterizedTest
-    @CsvSource({"'INSERT INTO t VALUES (3, 0)', 3, COMMIT, 23505", "'INSERT INTO t VALUES (3, 0)', 3, ROLLBACK, 1", "DELETE FROM t, 1, COMMIT, 1", "DELETE FROM t, 1, ROLLBACK, 23505", "UPDATE t SET id = id + 5, 1, COMMIT, 1"})
+    @CsvSource({
+        "'INSERT INTO t VALUES (3, 0)', 3, COMMIT, 23505",
+        "'INSERT INTO t VALUES (3, 0)', 3, ROLLBACK, 1",
+        "DELETE FROM t, 1, COMMIT, 1",
+        "DELETE FROM t, 1, ROLLBACK, 23505",
+        "UPDATE t SET id = id + 5, 1, COMMIT, 1"
+    })
     void anInsertWaitsToLearnWhetherItsKeyIsTaken(String first, int key, String end, String outcome) throws Exception {
         a.run("BEGIN", first);
         Future<String> insert = b.blocked("INSERT INTO t VALUES (" + key + ", 0)");
@@ -64,7 +74,8 @@ class TransactionTest extends TwoConnections {
     @Test
     void aWaitEndsAtTheLockTimeout() throws SQLException {
         a.run("BEGIN", "DELETE FROM t WHERE id = 1");
-        assertThat(b.run("SET lock_timeout = '30ms'").fails("55P03", "UPDATE t SET n = 0")).contains("lock_timeout");
+        assertThat(b.run("SET lock_timeout = '30ms'").fails("55P03", "UPDATE t SET n = 0"))
+                .contains("lock_timeout");
         assertThat(b.update("UPDATE t SET n = 0 WHERE id = 2")).isEqualTo(1);
     }
 
@@ -94,7 +105,8 @@ class TransactionTest extends TwoConnections {
     @Test
     void serializableRefusesTheWriteSkewThatRepeatableReadAllows() throws SQLException {
         for (String level : List.of("REPEATABLE READ", "SERIALIZABLE")) {
-            a.run("DELETE FROM t WHERE id > 2", "BEGIN ISOLATION LEVEL " + level).expect("SELECT count(*) FROM t", "2");
+            a.run("DELETE FROM t WHERE id > 2", "BEGIN ISOLATION LEVEL " + level)
+                    .expect("SELECT count(*) FROM t", "2");
             b.run("BEGIN ISOLATION LEVEL " + level).expect("SELECT count(*) FROM t", "2");
             a.run("INSERT INTO t VALUES (3, 0)", "COMMIT");
             b.run("INSERT INTO t VALUES (4, 0)");
@@ -117,7 +129,15 @@ class TransactionTest extends TwoConnections {
     @Test
     void aSavepointUndoesRowsDefinitionsAndLocks() throws SQLException {
         a.fails("25P01", "SAVEPOINT s");
-        a.run("BEGIN", "INSERT INTO t VALUES (3, 30)", "SAVEPOINT s", "DELETE FROM t", "CREATE TABLE u (x INT)", "SAVEPOINT later", "INSERT INTO t SELECT i, i FROM generate_series(1, 50) g(i)", "ROLLBACK TO s");
+        a.run(
+                "BEGIN",
+                "INSERT INTO t VALUES (3, 30)",
+                "SAVEPOINT s",
+                "DELETE FROM t",
+                "CREATE TABLE u (x INT)",
+                "SAVEPOINT later",
+                "INSERT INTO t SELECT i, i FROM generate_series(1, 50) g(i)",
+                "ROLLBACK TO s");
         a.fails("42P01", "SELECT * FROM u");
         a.fails("3B001", "ROLLBACK TO later");
         b.run("UPDATE t SET n = 0 WHERE id = 1");
@@ -128,7 +148,8 @@ class TransactionTest extends TwoConnections {
     @Test
     void aReadOnlyTransactionChangesNothing() throws SQLException {
         a.run("CREATE SEQUENCE s", "BEGIN READ ONLY");
-        for (String sql : List.of("DELETE FROM t", "DROP TABLE t", "SELECT * FROM t FOR UPDATE", "SELECT nextval('s')")) {
+        for (String sql :
+                List.of("DELETE FROM t", "DROP TABLE t", "SELECT * FROM t FOR UPDATE", "SELECT nextval('s')")) {
             a.fails("25006", sql);
         }
         assertThat(a.run("COMMIT").update("DELETE FROM t")).isEqualTo(2);
@@ -166,10 +187,12 @@ class TransactionTest extends TwoConnections {
 
     @Test
     void forUpdateWaitsFailsOrSkipsAndStillFillsItsPage() throws Exception {
-        a.run("INSERT INTO t SELECT i, i * 10 FROM generate_series(3, 200) g(i)", "BEGIN").expect("SELECT id FROM t ORDER BY n LIMIT 2 FOR UPDATE", "1", "2");
+        a.run("INSERT INTO t SELECT i, i * 10 FROM generate_series(3, 200) g(i)", "BEGIN")
+                .expect("SELECT id FROM t ORDER BY n LIMIT 2 FOR UPDATE", "1", "2");
         b.run("BEGIN").fails("55P03", "SELECT id FROM t ORDER BY n LIMIT 1 FOR UPDATE NOWAIT");
         b.expect("SELECT id FROM t ORDER BY n LIMIT 3 FOR NO KEY UPDATE SKIP LOCKED", "3", "4", "5");
-        assertThat(a.rows("SELECT id FROM t WHERE id < 150 FOR UPDATE SKIP LOCKED")).hasSize(146);
+        assertThat(a.rows("SELECT id FROM t WHERE id < 150 FOR UPDATE SKIP LOCKED"))
+                .hasSize(146);
         b.expect("SELECT id FROM t WHERE id > 5 ORDER BY id LIMIT 1 FOR UPDATE SKIP LOCKED", "150");
         Future<String> waiting = b.blocked("SELECT id FROM t ORDER BY n LIMIT 2 FOR UPDATE");
         a.run("UPDATE t SET n = 9999 WHERE id = 1", "COMMIT");
@@ -178,18 +201,25 @@ class TransactionTest extends TwoConnections {
 
     @Test
     void forUpdateOfLocksOnlyTheNamedTable() throws SQLException {
-        a.run("CREATE TABLE u (id INT)", "INSERT INTO u VALUES (1)", "BEGIN").expect("SELECT n FROM t JOIN u USING (id) FOR UPDATE OF u", "10");
+        a.run("CREATE TABLE u (id INT)", "INSERT INTO u VALUES (1)", "BEGIN")
+                .expect("SELECT n FROM t JOIN u USING (id) FOR UPDATE OF u", "10");
         b.expect("SELECT n FROM t WHERE id = 1 FOR UPDATE NOWAIT", "10");
         b.fails("55P03", "SELECT * FROM u FOR UPDATE NOWAIT");
     }
 
     @Test
     void anOpenResultKeepsItsSnapshotThroughCommitsCompactionAndDrop() throws SQLException {
-        a.run("CREATE TABLE big WITH (segment_rows = 4096, granule_rows = 512) AS SELECT i FROM generate_series(1, 20000) g(i)", "BEGIN", "INSERT INTO big VALUES (0)");
-        try (Statement statement = a.jdbc.createStatement(); ResultSet open = statement.executeQuery("SELECT i FROM big")) {
+        a.run(
+                "CREATE TABLE big WITH (segment_rows = 4096, granule_rows = 512) AS SELECT i FROM generate_series(1, 20000) g(i)",
+                "BEGIN",
+                "INSERT INTO big VALUES (0)");
+        try (Statement statement = a.jdbc.createStatement();
+                ResultSet open = statement.executeQuery("SELECT i FROM big")) {
             a.run("ROLLBACK");
             b.run("DELETE FROM big WHERE i % 2 = 0", "OPTIMIZE TABLE big", "DROP TABLE big", "CHECKPOINT");
-            assertThat(Db.rows(open).stream().mapToLong(Long::parseLong).summaryStatistics()).extracting("count", "sum").containsExactly(20001L, 200010000L);
+            assertThat(Db.rows(open).stream().mapToLong(Long::parseLong).summaryStatistics())
+                    .extracting("count", "sum")
+                    .containsExactly(20001L, 200010000L);
         }
     }
 }

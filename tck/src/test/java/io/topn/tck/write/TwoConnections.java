@@ -12,7 +12,9 @@ import org.junit.jupiter.api.io.TempDir;
 /** Two connections to a new folder, in which every table is tiny, so that flushes and merges go on throughout. */
 @Timeout(120)
 abstract class TwoConnections {
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
+
     Db a;
     Db b;
 

@@ -17,7 +17,8 @@ final class Bitmaps {
         ContainerPointer a = many.getContainerPointer();
         ContainerPointer b = more.getContainerPointer();
         while (a.getContainer() != null || b.getContainer() != null) {
-            int order = a.getContainer() == null ? 1 : b.getContainer() == null ? -1 : Character.compare(a.key(), b.key());
+            int order =
+                    a.getContainer() == null ? 1 : b.getContainer() == null ? -1 : Character.compare(a.key(), b.key());
             ContainerPointer first = order <= 0 ? a : b;
             both.append(first.key(), order == 0 ? union(a.getContainer(), b.getContainer()) : first.getContainer());
             first.advance();

@@ -28,7 +28,9 @@ public final class Catalog {
             if (definition instanceof Table table) {
                 tablesById.put(table.id(), table);
                 for (ForeignKey key : table.foreignKeys()) {
-                    referencesByParent.computeIfAbsent(key.parentTable(), id -> new ArrayList<>()).add(new Reference(table, key));
+                    referencesByParent
+                            .computeIfAbsent(key.parentTable(), id -> new ArrayList<>())
+                            .add(new Reference(table, key));
                 }
             }
         }
@@ -68,7 +70,10 @@ public final class Catalog {
 
     /** The definitions of one kind, oldest first. */
     public <T extends Definition> List<T> all(Class<T> kind) {
-        return definitions.values().stream().filter(kind::isInstance).map(kind::cast).toList();
+        return definitions.values().stream()
+                .filter(kind::isInstance)
+                .map(kind::cast)
+                .toList();
     }
 
     /** A foreign key with the table that declares it. */

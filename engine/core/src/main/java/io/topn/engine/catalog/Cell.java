@@ -22,9 +22,12 @@ public record Cell(int partition, int bucket) {
             return null;
         }
         Reads reads = new Reads(Reads.Phase.UPKEEP);
-        Function<List<Integer>, Batch> firstRow = columns -> PartReader.read(part, 0, table.storedColumns(columns), new int[1], 1, reads);
+        Function<List<Integer>, Batch> firstRow =
+                columns -> PartReader.read(part, 0, table.storedColumns(columns), new int[1], 1, reads);
         Placement placement = table.placement();
-        return new Cell(placement.partitionOf(firstRow.apply(placement.partitionColumns()), 0), placement.bucketOf(firstRow.apply(placement.bucketColumns()), 0));
+        return new Cell(
+                placement.partitionOf(firstRow.apply(placement.partitionColumns()), 0),
+                placement.bucketOf(firstRow.apply(placement.bucketColumns()), 0));
     }
 
     /** A number for the cell of each of these rows, which begin with the table's columns. */
@@ -33,7 +36,10 @@ public record Cell(int partition, int bucket) {
         Batch partitionValues = rows.select(table.ordinals(placement.partitionColumns()));
         Batch bucketValues = rows.select(table.ordinals(placement.bucketColumns()));
         long[] numbers = new long[rows.size()];
-        Arrays.setAll(numbers, row -> (long) placement.partitionOf(partitionValues, row) * placement.buckets() + placement.bucketOf(bucketValues, row));
+        Arrays.setAll(
+                numbers,
+                row -> (long) placement.partitionOf(partitionValues, row) * placement.buckets()
+                        + placement.bucketOf(bucketValues, row));
         return numbers;
     }
 }

@@ -12,7 +12,14 @@ import org.jspecify.annotations.Nullable;
  * @param defaultSql the expression for a value that is left out; that of an identity column calls {@code nextval}
  * @param fill one row: what rows stored before the column was added hold in it
  */
-public record Column(int id, String name, Type type, boolean notNull, @Nullable String defaultSql, @Nullable Identity identity, Vector fill) {
+public record Column(
+        int id,
+        String name,
+        Type type,
+        boolean notNull,
+        @Nullable String defaultSql,
+        @Nullable Identity identity,
+        Vector fill) {
     /** A column numbered by a sequence that lives and dies with it. {@code always} refuses explicit values. */
     public record Identity(Name sequence, boolean always) {}
 

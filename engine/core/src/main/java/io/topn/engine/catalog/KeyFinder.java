@@ -43,7 +43,9 @@ public final class KeyFinder {
 
     /** NULL matches NULL. */
     public static Matches find(Table table, List<PartView> parts, List<Integer> columnIds, Batch keys) {
-        return keys.size() == 0 || parts.isEmpty() ? new Matches(keys.size()) : new KeyFinder(table, parts, table.storedColumns(columnIds), keys).findAll();
+        return keys.size() == 0 || parts.isEmpty()
+                ? new Matches(keys.size())
+                : new KeyFinder(table, parts, table.storedColumns(columnIds), keys).findAll();
     }
 
     private Matches findAll() {
@@ -59,7 +61,9 @@ public final class KeyFinder {
             }
             Statistics statistics = view.part().column(columns.get(0)).statistics();
             if (statistics == null || range.overlaps(statistics.segment(), 0)) {
-                StoredOrder order = keys.size() == 1 || (long) keys.size() * ROWS_PER_SEARCH < view.rowCount() ? orderOfKey() : null;
+                StoredOrder order = keys.size() == 1 || (long) keys.size() * ROWS_PER_SEARCH < view.rowCount()
+                        ? orderOfKey()
+                        : null;
                 if (order == null) {
                     scan(part);
                 } else {
@@ -82,14 +86,18 @@ public final class KeyFinder {
                 greatest = greatest < 0 || Order.compare(values, row, values, greatest) > 0 ? row : greatest;
             }
         }
-        return least < 0 ? Domain.of(values.kind(), false, true)
-                : Domain.above(values.slice(least, least + 1), true).intersect(Domain.below(values.slice(greatest, greatest + 1), true)).withNulls(nulls);
+        return least < 0
+                ? Domain.of(values.kind(), false, true)
+                : Domain.above(values.slice(least, least + 1), true)
+                        .intersect(Domain.below(values.slice(greatest, greatest + 1), true))
+                        .withNulls(nulls);
     }
 
     private @Nullable StoredOrder orderOfKey() {
         for (StoredOrder order : table.orders()) {
             int leading = 0;
-            while (leading < columns.size() && columns.contains(order.terms().get(leading).column())) {
+            while (leading < columns.size()
+                    && columns.contains(order.terms().get(leading).column())) {
                 leading++;
             }
             if (leading == columns.size()) {
@@ -129,7 +137,9 @@ public final class KeyFinder {
         for (Run run : view.part().runs(order, view.rowCount())) {
             SortedRun sorted = new SortedRun(view.part(), run, order);
             for (int key = 0; key < keys.size(); key++) {
-                for (int rank = sorted.lowerBound(ordered, key, reads); rank < run.size() && sorted.compare(rank, ordered, key, reads) == 0; rank++) {
+                for (int rank = sorted.lowerBound(ordered, key, reads);
+                        rank < run.size() && sorted.compare(rank, ordered, key, reads) == 0;
+                        rank++) {
                     if (view.isLive(run.row(rank))) {
                         matches.add(key, Position.of(part, run.row(rank)));
                     }

@@ -82,6 +82,9 @@ public final class Matches {
         for (int match = 0; match < size; match++) {
             newest[keys[match]] = Math.max(newest[keys[match]], ids[match]);
         }
-        return IntStream.range(0, size).filter(match -> ids[match] < newest[keys[match]]).mapToLong(this::position).toArray();
+        return IntStream.range(0, size)
+                .filter(match -> ids[match] < newest[keys[match]])
+                .mapToLong(this::position)
+                .toArray();
     }
 }

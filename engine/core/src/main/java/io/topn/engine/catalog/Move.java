@@ -30,7 +30,8 @@ public final class Move {
             if (ranks[row] != DROPPED) {
                 int found = Arrays.binarySearch(starts, ranks[row]);
                 int target = found >= 0 ? found : -found - 2;
-                moved.computeIfAbsent(targets.get(target), unused -> new RoaringBitmap()).add(ranks[row] - starts[target]);
+                moved.computeIfAbsent(targets.get(target), unused -> new RoaringBitmap())
+                        .add(ranks[row] - starts[target]);
             }
         }
         return moved;

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param partitions in ascending order; dropping one leaves a gap
  * @param bucketColumns empty if the table is not distributed
  */
-public record Placement(List<Integer> partitionColumns, List<Partition> partitions, List<Integer> bucketColumns, int buckets) {
+public record Placement(
+        List<Integer> partitionColumns, List<Partition> partitions, List<Integer> bucketColumns, int buckets) {
     public static final Placement NONE = new Placement(List.of(), List.of(), List.of(), 1);
     public static final int NO_PARTITION = -1;
 

@@ -18,7 +18,8 @@ public record RowSet(Map<HeldPart, RoaringBitmap> rows) {
     public static RowSet of(TableVersion version, long[] positions) {
         Map<HeldPart, RoaringBitmap> rows = new HashMap<>();
         for (long position : positions) {
-            rows.computeIfAbsent(version.pieces().get(Position.part(position)).held(), unused -> new RoaringBitmap()).add(Position.row(position));
+            rows.computeIfAbsent(version.pieces().get(Position.part(position)).held(), unused -> new RoaringBitmap())
+                    .add(Position.row(position));
         }
         return new RowSet(rows);
     }
@@ -40,7 +41,9 @@ public record RowSet(Map<HeldPart, RoaringBitmap> rows) {
     }
 
     public long size() {
-        return rows.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
+        return rows.values().stream()
+                .mapToLong(RoaringBitmap::getLongCardinality)
+                .sum();
     }
 
     public RowSet plus(RowSet other) {
@@ -71,9 +74,11 @@ public record RowSet(Map<HeldPart, RoaringBitmap> rows) {
     /** How many of the rows are live in this version, which is no older than they are. */
     public long countLiveIn(TableVersion version) {
         long live = 0;
-        for (Map.Entry<HeldPart, RoaringBitmap> entry : following(id -> version.find(id) != null).rows.entrySet()) {
+        for (Map.Entry<HeldPart, RoaringBitmap> entry :
+                following(id -> version.find(id) != null).rows.entrySet()) {
             Piece piece = Objects.requireNonNull(version.find(entry.getKey().id()));
-            live += RoaringBitmap.andNotCardinality(entry.getValue(), piece.view().deleted());
+            live += RoaringBitmap.andNotCardinality(
+                    entry.getValue(), piece.view().deleted());
         }
         return live;
     }

@@ -58,13 +58,22 @@ public final class Rows {
 
     /** A copy of the values of at least one vector, in arrays of just their size. */
     public static Vector concat(List<Vector> pieces) {
-        VectorBuilder all = pieces.get(0).kind().builder(pieces.stream().mapToInt(Vector::size).sum());
+        VectorBuilder all = pieces.get(0)
+                .kind()
+                .builder(pieces.stream().mapToInt(Vector::size).sum());
         if (all instanceof BytesVector.Builder strings) {
-            strings.room(pieces.stream().mapToLong(piece -> stringBytes((BytesVector) piece)).sum());
+            strings.room(pieces.stream()
+                    .mapToLong(piece -> stringBytes((BytesVector) piece))
+                    .sum());
         }
         for (Vector piece : pieces) {
             if (all instanceof LongVector.Builder longs && piece.nulls() == null) {
-                System.arraycopy(((LongVector) piece).values(), 0, longs.extend(piece.size()), longs.size() - piece.size(), piece.size());
+                System.arraycopy(
+                        ((LongVector) piece).values(),
+                        0,
+                        longs.extend(piece.size()),
+                        longs.size() - piece.size(),
+                        piece.size());
             } else {
                 all.addAll(piece);
             }

@@ -11,6 +11,9 @@ public record Sizes(int segmentRows, Layout layout, int bufferRows) {
         int granuleRows = settings.get(Settings.GRANULE_ROWS).intValue();
         int zoneRows = settings.get(Settings.ZONE_ROWS).intValue();
         Layout layout = zoneRows == 0 ? Layout.ofGranules(granuleRows) : new Layout(granuleRows, zoneRows);
-        return new Sizes(settings.get(Settings.SEGMENT_ROWS).intValue(), layout, settings.get(Settings.BUFFER_ROWS).intValue());
+        return new Sizes(
+                settings.get(Settings.SEGMENT_ROWS).intValue(),
+                layout,
+                settings.get(Settings.BUFFER_ROWS).intValue());
     }
 }

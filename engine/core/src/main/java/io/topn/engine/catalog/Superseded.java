@@ -28,10 +28,17 @@ record Superseded(Map<Long, Integer> examined, RowSet hidden) {
         for (Piece piece : version.pieces()) {
             if (piece.isBuffer()) {
                 counts.put(piece.id(), piece.view().rowCount());
-                int[] rows = IntStream.range(examined.getOrDefault(piece.id(), 0), piece.view().rowCount()).toArray();
+                int[] rows = IntStream.range(
+                                examined.getOrDefault(piece.id(), 0),
+                                piece.view().rowCount())
+                        .toArray();
                 int count = piece.view().keepLive(rows, rows.length);
-                Batch keys = PartReader.read(piece.held().part(), 0, table.storedColumns(key), rows, count, new Reads(Reads.Phase.UPKEEP));
-                all = all.plus(RowSet.of(version, KeyFinder.find(table, version.stored(), key, Keys.distinct(keys)).older(version.stored())));
+                Batch keys = PartReader.read(
+                        piece.held().part(), 0, table.storedColumns(key), rows, count, new Reads(Reads.Phase.UPKEEP));
+                all = all.plus(RowSet.of(
+                        version,
+                        KeyFinder.find(table, version.stored(), key, Keys.distinct(keys))
+                                .older(version.stored())));
             }
         }
         return new Superseded(counts, all);

@@ -15,16 +15,30 @@ import java.util.stream.Stream;
  * @param sortKey empty for arrival order
  * @param indexes with those behind the primary key and the unique constraints
  */
-public record Table(int id, Name name, List<Column> columns, int nextColumnId, List<KeyPart> sortKey, Model model,
-        List<Index> indexes, List<Check> checks, List<ForeignKey> foreignKeys, Placement placement, Sizes sizes) implements Definition {
+public record Table(
+        int id,
+        Name name,
+        List<Column> columns,
+        int nextColumnId,
+        List<KeyPart> sortKey,
+        Model model,
+        List<Index> indexes,
+        List<Check> checks,
+        List<ForeignKey> foreignKeys,
+        Placement placement,
+        Sizes sizes)
+        implements Definition {
 
     public Optional<Column> findColumn(String columnName) {
-        return columns.stream().filter(column -> Name.matches(column.name(), columnName)).findFirst();
+        return columns.stream()
+                .filter(column -> Name.matches(column.name(), columnName))
+                .findFirst();
     }
 
     public Column column(String columnName) {
-        return findColumn(columnName).orElseThrow(() ->
-                SqlState.UNDEFINED_COLUMN.error("column \"" + columnName + "\" of table \"" + name + "\" does not exist"));
+        return findColumn(columnName)
+                .orElseThrow(() -> SqlState.UNDEFINED_COLUMN.error(
+                        "column \"" + columnName + "\" of table \"" + name + "\" does not exist"));
     }
 
     public Column column(int columnId) {
@@ -48,19 +62,23 @@ public record Table(int id, Name name, List<Column> columns, int nextColumnId, L
     }
 
     public Optional<Index> primaryKey() {
-        return indexes.stream().filter(index -> index.role() == Index.Role.PRIMARY_KEY).findFirst();
+        return indexes.stream()
+                .filter(index -> index.role() == Index.Role.PRIMARY_KEY)
+                .findFirst();
     }
 
     /** Every key that no two rows share, the sort key of a UNIQUE KEY table first. */
     public List<Index> uniqueKeys() {
         Stream<Index> replacing = model.replaces()
-                ? Stream.of(new Index(name.name() + "_key", Index.Role.UNIQUE_INDEX, sortKey)) : Stream.empty();
+                ? Stream.of(new Index(name.name() + "_key", Index.Role.UNIQUE_INDEX, sortKey))
+                : Stream.empty();
         return Stream.concat(replacing, indexes.stream().filter(Index::unique)).toList();
     }
 
     /** What a part stores: the columns in their order, then the row id. */
     public List<StoredColumn> storedColumns() {
-        return Stream.concat(columns.stream().map(Column::stored), Stream.of(StoredColumn.ROW_ID)).toList();
+        return Stream.concat(columns.stream().map(Column::stored), Stream.of(StoredColumn.ROW_ID))
+                .toList();
     }
 
     public List<StoredColumn> storedColumns(List<Integer> columnIds) {
@@ -68,7 +86,9 @@ public record Table(int id, Name name, List<Column> columns, int nextColumnId, L
     }
 
     public List<StoredOrder.Term> terms(List<KeyPart> key) {
-        return key.stream().map(part -> new StoredOrder.Term(column(part.column()).stored(), part.order())).toList();
+        return key.stream()
+                .map(part -> new StoredOrder.Term(column(part.column()).stored(), part.order()))
+                .toList();
     }
 
     /** The stored order of the sort key or of an index's key. */
@@ -78,37 +98,90 @@ public record Table(int id, Name name, List<Column> columns, int nextColumnId, L
 
     /** Every order that the parts supply, once: first the one in which segments hold their rows, then the indexes'. */
     public List<StoredOrder> orders() {
-        return Stream.concat(Stream.of(sortKey), indexes.stream().map(Index::key)).map(this::order).distinct().toList();
+        return Stream.concat(Stream.of(sortKey), indexes.stream().map(Index::key))
+                .map(this::order)
+                .distinct()
+                .toList();
     }
 
     public Table renamed(Name newName) {
-        return new Table(id, newName, columns, nextColumnId, sortKey, model, indexes, checks, foreignKeys, placement, sizes);
+        return new Table(
+                id, newName, columns, nextColumnId, sortKey, model, indexes, checks, foreignKeys, placement, sizes);
     }
 
     public Table withColumns(List<Column> changed) {
-        int next = Math.max(nextColumnId, changed.stream().mapToInt(column -> column.id() + 1).max().orElse(0));
-        return new Table(id, name, List.copyOf(changed), next, sortKey, model, indexes, checks, foreignKeys, placement, sizes);
+        int next = Math.max(
+                nextColumnId,
+                changed.stream().mapToInt(column -> column.id() + 1).max().orElse(0));
+        return new Table(
+                id, name, List.copyOf(changed), next, sortKey, model, indexes, checks, foreignKeys, placement, sizes);
     }
 
     /** With this column in place of the one that has its id. */
     public Table withColumn(Column changed) {
-        return withColumns(columns.stream().map(column -> column.id() == changed.id() ? changed : column).toList());
+        return withColumns(columns.stream()
+                .map(column -> column.id() == changed.id() ? changed : column)
+                .toList());
     }
 
     public Table withSortKey(List<KeyPart> key, Model newModel) {
-        return new Table(id, name, columns, nextColumnId, List.copyOf(key), newModel, indexes, checks, foreignKeys, placement, sizes);
+        return new Table(
+                id,
+                name,
+                columns,
+                nextColumnId,
+                List.copyOf(key),
+                newModel,
+                indexes,
+                checks,
+                foreignKeys,
+                placement,
+                sizes);
     }
 
     public Table withIndexes(List<Index> changed) {
-        return new Table(id, name, columns, nextColumnId, sortKey, model, List.copyOf(changed), checks, foreignKeys, placement, sizes);
+        return new Table(
+                id,
+                name,
+                columns,
+                nextColumnId,
+                sortKey,
+                model,
+                List.copyOf(changed),
+                checks,
+                foreignKeys,
+                placement,
+                sizes);
     }
 
     public Table withChecks(List<Check> changed) {
-        return new Table(id, name, columns, nextColumnId, sortKey, model, indexes, List.copyOf(changed), foreignKeys, placement, sizes);
+        return new Table(
+                id,
+                name,
+                columns,
+                nextColumnId,
+                sortKey,
+                model,
+                indexes,
+                List.copyOf(changed),
+                foreignKeys,
+                placement,
+                sizes);
     }
 
     public Table withForeignKeys(List<ForeignKey> changed) {
-        return new Table(id, name, columns, nextColumnId, sortKey, model, indexes, checks, List.copyOf(changed), placement, sizes);
+        return new Table(
+                id,
+                name,
+                columns,
+                nextColumnId,
+                sortKey,
+                model,
+                indexes,
+                checks,
+                List.copyOf(changed),
+                placement,
+                sizes);
     }
 
     public Table withPlacement(Placement changed) {

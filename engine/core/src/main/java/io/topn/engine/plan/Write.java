@@ -33,7 +33,12 @@ public sealed interface Write {
      *
      * @param values for every column of the table, in order, over the input's outputs; defaults are spelled out
      */
-    record Insert(Table table, Plan input, List<Expression> values, @Nullable OnConflict onConflict, Returning returning) implements Write {
+    record Insert(
+            Table table,
+            Plan input,
+            List<Expression> values,
+            @Nullable OnConflict onConflict,
+            Returning returning) implements Write {
         @Override
         public Write with(Plan input, Returning returning) {
             return new Insert(table, input, values, onConflict, returning);
@@ -50,7 +55,8 @@ public sealed interface Write {
      *
      * @param assignments by column id, over the input's outputs
      */
-    record Update(Table table, Plan input, Variable position, Map<Integer, Expression> assignments, Returning returning) implements Write {
+    record Update(Table table, Plan input, Variable position, Map<Integer, Expression> assignments, Returning returning)
+            implements Write {
         @Override
         public Write with(Plan input, Returning returning) {
             return new Update(table, input, position, assignments, returning);
@@ -58,7 +64,10 @@ public sealed interface Write {
 
         @Override
         public List<Expression> expressions() {
-            return Stream.concat(Stream.of(position), Stream.concat(assignments.values().stream(), returning.values().stream())).toList();
+            return Stream.concat(
+                            Stream.of(position),
+                            Stream.concat(assignments.values().stream(), returning.values().stream()))
+                    .toList();
         }
     }
 
@@ -70,7 +79,8 @@ public sealed interface Write {
 
         @Override
         public List<Expression> expressions() {
-            return Stream.concat(Stream.of(position), returning.values().stream()).toList();
+            return Stream.concat(Stream.of(position), returning.values().stream())
+                    .toList();
         }
     }
 
@@ -82,7 +92,12 @@ public sealed interface Write {
      * @param excluded likewise, of the row that was to be inserted
      * @param assignments by column id, over both rows; none for DO NOTHING
      */
-    record OnConflict(List<Index> keys, List<Variable> existing, List<Variable> excluded, Map<Integer, Expression> assignments, @Nullable Expression where) {}
+    record OnConflict(
+            List<Index> keys,
+            List<Variable> existing,
+            List<Variable> excluded,
+            Map<Integer, Expression> assignments,
+            @Nullable Expression where) {}
 
     /**
      * @param row a variable for each column of the row as written, or as it was before a delete

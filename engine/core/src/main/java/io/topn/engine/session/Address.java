@@ -27,12 +27,14 @@ record Address(String location, Map<String, String> settings) {
             if (equals > 0) {
                 settings.put(Name.fold(pieces[i].substring(0, equals).strip()), pieces[i].substring(equals + 1));
             } else if (!pieces[i].isBlank()) {
-                throw SqlState.CONNECTION_FAILED.error("the option \"" + pieces[i] + "\" in the URL must be written as name=value");
+                throw SqlState.CONNECTION_FAILED.error(
+                        "the option \"" + pieces[i] + "\" in the URL must be written as name=value");
             }
         }
         settings.keySet().removeAll(IGNORED);
         if (pieces[0].isBlank()) {
-            throw SqlState.CONNECTION_FAILED.error("the URL names no database: write jdbc:topn:mem:, jdbc:topn:mem:NAME or jdbc:topn:PATH");
+            throw SqlState.CONNECTION_FAILED.error(
+                    "the URL names no database: write jdbc:topn:mem:, jdbc:topn:mem:NAME or jdbc:topn:PATH");
         }
         // Before a folder is made for a URL that is wrong.
         settings.forEach(Settings.DEFAULTS::with);

@@ -38,17 +38,21 @@ final class BatchRun {
         this.counts = new long[batch.size()];
     }
 
-    @Nullable Result run(LongConsumer report) {
-        Optional<TopNException> failure = invocation.session().transactions().within(false, invocation.settings(), transaction -> {
-            try {
-                runAll(transaction);
-                return Optional.empty();
-            } catch (RuntimeException | VirtualMachineError e) {
-                // A connection that is being closed commits nothing.
-                invocation.session().requireOpen();
-                return Optional.of(Failures.translate(e));
-            }
-        });
+    @Nullable
+    Result run(LongConsumer report) {
+        Optional<TopNException> failure = invocation
+                .session()
+                .transactions()
+                .within(false, invocation.settings(), transaction -> {
+                    try {
+                        runAll(transaction);
+                        return Optional.empty();
+                    } catch (RuntimeException | VirtualMachineError e) {
+                        // A connection that is being closed commits nothing.
+                        invocation.session().requireOpen();
+                        return Optional.of(Failures.translate(e));
+                    }
+                });
         Arrays.stream(counts, 0, done).forEach(report);
         if (failure.isPresent()) {
             throw failure.get();
@@ -67,7 +71,11 @@ final class BatchRun {
                 tryAtOnce(transaction, types, end);
             }
             while (done < end) {
-                Result result = invocation.with(batch.get(done)).runIn(transaction, execution -> programs.apply(execution).run(execution));
+                Result result = invocation
+                        .with(batch.get(done))
+                        .runIn(
+                                transaction,
+                                execution -> programs.apply(execution).run(execution));
                 keepKeys(result);
                 counts[done++] = result.updateCount();
             }
@@ -100,8 +108,12 @@ final class BatchRun {
     private void tryAtOnce(Transaction transaction, Type[] types, int end) {
         Result result;
         try {
-            result = invocation.with(new Parameters(types, new Vector[0])).runIn(transaction,
-                    execution -> Objects.requireNonNullElse(programs.apply(execution).runForAll(execution, rows(types, end)), Result.count(0)));
+            result = invocation
+                    .with(new Parameters(types, new Vector[0]))
+                    .runIn(
+                            transaction,
+                            execution -> Objects.requireNonNullElse(
+                                    programs.apply(execution).runForAll(execution, rows(types, end)), Result.count(0)));
         } catch (TopNException e) {
             // Only the classes of data, constraint and type errors are some row's fault.
             if (Stream.of("22", "23", "42").noneMatch(e.state().code()::startsWith)) {

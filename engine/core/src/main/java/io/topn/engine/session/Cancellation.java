@@ -43,7 +43,8 @@ public final class Cancellation {
             throw SqlState.QUERY_CANCELED.error("the statement was cancelled because its thread was interrupted");
         }
         if (timedOut()) {
-            throw SqlState.QUERY_CANCELED.error("the statement was cancelled by its timeout of " + allowedMillis + " ms");
+            throw SqlState.QUERY_CANCELED.error(
+                    "the statement was cancelled by its timeout of " + allowedMillis + " ms");
         }
     }
 }

@@ -24,7 +24,11 @@ import java.util.List;
 /** The statements that are neither queries, writes nor definitions. */
 final class Commands {
     private static final List<ResultColumn> PLAN = List.of(new ResultColumn("QUERY PLAN", Type.TEXT));
-    private static final List<ResultColumn> CHECKED = List.of(new ResultColumn("table", Type.TEXT), new ResultColumn("segments", Type.BIGINT), new ResultColumn("rows", Type.BIGINT), new ResultColumn("status", Type.TEXT));
+    private static final List<ResultColumn> CHECKED = List.of(
+            new ResultColumn("table", Type.TEXT),
+            new ResultColumn("segments", Type.BIGINT),
+            new ResultColumn("rows", Type.BIGINT),
+            new ResultColumn("status", Type.TEXT));
 
     private Commands() {}
 
@@ -32,7 +36,9 @@ final class Commands {
         if (command instanceof Command.Show show) {
             return SettingCommands.columns(show.subject());
         }
-        return command instanceof Command.Explain ? PLAN : command instanceof Command.CheckDatabase ? CHECKED : List.of();
+        return command instanceof Command.Explain
+                ? PLAN
+                : command instanceof Command.CheckDatabase ? CHECKED : List.of();
     }
 
     /** Those that are part of a transaction. */
@@ -47,8 +53,14 @@ final class Commands {
             return Result.count(CopyTo.run(copy, query, execution.compile(query.plan(), binder), execution));
         }
         Command.Explain explain = (Command.Explain) command;
-        Source source = new Planner(execution, binder).plan(explain.statement(), null).source();
-        return Result.ofCells(PLAN, Explain.lines(source, new ExecutionContext(execution), explain.mode() == Command.Explain.Mode.ANALYZE).stream().map(List::of).toList());
+        Source source =
+                new Planner(execution, binder).plan(explain.statement(), null).source();
+        return Result.ofCells(
+                PLAN,
+                Explain.lines(source, new ExecutionContext(execution), explain.mode() == Command.Explain.Mode.ANALYZE)
+                        .stream()
+                        .map(List::of)
+                        .toList());
     }
 
     /** Those that concern the session, or what has been committed. */
@@ -58,14 +70,23 @@ final class Commands {
         if (command instanceof Command.Show show) {
             return new SettingCommands(session).show(show.subject());
         } else if (command instanceof Command.CheckDatabase) {
-            return Result.ofCells(CHECKED, store.verify(invocation::checkCancelled).stream().map(report -> List.of(report.table().name(), report.segments(), report.rows(), "ok")).toList());
+            return Result.ofCells(
+                    CHECKED,
+                    store.verify(invocation::checkCancelled).stream()
+                            .map(report -> List.of(report.table().name(), report.segments(), report.rows(), "ok"))
+                            .toList());
         } else if (command instanceof Command.SetSetting set) {
             new SettingCommands(session).set(set.name(), set.value(), set.global());
         } else if (command instanceof Command.ResetAll) {
             session.setSettings(session.initialSettings());
         } else if (command instanceof Command.Optimize optimize) {
             Table table = session.catalog().table(Names.resolve(optimize.table(), invocation.settings()));
-            store.optimize(table, new Parallelism(invocation.settings().get(Settings.MAX_THREADS).intValue(), session.database().workers()::run), invocation::checkCancelled);
+            store.optimize(
+                    table,
+                    new Parallelism(
+                            invocation.settings().get(Settings.MAX_THREADS).intValue(),
+                            session.database().workers()::run),
+                    invocation::checkCancelled);
         } else if (command instanceof Command.Checkpoint) {
             store.checkpoint(invocation::checkCancelled);
         } else if (command instanceof Command.Backup backup) {

@@ -47,12 +47,16 @@ final class Database {
         this.outlivesSessions = address.inMemory() && !address.isPrivate();
         this.settings = Settings.DEFAULTS.with(address.settingsOf(Setting.Scope.DATABASE));
         this.budget = new MemoryBudget(settings.get(Settings.MEMORY_LIMIT));
-        this.store = folder == null ? Store.inMemory(budget, this::settings) : Store.open(folder, budget, this::settings);
+        this.store =
+                folder == null ? Store.inMemory(budget, this::settings) : Store.open(folder, budget, this::settings);
     }
 
     static Session connect(Address address) {
         if (address.inMemory()) {
-            return connect(address.isPrivate() ? "private:" + PRIVATE_NAMES.incrementAndGet() : address.location(), address, null);
+            return connect(
+                    address.isPrivate() ? "private:" + PRIVATE_NAMES.incrementAndGet() : address.location(),
+                    address,
+                    null);
         }
         try {
             Folder folder = LocalFolder.open(Path.of(address.location()));
@@ -67,7 +71,8 @@ final class Database {
         List<Session> made = new ArrayList<>();
         OPEN.compute(key, (unused, open) -> {
             Database database = open == null ? new Database(key, address, folder) : open;
-            address.settingsOf(Setting.Scope.DATABASE).forEach((name, value) -> database.changeSettings(all -> all.with(name, value)));
+            address.settingsOf(Setting.Scope.DATABASE)
+                    .forEach((name, value) -> database.changeSettings(all -> all.with(name, value)));
             made.add(new Session(database, database.settings.with(address.settingsOf(Setting.Scope.SESSION))));
             database.sessions.addAll(made);
             return database;
@@ -76,7 +81,9 @@ final class Database {
     }
 
     void disconnect(Session session) {
-        OPEN.computeIfPresent(key, (unused, open) -> sessions.remove(session) && sessions.isEmpty() && !outlivesSessions ? close() : open);
+        OPEN.computeIfPresent(
+                key,
+                (unused, open) -> sessions.remove(session) && sessions.isEmpty() && !outlivesSessions ? close() : open);
     }
 
     /** Closes every session, and the database with them. The caller must not be inside a call of any. */

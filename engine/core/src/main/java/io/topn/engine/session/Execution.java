@@ -141,7 +141,8 @@ final class Execution implements DdlEnvironment, AutoCloseable {
     public synchronized Writes writes() {
         if (writes == null) {
             requireWritable();
-            writes = transaction.writes(view, new Patience(settings().get(Settings.LOCK_TIMEOUT), this::checkCancelled));
+            writes =
+                    transaction.writes(view, new Patience(settings().get(Settings.LOCK_TIMEOUT), this::checkCancelled));
         }
         return writes;
     }
@@ -171,7 +172,8 @@ final class Execution implements DdlEnvironment, AutoCloseable {
 
     @Override
     public Binder binder() {
-        return Planner.binder(catalog(), settings(), List.of(invocation.parameters().types()));
+        return Planner.binder(
+                catalog(), settings(), List.of(invocation.parameters().types()));
     }
 
     @Override
@@ -202,7 +204,8 @@ final class Execution implements DdlEnvironment, AutoCloseable {
 
     private synchronized Sequences sequences() {
         if (sequences == null) {
-            sequences = new Sequences(session().database().store().generators(), session().sequenceValues(), settings());
+            sequences = new Sequences(
+                    session().database().store().generators(), session().sequenceValues(), settings());
         }
         return sequences;
     }

@@ -18,11 +18,14 @@ final class Failures {
         }
         String message = String.valueOf(failure.getMessage());
         if (failure instanceof SyntaxException syntax) {
-            return new TopNException(switch (syntax.kind()) {
-                case MALFORMED -> SqlState.SYNTAX_ERROR;
-                case TOO_DEEP -> SqlState.STATEMENT_TOO_COMPLEX;
-                case UNSUPPORTED -> SqlState.FEATURE_NOT_SUPPORTED;
-            }, message, failure);
+            return new TopNException(
+                    switch (syntax.kind()) {
+                        case MALFORMED -> SqlState.SYNTAX_ERROR;
+                        case TOO_DEEP -> SqlState.STATEMENT_TOO_COMPLEX;
+                        case UNSUPPORTED -> SqlState.FEATURE_NOT_SUPPORTED;
+                    },
+                    message,
+                    failure);
         }
         if (failure instanceof MemoryLimitException) {
             return new TopNException(SqlState.OUT_OF_MEMORY, message + "; see the setting memory_limit", failure);
@@ -31,14 +34,16 @@ final class Failures {
             return new TopNException(SqlState.OUT_OF_MEMORY, "the JVM is out of memory: " + message, failure);
         }
         if (failure instanceof StackOverflowError) {
-            return new TopNException(SqlState.STATEMENT_TOO_COMPLEX, "the statement is too complex for this thread's stack", failure);
+            return new TopNException(
+                    SqlState.STATEMENT_TOO_COMPLEX, "the statement is too complex for this thread's stack", failure);
         }
         if (failure instanceof UncheckedIOException io) {
             return FileErrors.failed("read or write a file", Objects.requireNonNull(io.getCause()));
         }
         if (failure instanceof InternalError) {
             // How the JVM reports a fault in a mapped file.
-            return new TopNException(SqlState.IO_ERROR, "a file of the database was cut short or cannot be read: " + message, failure);
+            return new TopNException(
+                    SqlState.IO_ERROR, "a file of the database was cut short or cannot be read: " + message, failure);
         }
         return new TopNException(SqlState.INTERNAL_ERROR, "internal error: " + failure, failure);
     }

@@ -60,7 +60,10 @@ final class Planner {
     }
 
     static List<ResultColumn> columns(BoundQuery query) {
-        return query.outputs().stream().map(output -> new ResultColumn(output.name(), output.variable().type(), output.table(), output.column())).toList();
+        return query.outputs().stream()
+                .map(output ->
+                        new ResultColumn(output.name(), output.variable().type(), output.table(), output.column()))
+                .toList();
     }
 
     static List<ResultColumn> columns(Write write) {
@@ -69,7 +72,14 @@ final class Planner {
         for (Expression value : returning.values()) {
             int ordinal = value instanceof Variable variable ? returning.row().indexOf(variable) : -1;
             String label = returning.names().get(columns.size());
-            columns.add(ordinal < 0 ? new ResultColumn(label, value.type()) : new ResultColumn(label, value.type(), write.table(), write.table().columns().get(ordinal)));
+            columns.add(
+                    ordinal < 0
+                            ? new ResultColumn(label, value.type())
+                            : new ResultColumn(
+                                    label,
+                                    value.type(),
+                                    write.table(),
+                                    write.table().columns().get(ordinal)));
         }
         return List.copyOf(columns);
     }
@@ -79,7 +89,9 @@ final class Planner {
         if (statement instanceof Query query) {
             BoundQuery bound = binder.query(query);
             Source source = compile(bound.plan());
-            Delivery delivery = LockRowsSource.occursIn(bound.plan()) || movesSequence(bound.plan()) ? Delivery.ROWS : Delivery.STREAM;
+            Delivery delivery = LockRowsSource.occursIn(bound.plan()) || movesSequence(bound.plan())
+                    ? Delivery.ROWS
+                    : Delivery.STREAM;
             return new Program(execution, List.copyOf(assumedRows.values()), source, columns(bound), delivery, null);
         }
         if (!(statement instanceof Dml dml)) {
@@ -90,8 +102,16 @@ final class Planner {
             write = write.with(write.input(), keys(write.table(), keyColumns));
         }
         write = write.with(optimize(usedOutputs(write)), write.returning());
-        Delivery delivery = keyColumns != null ? Delivery.COUNT_AND_KEYS : dml.returning().isEmpty() ? Delivery.COUNT : Delivery.COUNT_AND_ROWS;
-        return new Program(execution, List.copyOf(assumedRows.values()), WriteSource.of(write, Compiler.compile(write.input())), columns(write), delivery, write);
+        Delivery delivery = keyColumns != null
+                ? Delivery.COUNT_AND_KEYS
+                : dml.returning().isEmpty() ? Delivery.COUNT : Delivery.COUNT_AND_ROWS;
+        return new Program(
+                execution,
+                List.copyOf(assumedRows.values()),
+                WriteSource.of(write, Compiler.compile(write.input())),
+                columns(write),
+                delivery,
+                write);
     }
 
     Source compile(Plan plan) {
@@ -99,27 +119,53 @@ final class Planner {
     }
 
     private Plan optimize(Plan plan) {
-        return Optimizer.optimize(plan, binder.variables(), execution.settings(),
-                table -> assumedRows.computeIfAbsent(table.id(), id -> Map.entry(table, rowCount(execution, table))).getValue());
+        return Optimizer.optimize(
+                plan,
+                binder.variables(),
+                execution.settings(),
+                table -> assumedRows
+                        .computeIfAbsent(table.id(), id -> Map.entry(table, rowCount(execution, table)))
+                        .getValue());
     }
 
     /** The write's input without the columns that it does not read. */
     private static Plan usedOutputs(Write write) {
         Set<Variable> read = Expressions.variables(write.expressions());
-        List<Variable> used = write.input().outputs().stream().filter(read::contains).toList();
-        return used.size() == write.input().outputs().size() ? write.input() : new Project(write.input(), used.stream().map(Project.Assignment::keep).toList());
+        List<Variable> used =
+                write.input().outputs().stream().filter(read::contains).toList();
+        return used.size() == write.input().outputs().size()
+                ? write.input()
+                : new Project(
+                        write.input(),
+                        used.stream().map(Project.Assignment::keep).toList());
     }
 
     private Write.Returning keys(Table table, List<String> names) {
         Stream<Column> identities = table.columns().stream().filter(column -> column.identity() != null);
-        Stream<Column> primaryKey = table.primaryKey().stream().flatMap(key -> key.columns().stream()).map(table::column);
-        List<Column> keys = names.isEmpty() ? Stream.concat(identities, primaryKey).distinct().toList() : names.stream().map(table::column).toList();
-        List<Variable> row = table.columns().stream().map(column -> binder.variables().create(column.name(), column.type())).toList();
-        return new Write.Returning(row, keys.stream().map(Column::name).toList(), keys.stream().<Expression>map(column -> row.get(table.ordinal(column.id()))).toList());
+        Stream<Column> primaryKey = table.primaryKey().stream()
+                .flatMap(key -> key.columns().stream())
+                .map(table::column);
+        List<Column> keys = names.isEmpty()
+                ? Stream.concat(identities, primaryKey).distinct().toList()
+                : names.stream().map(table::column).toList();
+        List<Variable> row = table.columns().stream()
+                .map(column -> binder.variables().create(column.name(), column.type()))
+                .toList();
+        return new Write.Returning(
+                row,
+                keys.stream().map(Column::name).toList(),
+                keys.stream()
+                        .<Expression>map(column -> row.get(table.ordinal(column.id())))
+                        .toList());
     }
 
     private static boolean movesSequence(Plan plan) {
         return plan.inputs().stream().anyMatch(Planner::movesSequence)
-                || plan.expressions().stream().anyMatch(expression -> Expressions.anyMatch(expression, node -> node instanceof Call call && SEQUENCE_MOVERS.contains(call.function().name())));
+                || plan.expressions().stream()
+                        .anyMatch(expression -> Expressions.anyMatch(
+                                expression,
+                                node -> node instanceof Call call
+                                        && SEQUENCE_MOVERS.contains(
+                                                call.function().name())));
     }
 }

@@ -43,7 +43,13 @@ final class Program {
         COUNT_AND_KEYS
     }
 
-    Program(Execution execution, List<Map.Entry<Table, Long>> assumedRows, Source source, List<ResultColumn> columns, Delivery delivery, @Nullable Write write) {
+    Program(
+            Execution execution,
+            List<Map.Entry<Table, Long>> assumedRows,
+            Source source,
+            List<ResultColumn> columns,
+            Delivery delivery,
+            @Nullable Write write) {
         this.catalog = execution.catalog();
         this.settings = execution.settings();
         this.parameterTypes = execution.parameters().types().clone();
@@ -59,12 +65,15 @@ final class Program {
     }
 
     boolean suits(Execution execution) {
-        if (!catalog.equals(execution.catalog()) || !settings.equals(execution.settings()) || !Arrays.equals(parameterTypes, execution.parameters().types())) {
+        if (!catalog.equals(execution.catalog())
+                || !settings.equals(execution.settings())
+                || !Arrays.equals(parameterTypes, execution.parameters().types())) {
             return false;
         }
         for (int i = 0; i < assumedRows.size(); i++) {
             long then = Math.max(FEW_ROWS, assumedRows.get(i).getValue());
-            long now = Math.max(FEW_ROWS, Planner.rowCount(execution, assumedRows.get(i).getKey()));
+            long now = Math.max(
+                    FEW_ROWS, Planner.rowCount(execution, assumedRows.get(i).getKey()));
             if (Math.max(then, now) >= REPLAN_FACTOR * Math.min(then, now)) {
                 return false;
             }
@@ -78,11 +87,14 @@ final class Program {
     }
 
     /** Runs once for each row of parameters, as one insert. Null if the statement is not of the kind that allows it. */
-    @Nullable Result runForAll(Execution execution, Operator parameters) {
+    @Nullable
+    Result runForAll(Execution execution, Operator parameters) {
         if (batchInsert == null && write != null) {
             batchInsert = InsertSource.forBatches(write, List.of(parameterTypes));
         }
-        return batchInsert == null ? null : finish(batchInsert.open(new ExecutionContext(execution), parameters), execution);
+        return batchInsert == null
+                ? null
+                : finish(batchInsert.open(new ExecutionContext(execution), parameters), execution);
     }
 
     private Result finish(Operator rows, Execution execution) {

@@ -25,7 +25,8 @@ public final class Result implements AutoCloseable {
     private @Nullable Batch first;
     private @Nullable Supplier<TopNException> failure;
 
-    private Result(List<ResultColumn> columns, @Nullable Operator rows, long updateCount, @Nullable Result generatedKeys) {
+    private Result(
+            List<ResultColumn> columns, @Nullable Operator rows, long updateCount, @Nullable Result generatedKeys) {
         this.columns = columns;
         this.hasRows = rows != null;
         this.rows = rows;
@@ -142,7 +143,8 @@ public final class Result implements AutoCloseable {
         Execution running = execution;
         if (running != null) {
             running.abandon();
-            running.session().exclusively(() -> release(() -> SqlState.INVALID_CURSOR_STATE.error("the result is closed")));
+            running.session()
+                    .exclusively(() -> release(() -> SqlState.INVALID_CURSOR_STATE.error("the result is closed")));
         }
     }
 

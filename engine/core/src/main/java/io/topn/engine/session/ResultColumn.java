@@ -6,7 +6,11 @@ import io.topn.engine.type.Type;
 import org.jspecify.annotations.Nullable;
 
 /** A column of a result, with the column of a table that it shows, if it is one. */
-public record ResultColumn(String label, Type type, @Nullable Table table, @Nullable Column column) {
+public record ResultColumn(
+        String label,
+        Type type,
+        @Nullable Table table,
+        @Nullable Column column) {
     ResultColumn(String label, Type type) {
         this(label, type, null, null);
     }

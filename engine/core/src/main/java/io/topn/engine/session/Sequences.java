@@ -38,7 +38,8 @@ final class Sequences {
     long current(String name, Catalog catalog) {
         Long value = lastValues.get(find(name, catalog).id());
         if (value == null) {
-            throw SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE.error("currval of sequence \"" + name + "\" is not yet defined in this session");
+            throw SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE.error(
+                    "currval of sequence \"" + name + "\" is not yet defined in this session");
         }
         return value;
     }
@@ -58,12 +59,15 @@ final class Sequences {
             if (!name.matches()) {
                 throw SqlState.SYNTAX_ERROR.error("\"" + text + "\" is not the name of a sequence");
             }
-            ObjectName written = new ObjectName(name.group(1) == null ? null : unquote(name.group(1)), unquote(name.group(2)));
+            ObjectName written =
+                    new ObjectName(name.group(1) == null ? null : unquote(name.group(1)), unquote(name.group(2)));
             return catalog.get(Names.resolve(written, settings), Sequence.class);
         });
     }
 
     private static String unquote(String identifier) {
-        return identifier.startsWith("\"") ? identifier.substring(1, identifier.length() - 1).replace("\"\"", "\"") : identifier;
+        return identifier.startsWith("\"")
+                ? identifier.substring(1, identifier.length() - 1).replace("\"\"", "\"")
+                : identifier;
     }
 }

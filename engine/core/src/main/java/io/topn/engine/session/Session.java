@@ -68,7 +68,9 @@ public final class Session implements AutoCloseable {
             Prepared prepared = statements.get(key);
             if (prepared == null) {
                 prepared = new Prepared(this, Sql.parse(sql), keyColumns);
-                if (sql.length() <= MOST_CACHED_CHARACTERS && statements.put(key, prepared) == null && statements.size() > CACHED_STATEMENTS) {
+                if (sql.length() <= MOST_CACHED_CHARACTERS
+                        && statements.put(key, prepared) == null
+                        && statements.size() > CACHED_STATEMENTS) {
                     statements.remove(statements.keySet().iterator().next());
                 }
             }

@@ -28,7 +28,8 @@ final class SettingCommands {
     static Settings forStatement(Settings settings, Map<String, String> chosen) {
         for (String name : chosen.keySet()) {
             if (Settings.named(name).scope() == Setting.Scope.DATABASE) {
-                throw SqlState.CANT_CHANGE_RUNTIME_PARAM.error(name + " has one value for the whole database, and cannot be set for a statement");
+                throw SqlState.CANT_CHANGE_RUNTIME_PARAM.error(
+                        name + " has one value for the whole database, and cannot be set for a statement");
             }
         }
         return settings.with(chosen);
@@ -39,7 +40,8 @@ final class SettingCommands {
         Setting<?> setting = Settings.named(name);
         boolean shared = global || setting.scope() == Setting.Scope.DATABASE;
         Settings origin = shared ? Settings.DEFAULTS : session.initialSettings();
-        UnaryOperator<Settings> change = settings -> value == null ? settings.withValueOf(setting, origin) : settings.with(name, value);
+        UnaryOperator<Settings> change =
+                settings -> value == null ? settings.withValueOf(setting, origin) : settings.with(name, value);
         Settings changed = change.apply(session.settings());
         if (setting.equals(Settings.SEARCH_PATH)) {
             Names.requireSchema(changed.get(Settings.SEARCH_PATH), session.catalog());
@@ -60,18 +62,31 @@ final class SettingCommands {
     }
 
     Result show(String subject) {
-        return Result.ofCells(columns(subject), switch (subject) {
-            case ALL -> Settings.all().stream().map(setting -> List.of(setting.name(), valueOf(setting), setting.meaning())).toList();
-            case TABLES -> session.catalog().all(Definition.class).stream()
-                    .filter(definition -> (definition instanceof Table || definition instanceof View) && Name.matches(definition.name().schema(), session.schema()))
-                    .map(definition -> definition.name().name()).sorted(String.CASE_INSENSITIVE_ORDER).map(List::of).toList();
-            case "transaction_isolation" -> List.of(List.of(Name.fold(session.isolation().name()).replace('_', ' ')));
-            case "transaction_read_only" -> List.of(List.of(session.readOnly()));
-            default -> List.of(List.of(valueOf(Settings.named(subject))));
-        });
+        return Result.ofCells(
+                columns(subject),
+                switch (subject) {
+                    case ALL ->
+                        Settings.all().stream()
+                                .map(setting -> List.of(setting.name(), valueOf(setting), setting.meaning()))
+                                .toList();
+                    case TABLES ->
+                        session.catalog().all(Definition.class).stream()
+                                .filter(definition -> (definition instanceof Table || definition instanceof View)
+                                        && Name.matches(definition.name().schema(), session.schema()))
+                                .map(definition -> definition.name().name())
+                                .sorted(String.CASE_INSENSITIVE_ORDER)
+                                .map(List::of)
+                                .toList();
+                    case "transaction_isolation" ->
+                        List.of(List.of(Name.fold(session.isolation().name()).replace('_', ' ')));
+                    case "transaction_read_only" -> List.of(List.of(session.readOnly()));
+                    default -> List.of(List.of(valueOf(Settings.named(subject))));
+                });
     }
 
     private String valueOf(Setting<?> setting) {
-        return String.valueOf((setting.scope() == Setting.Scope.DATABASE ? session.database().settings() : session.settings()).get(setting));
+        return String.valueOf(
+                (setting.scope() == Setting.Scope.DATABASE ? session.database().settings() : session.settings())
+                        .get(setting));
     }
 }

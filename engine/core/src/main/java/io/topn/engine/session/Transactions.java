@@ -113,7 +113,8 @@ final class Transactions {
 
     private Transaction requireLasting(String subject) {
         if (autoCommit && open == null) {
-            throw SqlState.NO_ACTIVE_SQL_TRANSACTION.error(subject + " needs a transaction: say BEGIN, or turn auto-commit off");
+            throw SqlState.NO_ACTIVE_SQL_TRANSACTION.error(
+                    subject + " needs a transaction: say BEGIN, or turn auto-commit off");
         }
         return lasting();
     }
@@ -148,7 +149,8 @@ final class Transactions {
                 transaction.commit(settings.get(Settings.SYNCHRONOUS_COMMIT));
                 return result;
             } catch (TopNException e) {
-                if (!single || (e.state() != SqlState.SERIALIZATION_FAILURE && e.state() != SqlState.DEADLOCK_DETECTED)) {
+                if (!single
+                        || (e.state() != SqlState.SERIALIZATION_FAILURE && e.state() != SqlState.DEADLOCK_DETECTED)) {
                     throw e;
                 }
             } finally {

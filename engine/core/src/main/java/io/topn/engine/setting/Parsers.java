@@ -17,7 +17,8 @@ public final class Parsers {
     }
 
     static Function<String, Long> whole(long least, long most) {
-        String expected = "a whole number " + (most == Long.MAX_VALUE ? "of at least " + least : "from " + least + " to " + most);
+        String expected =
+                "a whole number " + (most == Long.MAX_VALUE ? "of at least " + least : "from " + least + " to " + most);
         return text -> within(text, Long::valueOf, least, most, expected);
     }
 
@@ -26,11 +27,17 @@ public final class Parsers {
     }
 
     static Long bytes(String text) {
-        return within(text, Parsers::scaledBytes, 1L << 20, Long.MAX_VALUE, "a size of at least 1MB, such as 512MB or 4GB");
+        return within(
+                text, Parsers::scaledBytes, 1L << 20, Long.MAX_VALUE, "a size of at least 1MB, such as 512MB or 4GB");
     }
 
     static Long millis(String text) {
-        return within(text, Parsers::scaledMillis, 0L, (long) Integer.MAX_VALUE, "a time such as 500 (milliseconds), 500ms, 5s or 2min");
+        return within(
+                text,
+                Parsers::scaledMillis,
+                0L,
+                (long) Integer.MAX_VALUE,
+                "a time such as 500 (milliseconds), 500ms, 5s or 2min");
     }
 
     private static long scaledMillis(String text) {
@@ -59,7 +66,8 @@ public final class Parsers {
         return (long) (Double.parseDouble(number) * (1L << (10 * power)));
     }
 
-    private static <T extends Comparable<T>> T within(String text, Function<String, T> parser, T least, T most, String expected) {
+    private static <T extends Comparable<T>> T within(
+            String text, Function<String, T> parser, T least, T most, String expected) {
         T value;
         try {
             value = parser.apply(text);

@@ -8,7 +8,8 @@ import java.util.function.Function;
  *
  * @param parser turns the user's text into a value, or throws {@link IllegalArgumentException} with what it expects
  */
-public record Setting<T>(String name, Class<T> type, T defaultValue, Scope scope, Function<String, T> parser, String meaning) {
+public record Setting<T>(
+        String name, Class<T> type, T defaultValue, Scope scope, Function<String, T> parser, String meaning) {
     public enum Scope {
         /** May differ per session and per statement. SET GLOBAL changes it for later sessions too. */
         SESSION,

@@ -16,44 +16,117 @@ public record Settings(Map<String, Object> chosen) {
 
     public static final Settings DEFAULTS = new Settings(Map.of());
 
-    public static final Setting<Long> TOPN_OPT_LIMIT_THRESHOLD = count("topn_opt_limit_threshold", Long.MAX_VALUE,
+    public static final Setting<Long> TOPN_OPT_LIMIT_THRESHOLD = count(
+            "topn_opt_limit_threshold",
+            Long.MAX_VALUE,
             "Optimize only when LIMIT is at most this; 0 turns every TopN optimization off.");
-    public static final Setting<Long> LATE_MATERIALIZATION_MAX_ROWS = count("late_materialization_max_rows", Long.MAX_VALUE,
-            "Fetch columns late only when LIMIT is at most this.");
-    public static final Setting<Double> TOPN_FILTER_RATIO = define("topn_filter_ratio", Double.class, 0.5, Scope.SESSION, Parsers::share,
+    public static final Setting<Long> LATE_MATERIALIZATION_MAX_ROWS = count(
+            "late_materialization_max_rows", Long.MAX_VALUE, "Fetch columns late only when LIMIT is at most this.");
+    public static final Setting<Double> TOPN_FILTER_RATIO = define(
+            "topn_filter_ratio",
+            Double.class,
+            0.5,
+            Scope.SESSION,
+            Parsers::share,
             "No runtime cutoff when limit + offset exceeds this share of the table; 0 turns the cutoff off.");
-    public static final Setting<Boolean> TWO_PHASE_READ = flag("enable_two_phase_read_opt", true,
+    public static final Setting<Boolean> TWO_PHASE_READ = flag(
+            "enable_two_phase_read_opt",
+            true,
             "Rank on the sort terms alone, then fetch the other columns for the winners.");
-    public static final Setting<Boolean> READ_IN_ORDER = flag("optimize_read_in_order", true,
-            "Read in the order of the sort key or an index when ORDER BY follows it.");
-    public static final Setting<Boolean> READ_IN_ORDER_THROUGH_JOIN = flag("query_plan_read_in_order_through_join", true,
+    public static final Setting<Boolean> READ_IN_ORDER = flag(
+            "optimize_read_in_order", true, "Read in the order of the sort key or an index when ORDER BY follows it.");
+    public static final Setting<Boolean> READ_IN_ORDER_THROUGH_JOIN = flag(
+            "query_plan_read_in_order_through_join",
+            true,
             "Keep a table's order through the joins above it, and stop early.");
-    public static final Setting<Long> MAX_THREADS = define("max_threads", Long.class, (long) Runtime.getRuntime().availableProcessors(),
-            Scope.SESSION, Parsers.whole(1, 1024), "The most threads that one statement uses, the caller's included.");
-    public static final Setting<ZoneId> TIME_ZONE = define("timezone", ZoneId.class, ZoneId.systemDefault(), Scope.SESSION, Parsers::zone,
+    public static final Setting<Long> MAX_THREADS = define(
+            "max_threads",
+            Long.class,
+            (long) Runtime.getRuntime().availableProcessors(),
+            Scope.SESSION,
+            Parsers.whole(1, 1024),
+            "The most threads that one statement uses, the caller's included.");
+    public static final Setting<ZoneId> TIME_ZONE = define(
+            "timezone",
+            ZoneId.class,
+            ZoneId.systemDefault(),
+            Scope.SESSION,
+            Parsers::zone,
             "The zone in which timestamps with time zone are read, shown and truncated.");
-    public static final Setting<Long> MEMORY_LIMIT = define("memory_limit", Long.class, Runtime.getRuntime().maxMemory() / 2,
-            Scope.DATABASE, Parsers::bytes, "The bytes that queries, write buffers and in-memory tables may hold together.");
+    public static final Setting<Long> MEMORY_LIMIT = define(
+            "memory_limit",
+            Long.class,
+            Runtime.getRuntime().maxMemory() / 2,
+            Scope.DATABASE,
+            Parsers::bytes,
+            "The bytes that queries, write buffers and in-memory tables may hold together.");
 
-    public static final Setting<String> SEARCH_PATH = define("search_path", String.class, "public", Scope.SESSION, text -> text,
+    public static final Setting<String> SEARCH_PATH = define(
+            "search_path",
+            String.class,
+            "public",
+            Scope.SESSION,
+            text -> text,
             "The schema in which unqualified names are looked up and created.");
-    public static final Setting<Long> STATEMENT_TIMEOUT = define("statement_timeout", Long.class, 0L, Scope.SESSION, Parsers::millis,
+    public static final Setting<Long> STATEMENT_TIMEOUT = define(
+            "statement_timeout",
+            Long.class,
+            0L,
+            Scope.SESSION,
+            Parsers::millis,
             "The milliseconds after which a statement is cancelled; 0 for never.");
-    public static final Setting<Long> LOCK_TIMEOUT = define("lock_timeout", Long.class, 10_000L, Scope.SESSION, Parsers::millis,
+    public static final Setting<Long> LOCK_TIMEOUT = define(
+            "lock_timeout",
+            Long.class,
+            10_000L,
+            Scope.SESSION,
+            Parsers::millis,
             "The milliseconds for which a statement waits for one lock; 0 for no limit.");
-    public static final Setting<Boolean> SYNCHRONOUS_COMMIT = flag("synchronous_commit", true,
+    public static final Setting<Boolean> SYNCHRONOUS_COMMIT = flag(
+            "synchronous_commit",
+            true,
             "Force each commit to disk before acknowledging it. If off, a power loss may lose the latest commits.");
-    public static final Setting<Long> SEGMENT_ROWS = define("segment_rows", Long.class, 1L << 20, Scope.SESSION, Parsers.whole(1, 1 << 24),
+    public static final Setting<Long> SEGMENT_ROWS = define(
+            "segment_rows",
+            Long.class,
+            1L << 20,
+            Scope.SESSION,
+            Parsers.whole(1, 1 << 24),
             "For new tables: the most rows in a segment.");
-    public static final Setting<Long> GRANULE_ROWS = define("granule_rows", Long.class, 8192L, Scope.SESSION, Parsers.whole(1, 1 << 16),
+    public static final Setting<Long> GRANULE_ROWS = define(
+            "granule_rows",
+            Long.class,
+            8192L,
+            Scope.SESSION,
+            Parsers.whole(1, 1 << 16),
             "For new tables: the rows in a granule.");
-    public static final Setting<Long> ZONE_ROWS = define("zone_rows", Long.class, 0L, Scope.SESSION, Parsers.whole(0, 1 << 16),
+    public static final Setting<Long> ZONE_ROWS = define(
+            "zone_rows",
+            Long.class,
+            0L,
+            Scope.SESSION,
+            Parsers.whole(0, 1 << 16),
             "For new tables: the rows in a zone; 0 for a 64th of a granule.");
-    public static final Setting<Long> BUFFER_ROWS = define("buffer_rows", Long.class, 1L << 14, Scope.SESSION, Parsers.whole(1, 1 << 20),
+    public static final Setting<Long> BUFFER_ROWS = define(
+            "buffer_rows",
+            Long.class,
+            1L << 14,
+            Scope.SESSION,
+            Parsers.whole(1, 1 << 20),
             "For new tables: the rows at which a write buffer becomes a segment.");
-    public static final Setting<Boolean> AUTO_COMPACTION = define("enable_auto_compaction", Boolean.class, true, Scope.DATABASE, Parsers::flag,
+    public static final Setting<Boolean> AUTO_COMPACTION = define(
+            "enable_auto_compaction",
+            Boolean.class,
+            true,
+            Scope.DATABASE,
+            Parsers::flag,
             "Merge small, overlapping and sparse segments without being asked.");
-    public static final Setting<Boolean> BACKGROUND_UPKEEP = define("enable_background_upkeep", Boolean.class, true, Scope.DATABASE, Parsers::flag,
+    public static final Setting<Boolean> BACKGROUND_UPKEEP = define(
+            "enable_background_upkeep",
+            Boolean.class,
+            true,
+            Scope.DATABASE,
+            Parsers::flag,
             "Flush, merge and checkpoint on background threads. If off, the committing thread does it.");
 
     public static Collection<Setting<?>> all() {
@@ -102,7 +175,8 @@ public record Settings(Map<String, Object> chosen) {
         return define(name, Long.class, defaultValue, Scope.SESSION, Parsers.whole(0, Long.MAX_VALUE), meaning);
     }
 
-    private static <T> Setting<T> define(String name, Class<T> type, T defaultValue, Scope scope, Function<String, T> parser, String meaning) {
+    private static <T> Setting<T> define(
+            String name, Class<T> type, T defaultValue, Scope scope, Function<String, T> parser, String meaning) {
         Setting<T> setting = new Setting<>(name, type, defaultValue, scope, parser, meaning);
         REGISTRY.put(name, setting);
         return setting;

@@ -17,7 +17,8 @@ record Backup(Folder source, Folder target, Runnable checkCancelled) {
     void write(State state, byte[] manifest) {
         try {
             if (!target.list().isEmpty() || !target.tryLock()) {
-                throw SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE.error("cannot back up to " + target.location() + ": the folder is not empty");
+                throw SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE.error(
+                        "cannot back up to " + target.location() + ": the folder is not empty");
             }
             try {
                 for (HeldPart part : state.parts()) {
@@ -39,9 +40,11 @@ record Backup(Folder source, Folder target, Runnable checkCancelled) {
 
     private void copy(long segment) throws IOException {
         String name = SegmentStore.fileName(segment);
-        try (Folder.Contents from = source.read(name); Folder.Output to = target.create(name)) {
+        try (Folder.Contents from = source.read(name);
+                Folder.Output to = target.create(name)) {
             ByteBuffer bytes = from.bytes();
-            Segment.open(segment, FileErrors.path(source, name), SegmentSource.of(bytes)).verify();
+            Segment.open(segment, FileErrors.path(source, name), SegmentSource.of(bytes))
+                    .verify();
             byte[] some = new byte[Math.min(COPY_BYTES, bytes.limit())];
             for (int at = 0; at < bytes.limit(); at += some.length) {
                 checkCancelled.run();

@@ -38,7 +38,8 @@ final class ChangeCodec {
             out.tag(ADD_SEGMENT).int32(add.table()).int64(add.part());
         } else if (change instanceof Change.Append append) {
             out.tag(APPEND).int32(append.table()).int64(append.part());
-            out.list(append.columns(), column -> out.int32(column.id()).kind(column.kind())).bytes(append.rows().array());
+            out.list(append.columns(), column -> out.int32(column.id()).kind(column.kind()))
+                    .bytes(append.rows().array());
         } else if (change instanceof Change.Delete delete) {
             out.tag(DELETE).int32(delete.table()).int64(delete.part()).bitmap(delete.rows());
         } else if (change instanceof Change.RemovePart remove) {
@@ -54,7 +55,12 @@ final class ChangeCodec {
             case DEFINE -> new Change.Define(DefinitionCodec.definition(in));
             case UNDEFINE -> new Change.Undefine(DefinitionCodec.name(in));
             case ADD_SEGMENT -> new Change.AddSegment(in.int32(), in.int64());
-            case APPEND -> new Change.Append(in.int32(), in.int64(), in.list(() -> new StoredColumn(in.int32(), in.kind())), ByteBuffer.wrap(in.bytes()));
+            case APPEND ->
+                new Change.Append(
+                        in.int32(),
+                        in.int64(),
+                        in.list(() -> new StoredColumn(in.int32(), in.kind())),
+                        ByteBuffer.wrap(in.bytes()));
             case DELETE -> new Change.Delete(in.int32(), in.int64(), in.bitmap());
             case REMOVE_PART -> new Change.RemovePart(in.int32(), in.int64());
             case COUNT -> new Change.Count(in.int32(), in.int64(), in.flag());

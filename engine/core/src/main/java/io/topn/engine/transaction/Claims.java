@@ -102,12 +102,16 @@ public final class Claims {
         acquireWithin(table, LockNames.rows(table, version, positions), Mode.EXCLUSIVE, "a row of ");
         if (isWrittenSince(table)) {
             RowSet rows = RowSet.of(version, positions);
-            if (rows.countLiveIn(transaction.draft(table.id()).on(store.committer().latest().version(table.id()))) < rows.size()) {
+            if (rows.countLiveIn(transaction
+                            .draft(table.id())
+                            .on(store.committer().latest().version(table.id())))
+                    < rows.size()) {
                 throw conflict(table.name());
             }
             if (table.model() == Model.MERGE_ON_READ) {
                 List<Integer> key = KeyPart.columns(table.sortKey());
-                findStored(table, current(table), key, Rows.read(version.stored(), table.storedColumns(key), positions));
+                findStored(
+                        table, current(table), key, Rows.read(version.stored(), table.storedColumns(key), positions));
             }
         }
     }
@@ -125,7 +129,10 @@ public final class Claims {
     /** Those of the rows that others have locked just now. */
     public long[] heldByOthers(Table table, TableVersion version, long[] positions) {
         long[] names = LockNames.rows(table, version, positions);
-        return IntStream.range(0, names.length).filter(i -> !store.locks().isFree(owner, names[i])).mapToLong(i -> positions[i]).toArray();
+        return IntStream.range(0, names.length)
+                .filter(i -> !store.locks().isFree(owner, names[i]))
+                .mapToLong(i -> positions[i])
+                .toArray();
     }
 
     /** Gives up the locks of this run of the statement. */
@@ -136,9 +143,12 @@ public final class Claims {
     /** For each key, whether a row has it among the latest committed and the transaction's own, whatever the snapshot. */
     public boolean[] existNow(Table table, List<Integer> columns, Batch keys) {
         try (Snapshot latest = store.committer().pin()) {
-            TableVersion version = transaction.draft(table.id()).on(latest.state().version(table.id()));
-            boolean anyVersionWillDo = table.model() != Model.MERGE_ON_READ || KeyPart.columns(table.sortKey()).containsAll(columns);
-            return KeyFinder.find(table, anyVersionWillDo ? version.stored() : version.visible(table), columns, keys).found();
+            TableVersion version =
+                    transaction.draft(table.id()).on(latest.state().version(table.id()));
+            boolean anyVersionWillDo = table.model() != Model.MERGE_ON_READ
+                    || KeyPart.columns(table.sortKey()).containsAll(columns);
+            return KeyFinder.find(table, anyVersionWillDo ? version.stored() : version.visible(table), columns, keys)
+                    .found();
         }
     }
 
@@ -150,10 +160,16 @@ public final class Claims {
         Matches found = KeyFinder.find(table, current.stored(), columns, keys);
         if (isWrittenSince(table)) {
             try (Snapshot latest = store.committer().pin()) {
-                List<PartView> now = transaction.draft(table.id()).on(latest.state().version(table.id())).stored();
-                Set<Long> idsNow = setOf(KeyFinder.find(table, now, columns, keys).rowIds(now));
+                List<PartView> now = transaction
+                        .draft(table.id())
+                        .on(latest.state().version(table.id()))
+                        .stored();
+                Set<Long> idsNow =
+                        setOf(KeyFinder.find(table, now, columns, keys).rowIds(now));
                 // Compaction may have dropped superseded rows meanwhile, which changes nothing.
-                if (!setOf(found.rowIds(current.stored())).containsAll(idsNow) || !idsNow.containsAll(setOf(found.liveIn(current.visible(table)).rowIds(current.stored())))) {
+                if (!setOf(found.rowIds(current.stored())).containsAll(idsNow)
+                        || !idsNow.containsAll(
+                                setOf(found.liveIn(current.visible(table)).rowIds(current.stored())))) {
                     throw conflict(table.name());
                 }
             }
@@ -186,14 +202,18 @@ public final class Claims {
     @SuppressWarnings("ReferenceEquality")
     private void requireSame(Name name, Function<Catalog, Optional<? extends Definition>> lookUp) {
         Catalog latest = store.catalog();
-        if (latest != seen.catalog() && lookUp.apply(latest).orElse(null) != lookUp.apply(seen.catalog()).orElse(null)) {
+        if (latest != seen.catalog()
+                && lookUp.apply(latest).orElse(null)
+                        != lookUp.apply(seen.catalog()).orElse(null)) {
             throw conflict(name);
         }
     }
 
     private RuntimeException conflict(Name subject) {
-        return transaction.restartsStatements() ? new Restart()
-                : SqlState.SERIALIZATION_FAILURE.error("could not serialize access: another transaction has changed \"" + subject + "\" since this one's snapshot; roll back and try again");
+        return transaction.restartsStatements()
+                ? new Restart()
+                : SqlState.SERIALIZATION_FAILURE.error("could not serialize access: another transaction has changed \""
+                        + subject + "\" since this one's snapshot; roll back and try again");
     }
 
     private void acquireName(Name name, Mode mode) {
@@ -207,7 +227,8 @@ public final class Claims {
     private void acquireWithin(Table table, long[] names, Mode mode, String what) {
         long whole = LockNames.table(table);
         if (!owner.holds(whole, Mode.EXCLUSIVE)
-                && (owner.count() + names.length <= ESCALATION_LOCKS || store.locks().tryAcquire(owner, new long[] {whole}, 0, Mode.EXCLUSIVE) == 0)) {
+                && (owner.count() + names.length <= ESCALATION_LOCKS
+                        || store.locks().tryAcquire(owner, new long[] {whole}, 0, Mode.EXCLUSIVE) == 0)) {
             acquire(names, mode, table, what);
         }
     }
@@ -215,7 +236,9 @@ public final class Claims {
     /** A few at a time, so that other writers get their turn at the locks. */
     private void acquire(long[] all, Mode mode, Table table, String what) {
         for (int from = 0; from < all.length; from += NAMES_PER_TURN) {
-            long[] names = all.length <= NAMES_PER_TURN ? all : Arrays.copyOfRange(all, from, Math.min(all.length, from + NAMES_PER_TURN));
+            long[] names = all.length <= NAMES_PER_TURN
+                    ? all
+                    : Arrays.copyOfRange(all, from, Math.min(all.length, from + NAMES_PER_TURN));
             for (int at = 0; (at = store.locks().tryAcquire(owner, names, at, mode)) < names.length; at++) {
                 store.locks().await(owner, names[at], mode, patience, what + "table \"" + table.name() + "\"");
             }

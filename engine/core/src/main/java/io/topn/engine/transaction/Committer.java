@@ -30,7 +30,10 @@ final class Committer {
         final Proposal proposal;
         final boolean sync;
         final Thread thread = Thread.currentThread();
-        @Nullable Throwable failure;
+
+        @Nullable
+        Throwable failure;
+
         volatile boolean done;
         volatile boolean leads;
 
@@ -222,7 +225,8 @@ final class Committer {
     private void publishParts(State next, List<HeldPart> added) {
         Snapshot previous = current;
         Set<HeldPart> kept = new HashSet<>(next.parts());
-        Stream.concat(previous.state().parts().stream(), added.stream()).forEach(part -> part.keepFile(kept.contains(part)));
+        Stream.concat(previous.state().parts().stream(), added.stream())
+                .forEach(part -> part.keepFile(kept.contains(part)));
         current = new Snapshot(next);
         previous.close();
     }

@@ -69,7 +69,8 @@ final class Compaction {
 
     private void flush() {
         long[] positions = Rows.live(views);
-        int[] sorted = segments.writeUnsorted(table, Rows.read(views, table.storedColumns(), positions), checkCancelled, outputs);
+        int[] sorted = segments.writeUnsorted(
+                table, Rows.read(views, table.storedColumns(), positions), checkCancelled, outputs);
         for (int rank = 0; rank < sorted.length; rank++) {
             place(positions[sorted[rank]], rank);
         }
@@ -89,10 +90,22 @@ final class Compaction {
                 }
                 round.add(positions);
             }
-            List<List<Piece>> written = round.stream().<List<Piece>>map(unused -> new ArrayList<>()).toList();
+            List<List<Piece>> written =
+                    round.stream().<List<Piece>>map(unused -> new ArrayList<>()).toList();
             try {
-                parallelism.runner().run(round.size(), task -> segments.write(table, round.get(task).length,
-                        (from, to) -> Rows.read(views, table.storedColumns(), Arrays.copyOfRange(round.get(task), from, to)), checkCancelled, written.get(task)));
+                parallelism
+                        .runner()
+                        .run(
+                                round.size(),
+                                task -> segments.write(
+                                        table,
+                                        round.get(task).length,
+                                        (from, to) -> Rows.read(
+                                                views,
+                                                table.storedColumns(),
+                                                Arrays.copyOfRange(round.get(task), from, to)),
+                                        checkCancelled,
+                                        written.get(task)));
             } finally {
                 written.forEach(outputs::addAll);
             }
@@ -132,7 +145,11 @@ final class Compaction {
             inputs.get(i).held().movedTo(new Move(outputs, ranks[i]));
             revision.remove(table.id(), inputs.get(i).id());
         }
-        RowSet deletedSince = RowSet.of(inputs, input -> RoaringBitmap.andNot(Objects.requireNonNull(latest.find(input.id())).view().deleted(), input.view().deleted()));
+        RowSet deletedSince = RowSet.of(
+                inputs,
+                input -> RoaringBitmap.andNot(
+                        Objects.requireNonNull(latest.find(input.id())).view().deleted(),
+                        input.view().deleted()));
         // Once its rows are in a segment, nothing would hide what a merge-on-read buffer supersedes.
         revision.delete(table.id(), deletedSince.plus(version.superseded(table)));
     }

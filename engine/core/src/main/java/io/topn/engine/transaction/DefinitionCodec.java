@@ -39,11 +39,19 @@ final class DefinitionCodec {
             writeTable(out.tag(TABLE), table);
         } else if (definition instanceof View view) {
             write(out.tag(VIEW), view.name());
-            out.list(view.columns(), out::text).text(view.sql()).text(view.searchSchema()).list(view.reads(), name -> write(out, name));
+            out.list(view.columns(), out::text)
+                    .text(view.sql())
+                    .text(view.searchSchema())
+                    .list(view.reads(), name -> write(out, name));
         } else if (definition instanceof Sequence sequence) {
             write(out.tag(SEQUENCE).int32(sequence.id()), sequence.name());
             write(out, sequence.type());
-            out.int64(sequence.start()).int64(sequence.first()).int64(sequence.increment()).int64(sequence.min()).int64(sequence.max()).flag(sequence.cycle());
+            out.int64(sequence.start())
+                    .int64(sequence.first())
+                    .int64(sequence.increment())
+                    .int64(sequence.min())
+                    .int64(sequence.max())
+                    .flag(sequence.cycle());
         }
     }
 
@@ -53,7 +61,17 @@ final class DefinitionCodec {
             case SCHEMA -> new Schema(in.text());
             case TABLE -> table(in);
             case VIEW -> new View(name(in), in.list(in::text), in.text(), in.text(), in.list(() -> name(in)));
-            case SEQUENCE -> new Sequence(in.int32(), name(in), type(in), in.int64(), in.int64(), in.int64(), in.int64(), in.int64(), in.flag());
+            case SEQUENCE ->
+                new Sequence(
+                        in.int32(),
+                        name(in),
+                        type(in),
+                        in.int64(),
+                        in.int64(),
+                        in.int64(),
+                        in.int64(),
+                        in.int64(),
+                        in.flag());
             default -> throw RecordReader.unknown("definition " + tag);
         };
     }
@@ -67,7 +85,10 @@ final class DefinitionCodec {
     }
 
     private static void write(RecordWriter out, Type type) {
-        out.choice(type.id()).int32(type.precision()).int32(type.scale()).optional(type.element(), element -> write(out, element));
+        out.choice(type.id())
+                .int32(type.precision())
+                .int32(type.scale())
+                .optional(type.element(), element -> write(out, element));
     }
 
     private static Type type(RecordReader in) {
@@ -80,19 +101,52 @@ final class DefinitionCodec {
         write(out, table.sortKey());
         out.choice(table.model());
         out.list(table.indexes(), index -> write(out.text(index.name()).choice(index.role()), index.key()));
-        out.list(table.checks(), check -> out.text(check.name()).text(check.sql()).text(check.table()).list(check.columns().entrySet(), read -> out.text(read.getKey()).int32(read.getValue())));
-        out.list(table.foreignKeys(), key -> out.text(key.name()).list(key.columns(), out::int32).int32(key.parentTable())
-                .list(key.parentColumns(), out::int32).choice(key.onDelete()).choice(key.onUpdate()));
+        out.list(
+                table.checks(),
+                check -> out.text(check.name())
+                        .text(check.sql())
+                        .text(check.table())
+                        .list(
+                                check.columns().entrySet(),
+                                read -> out.text(read.getKey()).int32(read.getValue())));
+        out.list(
+                table.foreignKeys(),
+                key -> out.text(key.name())
+                        .list(key.columns(), out::int32)
+                        .int32(key.parentTable())
+                        .list(key.parentColumns(), out::int32)
+                        .choice(key.onDelete())
+                        .choice(key.onUpdate()));
         write(out, table.placement());
         Sizes sizes = table.sizes();
-        out.int32(sizes.segmentRows()).int32(sizes.layout().granuleRows()).int32(sizes.layout().zoneRows()).int32(sizes.bufferRows());
+        out.int32(sizes.segmentRows())
+                .int32(sizes.layout().granuleRows())
+                .int32(sizes.layout().zoneRows())
+                .int32(sizes.bufferRows());
     }
 
     private static Table table(RecordReader in) {
-        return new Table(in.int32(), name(in), in.list(() -> column(in)), in.int32(), key(in), in.choice(Model.class),
+        return new Table(
+                in.int32(),
+                name(in),
+                in.list(() -> column(in)),
+                in.int32(),
+                key(in),
+                in.choice(Model.class),
                 in.list(() -> new Index(in.text(), in.choice(Index.Role.class), key(in))),
-                in.list(() -> new Check(in.text(), in.text(), in.text(), in.list(() -> Map.entry(in.text(), in.int32())).stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)))),
-                in.list(() -> new ForeignKey(in.text(), in.list(in::int32), in.int32(), in.list(in::int32), in.choice(ForeignKey.Action.class), in.choice(ForeignKey.Action.class))),
+                in.list(() -> new Check(
+                        in.text(),
+                        in.text(),
+                        in.text(),
+                        in.list(() -> Map.entry(in.text(), in.int32())).stream()
+                                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)))),
+                in.list(() -> new ForeignKey(
+                        in.text(),
+                        in.list(in::int32),
+                        in.int32(),
+                        in.list(in::int32),
+                        in.choice(ForeignKey.Action.class),
+                        in.choice(ForeignKey.Action.class))),
                 placement(in),
                 new Sizes(in.int32(), new Layout(in.int32(), in.int32()), in.int32()));
     }
@@ -108,7 +162,14 @@ final class DefinitionCodec {
     }
 
     private static Column column(RecordReader in) {
-        return new Column(in.int32(), in.text(), type(in), in.flag(), in.optional(in::text), in.optional(() -> new Column.Identity(name(in), in.flag())), in.scalar());
+        return new Column(
+                in.int32(),
+                in.text(),
+                type(in),
+                in.flag(),
+                in.optional(in::text),
+                in.optional(() -> new Column.Identity(name(in), in.flag())),
+                in.scalar());
     }
 
     private static void write(RecordWriter out, List<KeyPart> key) {
@@ -121,11 +182,20 @@ final class DefinitionCodec {
 
     private static void write(RecordWriter out, Placement placement) {
         out.list(placement.partitionColumns(), out::int32);
-        out.list(placement.partitions(), partition -> out.text(partition.name()).optional(partition.from(), from -> out.list(from, out::scalar)).list(partition.lessThan(), out::scalar));
+        out.list(
+                placement.partitions(),
+                partition -> out.text(partition.name())
+                        .optional(partition.from(), from -> out.list(from, out::scalar))
+                        .list(partition.lessThan(), out::scalar));
         out.list(placement.bucketColumns(), out::int32).int32(placement.buckets());
     }
 
     private static Placement placement(RecordReader in) {
-        return new Placement(in.list(in::int32), in.list(() -> new Placement.Partition(in.text(), in.optional(() -> in.list(in::scalar)), in.list(in::scalar))), in.list(in::int32), in.int32());
+        return new Placement(
+                in.list(in::int32),
+                in.list(() -> new Placement.Partition(
+                        in.text(), in.optional(() -> in.list(in::scalar)), in.list(in::scalar))),
+                in.list(in::int32),
+                in.int32());
     }
 }

@@ -44,10 +44,16 @@ record Draft(TableVersion own, RowSet deleted) {
         revision.delete(table.id(), deleted);
         for (Piece piece : own.pieces()) {
             if (piece.isBuffer()) {
-                revision.append(table, piece.buffer().columns(), piece.buffer().copy(piece.view().rowCount(), piece.view().deleted()));
+                revision.append(
+                        table,
+                        piece.buffer().columns(),
+                        piece.buffer()
+                                .copy(piece.view().rowCount(), piece.view().deleted()));
             } else {
                 revision.addSegment(table.id(), piece);
-                revision.delete(table.id(), RowSet.of(List.of(piece), segment -> segment.view().deleted()));
+                revision.delete(
+                        table.id(),
+                        RowSet.of(List.of(piece), segment -> segment.view().deleted()));
             }
         }
     }

@@ -52,7 +52,8 @@ public final class Generators {
     /** The next value is {@code value} or, if that is {@code used}, the one after it. */
     public synchronized void set(Sequence sequence, long value, boolean used) {
         if (value < sequence.min() || value > sequence.max()) {
-            throw SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error("value " + value + " is out of bounds for sequence \"" + sequence.name() + "\" (" + sequence.min() + ".." + sequence.max() + ")");
+            throw SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error("value " + value + " is out of bounds for sequence \""
+                    + sequence.name() + "\" (" + sequence.min() + ".." + sequence.max() + ")");
         }
         move(new Change.Count(sequence.id(), value, used));
     }
@@ -101,7 +102,8 @@ public final class Generators {
             return next;
         }
         if (!sequence.cycle()) {
-            throw SqlState.SEQUENCE_LIMIT_EXCEEDED.error("sequence \"" + sequence.name() + "\" has reached its " + (up ? "maximum, " + sequence.max() : "minimum, " + sequence.min()));
+            throw SqlState.SEQUENCE_LIMIT_EXCEEDED.error("sequence \"" + sequence.name() + "\" has reached its "
+                    + (up ? "maximum, " + sequence.max() : "minimum, " + sequence.min()));
         }
         return up ? sequence.min() : sequence.max();
     }

@@ -15,11 +15,18 @@ final class Lane {
 
     Lane(String name, Runnable chore) {
         this.chore = chore;
-        this.thread = new ThreadPoolExecutor(0, 1, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
-            Thread daemon = new Thread(task, name);
-            daemon.setDaemon(true);
-            return daemon;
-        }, new ThreadPoolExecutor.DiscardPolicy());
+        this.thread = new ThreadPoolExecutor(
+                0,
+                1,
+                IDLE_SECONDS,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                task -> {
+                    Thread daemon = new Thread(task, name);
+                    daemon.setDaemon(true);
+                    return daemon;
+                },
+                new ThreadPoolExecutor.DiscardPolicy());
     }
 
     /** Sees to it that the chore starts once more after this call. */

@@ -93,12 +93,15 @@ final class Locks {
         try {
             // Only a new wait can close a cycle, so the one who closes it is the one who gives up.
             if (waitsForItself(owner)) {
-                throw SqlState.DEADLOCK_DETECTED.error("deadlock detected while waiting for " + subject + "; roll back and try again");
+                throw SqlState.DEADLOCK_DETECTED.error(
+                        "deadlock detected while waiting for " + subject + "; roll back and try again");
             }
             while (tryAcquire(owner, new long[] {name}, 0, mode) == 0) {
                 patience.checkCancelled().run();
-                if (patience.lockMillis() > 0 && System.nanoTime() - start > TimeUnit.MILLISECONDS.toNanos(patience.lockMillis())) {
-                    throw SqlState.LOCK_NOT_AVAILABLE.error("another transaction has held " + subject + " for longer than lock_timeout (" + patience.lockMillis() + " ms)");
+                if (patience.lockMillis() > 0
+                        && System.nanoTime() - start > TimeUnit.MILLISECONDS.toNanos(patience.lockMillis())) {
+                    throw SqlState.LOCK_NOT_AVAILABLE.error("another transaction has held " + subject
+                            + " for longer than lock_timeout (" + patience.lockMillis() + " ms)");
                 }
                 wait(POLL_MILLIS);
             }
@@ -145,8 +148,11 @@ final class Locks {
         }
         // An upgrade goes ahead of those who wait, since they wait for it.
         Wish rival = other.wish;
-        return rival != null && rival.name() == name && (mode == Mode.EXCLUSIVE || rival.mode() == Mode.EXCLUSIVE)
-                && (owner.wish == null || rival.ticket() < owner.wish.ticket()) && !owner.shared.contains(name);
+        return rival != null
+                && rival.name() == name
+                && (mode == Mode.EXCLUSIVE || rival.mode() == Mode.EXCLUSIVE)
+                && (owner.wish == null || rival.ticket() < owner.wish.ticket())
+                && !owner.shared.contains(name);
     }
 
     private boolean waitsForItself(Owner start) {

@@ -64,7 +64,9 @@ final class MergePolicy {
                 chosen = cell.stream().filter(MergePolicy::isSparse).limit(1).toList();
             }
             if (chosen.isEmpty()) {
-                chosen = overlapping(cell.stream().filter(segment -> !isSmall(table, segment)).toList());
+                chosen = overlapping(cell.stream()
+                        .filter(segment -> !isSmall(table, segment))
+                        .toList());
             }
             if (!chosen.isEmpty()) {
                 return chosen;
@@ -108,14 +110,23 @@ final class MergePolicy {
     }
 
     private List<Piece> smallOfOneTier(List<Piece> cell) {
-        Map<Integer, List<Piece>> tiers = cell.stream().filter(segment -> isSmall(table, segment))
-                .collect(Collectors.groupingBy(segment -> tier(segment.view().liveRows()), TreeMap::new, Collectors.toList()));
-        return tiers.values().stream().filter(tier -> tier.size() >= FAN_IN).findFirst().orElse(List.of());
+        Map<Integer, List<Piece>> tiers = cell.stream()
+                .filter(segment -> isSmall(table, segment))
+                .collect(Collectors.groupingBy(
+                        segment -> tier(segment.view().liveRows()), TreeMap::new, Collectors.toList()));
+        return tiers.values().stream()
+                .filter(tier -> tier.size() >= FAN_IN)
+                .findFirst()
+                .orElse(List.of());
     }
 
     /** The logarithm to the base {@link #FAN_IN}. All that are smaller than a tenth of a buffer count as alike. */
     private int tier(int rows) {
-        return (Integer.SIZE - Integer.numberOfLeadingZeros(Math.max(rows, table.sizes().bufferRows() / 10)) + 1) / 2;
+        return (Integer.SIZE
+                        - Integer.numberOfLeadingZeros(
+                                Math.max(rows, table.sizes().bufferRows() / 10))
+                        + 1)
+                / 2;
     }
 
     /** If the segments form too many chains, those of the smallest chains. */
@@ -123,7 +134,8 @@ final class MergePolicy {
         List<List<Span>> chains = large.size() > MOST_OVERLAP ? chains(large) : List.of();
         List<Piece> chosen = new ArrayList<>();
         if (chains.size() > MOST_OVERLAP) {
-            List<List<Span>> bySize = chains.stream().sorted(Comparator.comparingInt(List::size)).toList();
+            List<List<Span>> bySize =
+                    chains.stream().sorted(Comparator.comparingInt(List::size)).toList();
             for (int i = 0; i < bySize.size() && (i < FAN_IN || bySize.get(i).size() <= chosen.size()); i++) {
                 bySize.get(i).forEach(span -> chosen.add(span.piece()));
             }
@@ -135,7 +147,9 @@ final class MergePolicy {
     private List<List<Span>> chains(List<Piece> segments) {
         List<List<Span>> chains = new ArrayList<>();
         for (Span span : byFirstKey(segments)) {
-            Optional<List<Span>> fit = chains.stream().filter(chain -> compare(last(chain), 1, span, 0) < 0).max((a, b) -> compare(last(a), 1, last(b), 1));
+            Optional<List<Span>> fit = chains.stream()
+                    .filter(chain -> compare(last(chain), 1, span, 0) < 0)
+                    .max((a, b) -> compare(last(a), 1, last(b), 1));
             fit.ifPresentOrElse(chain -> chain.add(span), () -> chains.add(new ArrayList<>(List.of(span))));
         }
         return chains;
@@ -158,7 +172,15 @@ final class MergePolicy {
     private List<Span> byFirstKey(List<Piece> segments) {
         Reads reads = new Reads(Reads.Phase.UPKEEP);
         return segments.stream()
-                .map(piece -> new Span(piece, PartReader.read(piece.segment(), 0, order.columns(), new int[] {0, piece.view().rowCount() - 1}, 2, reads)))
+                .map(piece -> new Span(
+                        piece,
+                        PartReader.read(
+                                piece.segment(),
+                                0,
+                                order.columns(),
+                                new int[] {0, piece.view().rowCount() - 1},
+                                2,
+                                reads)))
                 .sorted((a, b) -> compare(a, 0, b, 0))
                 .toList();
     }

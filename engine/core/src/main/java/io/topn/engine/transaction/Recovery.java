@@ -13,13 +13,17 @@ import java.util.stream.Collectors;
 final class Recovery {
     private Recovery() {}
 
-    static Snapshot recover(Journal journal, SegmentStore segments, Generators generators, MemoryBudget budget) throws IOException {
+    static Snapshot recover(Journal journal, SegmentStore segments, Generators generators, MemoryBudget budget)
+            throws IOException {
         List<Change> history = new ArrayList<>();
         if (!journal.replay(record -> history.addAll(ChangeCodec.decode(record)))) {
             journal.checkpoint(ChangeCodec.encode(List.of()), false);
         }
         // The file of a part that was removed later may be gone, so such a part is never brought back.
-        Set<Long> removed = history.stream().filter(Change.RemovePart.class::isInstance).map(change -> ((Change.RemovePart) change).part()).collect(Collectors.toSet());
+        Set<Long> removed = history.stream()
+                .filter(Change.RemovePart.class::isInstance)
+                .map(change -> ((Change.RemovePart) change).part())
+                .collect(Collectors.toSet());
         Revision revision = new Revision(State.EMPTY, generators, budget);
         try {
             for (Change change : history) {

@@ -40,7 +40,9 @@ final class Revision {
     /** Whether a commit may append to this part. A failed commit may have left rows at its end that no version has. */
     static boolean takesRows(Table table, Piece piece) {
         int rows = piece.view().rowCount();
-        return piece.isBuffer() && !piece.held().isSealed() && rows < table.sizes().bufferRows()
+        return piece.isBuffer()
+                && !piece.held().isSealed()
+                && rows < table.sizes().bufferRows()
                 && rows - piece.view().liveRows() <= Math.max(MOST_DEAD_BUFFERED_ROWS, rows / 2);
     }
 
@@ -82,8 +84,15 @@ final class Revision {
         for (Piece piece : editor(table.id()).pieces()) {
             last = piece.isBuffer() ? piece : last;
         }
-        boolean fits = last != null && takesRows(table, last) && last.buffers(columns) && last.buffer().rowCount() == last.view().rowCount();
-        append(new Change.Append(table.id(), last != null && fits ? last.id() : generators.nextPartId(), columns, ByteBuffer.wrap(rows)));
+        boolean fits = last != null
+                && takesRows(table, last)
+                && last.buffers(columns)
+                && last.buffer().rowCount() == last.view().rowCount();
+        append(new Change.Append(
+                table.id(),
+                last != null && fits ? last.id() : generators.nextPartId(),
+                columns,
+                ByteBuffer.wrap(rows)));
     }
 
     void append(Change.Append append) {
@@ -100,11 +109,14 @@ final class Revision {
     /** Deletes rows wherever they are by now. */
     void delete(int table, RowSet rows) {
         TableVersion.Editor version = editor(table);
-        rows.following(id -> version.find(id) != null).rows().forEach((part, gone) -> delete(new Change.Delete(table, part.id(), gone)));
+        rows.following(id -> version.find(id) != null)
+                .rows()
+                .forEach((part, gone) -> delete(new Change.Delete(table, part.id(), gone)));
     }
 
     void delete(Change.Delete delete) {
-        Piece rest = Objects.requireNonNull(editor(delete.table()).find(delete.part())).without(delete.rows());
+        Piece rest = Objects.requireNonNull(editor(delete.table()).find(delete.part()))
+                .without(delete.rows());
         if (rest.view().liveRows() == 0) {
             remove(delete.table(), delete.part());
         } else {

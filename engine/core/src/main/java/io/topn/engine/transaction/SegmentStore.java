@@ -66,12 +66,14 @@ final class SegmentStore {
         }
         try {
             Segment segment = Segment.open(id, FileErrors.path(folder, name), SegmentSource.of(file.bytes()));
-            return new Piece(new HeldPart(segment, keepFile -> {
-                file.close();
-                if (!keepFile) {
-                    discard(name);
-                }
-            }), segment.rowCount());
+            return new Piece(
+                    new HeldPart(segment, keepFile -> {
+                        file.close();
+                        if (!keepFile) {
+                            discard(name);
+                        }
+                    }),
+                    segment.rowCount());
         } catch (RuntimeException | Error e) {
             file.close();
             throw e;
@@ -85,14 +87,25 @@ final class SegmentStore {
      */
     int[] writeUnsorted(Table table, Batch rows, Runnable checkCancelled, List<Piece> written) {
         StoredOrder order = table.orders().get(0);
-        Batch keys = rows.select(order.columns().stream().mapToInt(table.storedColumns()::indexOf).toArray());
+        Batch keys = rows.select(order.columns().stream()
+                .mapToInt(table.storedColumns()::indexOf)
+                .toArray());
         long[] cells = table.placement().hasOneCell() ? null : Cell.numbers(table, rows);
-        int[] sorted = cells == null ? RowSorter.sort(keys, order.directions())
-                : RowSorter.sort(new Batch(rows.size(), LongVector.of(cells)).beside(keys), Stream.concat(Stream.of(SortOrder.ASC), order.directions().stream()).toList());
+        int[] sorted = cells == null
+                ? RowSorter.sort(keys, order.directions())
+                : RowSorter.sort(
+                        new Batch(rows.size(), LongVector.of(cells)).beside(keys),
+                        Stream.concat(Stream.of(SortOrder.ASC), order.directions().stream())
+                                .toList());
         for (int start = 0, end = 1; start < sorted.length; end++) {
             if (end == sorted.length || (cells != null && cells[sorted[end]] != cells[sorted[start]])) {
                 int first = start;
-                write(table, end - start, (from, to) -> copy(rows, Arrays.copyOfRange(sorted, first + from, first + to)), checkCancelled, written);
+                write(
+                        table,
+                        end - start,
+                        (from, to) -> copy(rows, Arrays.copyOfRange(sorted, first + from, first + to)),
+                        checkCancelled,
+                        written);
                 start = end;
             }
         }
@@ -116,7 +129,13 @@ final class SegmentStore {
         for (int from = 0; from < count; ) {
             long id = generators.nextPartId();
             try {
-                writeFile(id, table, rows, from, (int) Math.min(count, (long) from + table.sizes().segmentRows()), checkCancelled);
+                writeFile(
+                        id,
+                        table,
+                        rows,
+                        from,
+                        (int) Math.min(count, (long) from + table.sizes().segmentRows()),
+                        checkCancelled);
                 Piece segment = open(id);
                 written.add(segment);
                 from += segment.view().rowCount();
@@ -130,7 +149,8 @@ final class SegmentStore {
     private void writeFile(long id, Table table, SortedRows rows, int from, int to, Runnable checkCancelled) {
         try (Folder.Output file = folder.create(fileName(id))) {
             OutputStream out = new BufferedOutputStream(new FileStream(file), WRITE_BYTES);
-            SegmentWriter writer = new SegmentWriter(out, table.storedColumns(), table.sizes().layout(), table.orders());
+            SegmentWriter writer =
+                    new SegmentWriter(out, table.storedColumns(), table.sizes().layout(), table.orders());
             int granuleRows = table.sizes().layout().granuleRows();
             for (int at = from; at < to && writer.bytes() < FULL_BYTES; at += granuleRows) {
                 checkCancelled.run();
@@ -146,8 +166,11 @@ final class SegmentStore {
 
     /** Deletes the segments that a crash or a failed delete left behind. Only while nobody writes one. */
     void sweep(State state) throws IOException {
-        Set<String> named = state.parts().stream().map(part -> fileName(part.id())).collect(Collectors.toSet());
-        List<String> strays = folder.list().stream().filter(name -> name.matches("[0-9]+\\" + SUFFIX) && !named.contains(name)).toList();
+        Set<String> named =
+                state.parts().stream().map(part -> fileName(part.id())).collect(Collectors.toSet());
+        List<String> strays = folder.list().stream()
+                .filter(name -> name.matches("[0-9]+\\" + SUFFIX) && !named.contains(name))
+                .toList();
         if (!strays.isEmpty()) {
             // The manifest that does without them must be the one that survives.
             folder.sync();

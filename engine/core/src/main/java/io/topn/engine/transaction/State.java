@@ -20,7 +20,10 @@ record State(long commit, Catalog catalog, Map<Integer, TableVersion> tables) {
     }
 
     List<HeldPart> parts() {
-        return tables.values().stream().flatMap(version -> version.pieces().stream()).map(Piece::held).toList();
+        return tables.values().stream()
+                .flatMap(version -> version.pieces().stream())
+                .map(Piece::held)
+                .toList();
     }
 
     /** The changes that make this state of the empty one. */
@@ -29,11 +32,18 @@ record State(long commit, Catalog catalog, Map<Integer, TableVersion> tables) {
         catalog.all(Definition.class).forEach(definition -> changes.add(new Change.Define(definition)));
         tables.forEach((table, version) -> {
             for (Piece piece : version.pieces()) {
-                changes.add(piece.isBuffer()
-                        ? new Change.Append(table, piece.id(), piece.buffer().columns(), ByteBuffer.wrap(piece.buffer().copy(piece.view().rowCount(), new RoaringBitmap())))
-                        : new Change.AddSegment(table, piece.id()));
+                changes.add(
+                        piece.isBuffer()
+                                ? new Change.Append(
+                                        table,
+                                        piece.id(),
+                                        piece.buffer().columns(),
+                                        ByteBuffer.wrap(
+                                                piece.buffer().copy(piece.view().rowCount(), new RoaringBitmap())))
+                                : new Change.AddSegment(table, piece.id()));
                 if (!piece.view().deleted().isEmpty()) {
-                    changes.add(new Change.Delete(table, piece.id(), piece.view().deleted()));
+                    changes.add(
+                            new Change.Delete(table, piece.id(), piece.view().deleted()));
                 }
             }
         });

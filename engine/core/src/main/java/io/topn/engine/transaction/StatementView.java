@@ -23,7 +23,12 @@ public final class StatementView implements AutoCloseable {
     private @Nullable Map<Integer, TableVersion> drafted;
     private boolean closed;
 
-    StatementView(Snapshot snapshot, Catalog catalog, Map<Integer, Draft> drafts, List<HeldPart> privateParts, @Nullable Set<Integer> tablesRead) {
+    StatementView(
+            Snapshot snapshot,
+            Catalog catalog,
+            Map<Integer, Draft> drafts,
+            List<HeldPart> privateParts,
+            @Nullable Set<Integer> tablesRead) {
         this.snapshot = snapshot;
         this.catalog = catalog;
         this.drafts = drafts;

@@ -26,11 +26,13 @@ public final class Store implements AutoCloseable {
     private final Committer committer;
     private final Upkeep upkeep;
 
-    private Store(Folder folder, @Nullable Journal journal, MemoryBudget budget, Supplier<Settings> settings) throws IOException {
+    private Store(Folder folder, @Nullable Journal journal, MemoryBudget budget, Supplier<Settings> settings)
+            throws IOException {
         this.folder = folder;
         this.budget = budget;
         this.segments = new SegmentStore(folder, generators);
-        Snapshot initial = journal == null ? new Snapshot(State.EMPTY) : Recovery.recover(journal, segments, generators, budget);
+        Snapshot initial =
+                journal == null ? new Snapshot(State.EMPTY) : Recovery.recover(journal, segments, generators, budget);
         this.committer = new Committer(folder, journal, generators, budget, initial);
         this.upkeep = new Upkeep(committer, segments, budget, settings);
     }
@@ -48,7 +50,8 @@ public final class Store implements AutoCloseable {
         Store store = null;
         try {
             if (!folder.tryLock()) {
-                throw SqlState.OBJECT_IN_USE.error("the database " + folder.location() + " is in use by another process; only one may have it open");
+                throw SqlState.OBJECT_IN_USE.error("the database " + folder.location()
+                        + " is in use by another process; only one may have it open");
             }
             store = new Store(folder, new Journal(folder), budget, settings);
         } catch (IOException e) {
@@ -98,7 +101,9 @@ public final class Store implements AutoCloseable {
         committer.verifyJournal();
         try (Snapshot snapshot = committer.pin()) {
             Verifier verifier = new Verifier(segments, checkCancelled);
-            return snapshot.state().catalog().all(Table.class).stream().map(table -> verifier.verify(snapshot.state(), table)).toList();
+            return snapshot.state().catalog().all(Table.class).stream()
+                    .map(table -> verifier.verify(snapshot.state(), table))
+                    .toList();
         }
     }
 

@@ -64,7 +64,8 @@ public final class Transaction {
 
     public void setIsolation(Isolation level) {
         if (started && level != isolation) {
-            throw SqlState.ACTIVE_SQL_TRANSACTION.error("the isolation level cannot change after a transaction's first statement");
+            throw SqlState.ACTIVE_SQL_TRANSACTION.error(
+                    "the isolation level cannot change after a transaction's first statement");
         }
         isolation = level;
     }
@@ -82,7 +83,12 @@ public final class Transaction {
             tablesRead = isolation == Isolation.SERIALIZABLE ? ConcurrentHashMap.newKeySet() : null;
         }
         Snapshot snapshot = lasting == null ? store.committer().pin() : lasting.pinAgain();
-        return new StatementView(snapshot, catalogOver(snapshot.state().catalog()), drafts, owned.isEmpty() ? List.of() : List.copyOf(owned), tablesRead);
+        return new StatementView(
+                snapshot,
+                catalogOver(snapshot.state().catalog()),
+                drafts,
+                owned.isEmpty() ? List.of() : List.copyOf(owned),
+                tablesRead);
     }
 
     /** The means to change things in the statement that has this view. */
@@ -129,11 +135,13 @@ public final class Transaction {
     private void freeUnused() {
         if (!owned.isEmpty()) {
             Set<HeldPart> used = new HashSet<>();
-            Stream.concat(Stream.of(drafts), savepoints.stream().map(savepoint -> savepoint.mark().drafts)).distinct()
-                    .forEach(some -> some.values().forEach(draft -> draft.own().pieces().forEach(piece -> used.add(piece.held()))));
+            Stream.concat(Stream.of(drafts), savepoints.stream().map(savepoint -> savepoint.mark().drafts))
+                    .distinct()
+                    .forEach(some -> some.values()
+                            .forEach(draft -> draft.own().pieces().forEach(piece -> used.add(piece.held()))));
             owned.stream().filter(part -> !used.contains(part)).forEach(HeldPart::release);
             owned.retainAll(used);
-ownedWhenFreed = owned.size();
+            ownedWhenFreed = owned.size();
         }
     }
 
@@ -180,13 +188,16 @@ ownedWhenFreed = owned.size();
     private void propose(Revision revision) {
         if (tablesRead != null && lasting != null) {
             for (int table : tablesRead) {
-                if (revision.base().version(table).writtenAt() != lasting.state().version(table).writtenAt()) {
-                    throw SqlState.SERIALIZATION_FAILURE.error("could not serialize access: another transaction has changed a table that this one read; try again");
+                if (revision.base().version(table).writtenAt()
+                        != lasting.state().version(table).writtenAt()) {
+                    throw SqlState.SERIALIZATION_FAILURE.error(
+                            "could not serialize access: another transaction has changed a table that this one read; try again");
                 }
             }
         }
         edits.forEach(revision::edit);
-        drafts.forEach((id, draft) -> revision.catalog().findTable(id).ifPresent(table -> draft.commitTo(revision, table)));
+        drafts.forEach(
+                (id, draft) -> revision.catalog().findTable(id).ifPresent(table -> draft.commitTo(revision, table)));
         if (!edits.isEmpty()) {
             revision.removeRowsOfDroppedTables();
         }

@@ -63,7 +63,8 @@ final class Upkeep {
     }
 
     static void report(String action, Throwable failure) {
-        System.getLogger("io.topn").log(System.Logger.Level.WARNING, "TopN could not " + action + ", and will try again: " + failure);
+        System.getLogger("io.topn")
+                .log(System.Logger.Level.WARNING, "TopN could not " + action + ", and will try again: " + failure);
     }
 
     /** Never fails: the commit has succeeded. */
@@ -107,12 +108,19 @@ final class Upkeep {
                 return true;
             }
         }
-        return !draft.deleted().isEmpty() && version.pieces().stream().anyMatch(piece -> !piece.isBuffer() && MergePolicy.isSparse(piece));
+        return !draft.deleted().isEmpty()
+                && version.pieces().stream().anyMatch(piece -> !piece.isBuffer() && MergePolicy.isSparse(piece));
     }
 
     private static boolean isCrowded(Table table, TableVersion version) {
-        long most = (long) MOST_SMALL_SEGMENTS_PER_CELL * table.placement().buckets() * Math.max(1, table.placement().partitions().size());
-        return version.pieces().size() > most && version.pieces().stream().filter(piece -> MergePolicy.isSmall(table, piece)).count() > most;
+        long most = (long) MOST_SMALL_SEGMENTS_PER_CELL
+                * table.placement().buckets()
+                * Math.max(1, table.placement().partitions().size());
+        return version.pieces().size() > most
+                && version.pieces().stream()
+                                .filter(piece -> MergePolicy.isSmall(table, piece))
+                                .count()
+                        > most;
     }
 
     private boolean markForMerge(Table table, TableVersion version) {
@@ -177,7 +185,9 @@ final class Upkeep {
                 State state = committer.latest();
                 for (Table table : state.catalog().all(Table.class)) {
                     TableVersion version = state.version(table.id());
-                    List<Piece> buffers = whole.test(table.id()) ? version.pieces().stream().filter(Piece::isBuffer).toList() : buffersToFlush(table, version);
+                    List<Piece> buffers = whole.test(table.id())
+                            ? version.pieces().stream().filter(Piece::isBuffer).toList()
+                            : buffersToFlush(table, version);
                     buffers.forEach(buffer -> buffer.held().seal());
                     if (!buffers.isEmpty()) {
                         due.add(table);
@@ -185,8 +195,15 @@ final class Upkeep {
                 }
             });
             for (Table table : due) {
-                compact(table.id(), (current, version) -> version.pieces().stream().filter(piece -> piece.held().isSealed()).toList(), Parallelism.NONE, checkCancelled);
-                if (markForMerge(table, committer.latest().version(table.id())) && settings.get().get(Settings.BACKGROUND_UPKEEP)) {
+                compact(
+                        table.id(),
+                        (current, version) -> version.pieces().stream()
+                                .filter(piece -> piece.held().isSealed())
+                                .toList(),
+                        Parallelism.NONE,
+                        checkCancelled);
+                if (markForMerge(table, committer.latest().version(table.id()))
+                        && settings.get().get(Settings.BACKGROUND_UPKEEP)) {
                     merger.request();
                 }
             }
@@ -210,18 +227,27 @@ final class Upkeep {
         boolean last = closing;
         turn.lock.lock();
         try {
-            return compact(tableId, (table, version) -> {
-                List<Piece> chosen = turn.optimizers.get() > 0 ? List.of() : new MergePolicy(table).next(version);
-                if (chosen.isEmpty() || chosen.stream().mapToLong(piece -> piece.view().liveRows()).sum() > mostRows) {
-                    return List.of();
-                }
-                toMerge.add(tableId);
-                return chosen;
-            }, Parallelism.NONE, () -> {
-                if ((closing && !last) || turn.optimizers.get() > 0) {
-                    throw new Yield();
-                }
-            });
+            return compact(
+                    tableId,
+                    (table, version) -> {
+                        List<Piece> chosen =
+                                turn.optimizers.get() > 0 ? List.of() : new MergePolicy(table).next(version);
+                        if (chosen.isEmpty()
+                                || chosen.stream()
+                                                .mapToLong(piece -> piece.view().liveRows())
+                                                .sum()
+                                        > mostRows) {
+                            return List.of();
+                        }
+                        toMerge.add(tableId);
+                        return chosen;
+                    },
+                    Parallelism.NONE,
+                    () -> {
+                        if ((closing && !last) || turn.optimizers.get() > 0) {
+                            throw new Yield();
+                        }
+                    });
         } catch (Yield e) {
             return false;
         } finally {
@@ -238,8 +264,13 @@ final class Upkeep {
             await(turn.lock, checkCancelled);
             try (Snapshot snapshot = committer.pin()) {
                 TableVersion version = snapshot.state().version(tableId);
-                snapshot.state().catalog().findTable(tableId).ifPresent(table -> new MergePolicy(table).full(version)
-                        .forEach(merge -> new Compaction(table, version, merge, segments, checkCancelled).run(committer, parallelism)));
+                snapshot.state()
+                        .catalog()
+                        .findTable(tableId)
+                        .ifPresent(table -> new MergePolicy(table)
+                                .full(version)
+                                .forEach(merge -> new Compaction(table, version, merge, segments, checkCancelled)
+                                        .run(committer, parallelism)));
             } finally {
                 turn.lock.unlock();
             }
@@ -249,7 +280,11 @@ final class Upkeep {
     }
 
     /** Returns whether anything was chosen. */
-    private boolean compact(int tableId, BiFunction<Table, TableVersion, List<Piece>> choice, Parallelism parallelism, Runnable checkCancelled) {
+    private boolean compact(
+            int tableId,
+            BiFunction<Table, TableVersion, List<Piece>> choice,
+            Parallelism parallelism,
+            Runnable checkCancelled) {
         try (Snapshot snapshot = committer.pin()) {
             Table table = snapshot.state().catalog().findTable(tableId).orElse(null);
             TableVersion version = snapshot.state().version(tableId);

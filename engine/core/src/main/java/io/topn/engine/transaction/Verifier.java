@@ -44,20 +44,38 @@ public final class Verifier {
 
     Report verify(State state, Table table) {
         TableVersion version = state.version(table.id());
-        List<Piece> stored = version.pieces().stream().filter(piece -> !piece.isBuffer()).toList();
+        List<Piece> stored =
+                version.pieces().stream().filter(piece -> !piece.isBuffer()).toList();
         stored.forEach(segment -> verifySegment(table, segment));
         List<PartView> rows = version.visible(table);
         for (Index key : table.uniqueKeys()) {
-            forEachKey(table, rows, key.columns(), keys ->
-                    require(KeyFinder.find(table, rows, key.columns(), keys).size() == keys.size(), table, "two rows share a key of " + key.name()));
+            forEachKey(
+                    table,
+                    rows,
+                    key.columns(),
+                    keys -> require(
+                            KeyFinder.find(table, rows, key.columns(), keys).size() == keys.size(),
+                            table,
+                            "two rows share a key of " + key.name()));
         }
         for (ForeignKey key : table.foreignKeys()) {
             Table parent = state.catalog().table(key.parentTable());
             List<PartView> parents = state.version(parent.id()).visible(parent);
-            forEachKey(table, rows, key.columns(), keys ->
-                    require(KeyFinder.find(parent, parents, key.parentColumns(), keys).size() == keys.size(), table, "a row has no parent under " + key.name()));
+            forEachKey(
+                    table,
+                    rows,
+                    key.columns(),
+                    keys -> require(
+                            KeyFinder.find(parent, parents, key.parentColumns(), keys)
+                                            .size()
+                                    == keys.size(),
+                            table,
+                            "a row has no parent under " + key.name()));
         }
-        return new Report(table, stored.size(), rows.stream().mapToLong(PartView::liveRows).sum());
+        return new Report(
+                table,
+                stored.size(),
+                rows.stream().mapToLong(PartView::liveRows).sum());
     }
 
     /** The file is opened anew, since an open segment does not verify a checksum twice. */
@@ -69,7 +87,11 @@ public final class Verifier {
             String name = SegmentStore.fileName(piece.id());
             segment.verify();
             RoaringBitmap deleted = piece.view().deleted();
-            require(segment.rowCount() == piece.view().rowCount() && (deleted.isEmpty() || deleted.last() < segment.rowCount()), table, name + " lacks rows that the manifest names");
+            require(
+                    segment.rowCount() == piece.view().rowCount()
+                            && (deleted.isEmpty() || deleted.last() < segment.rowCount()),
+                    table,
+                    name + " lacks rows that the manifest names");
             for (StoredOrder order : table.orders()) {
                 require(!segment.stores(order) || isSorted(segment, order), table, name + " is out of order");
             }
@@ -85,7 +107,9 @@ public final class Verifier {
         Run run = segment.runs(order, segment.rowCount()).get(0);
         for (int from = 0; from < run.size(); from += Batch.ROWS) {
             checkCancelled.run();
-            int[] rows = IntStream.range(from, Math.min(run.size(), from + Batch.ROWS + 1)).map(run::row).toArray();
+            int[] rows = IntStream.range(from, Math.min(run.size(), from + Batch.ROWS + 1))
+                    .map(run::row)
+                    .toArray();
             Batch keys = PartReader.read(segment, 0, order.columns(), rows, rows.length, reads);
             if (IntStream.range(1, rows.length).anyMatch(row -> Keys.compare(order, keys, row - 1, keys, row) >= 0)) {
                 return false;
@@ -99,13 +123,16 @@ public final class Verifier {
         for (int from = 0; statistics != null && from < segment.rowCount(); from += segment.granuleRows()) {
             checkCancelled.run();
             int granule = from / segment.granuleRows();
-            int[] rows = IntStream.range(from, Math.min(segment.rowCount(), from + segment.granuleRows())).toArray();
+            int[] rows = IntStream.range(from, Math.min(segment.rowCount(), from + segment.granuleRows()))
+                    .toArray();
             Vector values = column.read(rows, rows.length, reads);
             Bounds whole = statistics.segment();
             Bounds granules = statistics.granules();
             Bounds zones = statistics.zones(granule);
             for (int row = 0; row < rows.length; row++) {
-                if (!admits(whole, 0, values, row) || !admits(granules, granule, values, row) || (zones != null && !admits(zones, row / segment.zoneRows(), values, row))) {
+                if (!admits(whole, 0, values, row)
+                        || !admits(granules, granule, values, row)
+                        || (zones != null && !admits(zones, row / segment.zoneRows(), values, row))) {
                     return false;
                 }
             }
@@ -120,7 +147,9 @@ public final class Verifier {
         if (values instanceof BytesVector strings && strings.length(row) == 0) {
             return bounds.has(block, Bounds.EMPTY);
         }
-        return bounds.has(block, Bounds.VALUES) && Order.compare(bounds.lower(), block, values, row) <= 0 && Order.compare(bounds.upper(), block, values, row) >= 0;
+        return bounds.has(block, Bounds.VALUES)
+                && Order.compare(bounds.lower(), block, values, row) <= 0
+                && Order.compare(bounds.upper(), block, values, row) >= 0;
     }
 
     private void forEachKey(Table table, List<PartView> parts, List<Integer> columns, Consumer<Batch> action) {

@@ -73,7 +73,11 @@ public final class Writes {
 
     public void delete(Table table, RowSet rows) {
         if (!rows.isEmpty()) {
-            transaction.setDraft(table.id(), transaction.draft(table.id()).deleting(rows, view.committed().version(table.id())));
+            transaction.setDraft(
+                    table.id(),
+                    transaction
+                            .draft(table.id())
+                            .deleting(rows, view.committed().version(table.id())));
         }
     }
 
@@ -89,7 +93,8 @@ public final class Writes {
         List<Piece> own = draft.own().pieces();
         Piece piece = own.isEmpty() ? null : own.get(own.size() - 1);
         if (piece == null || !piece.buffers(columns)) {
-            piece = new Piece(HeldPart.of(new WriteBuffer(store.generators().nextPartId(), columns, store.budget())), 0);
+            piece = new Piece(
+                    HeldPart.of(new WriteBuffer(store.generators().nextPartId(), columns, store.budget())), 0);
             transaction.own(piece.held());
         }
         // Rows that were rolled back stay where they are, since an open result may be reading them.
@@ -97,7 +102,12 @@ public final class Writes {
         piece.buffer().append(RowFormat.encode(rows));
         Piece grown = piece.grownTo(piece.buffer().rowCount());
         int rolledBackFrom = piece.view().rowCount();
-        transaction.setDraft(table.id(), draft.with(List.of(rolledBackFrom == rolledBackUpTo ? grown : grown.without(RoaringBitmap.bitmapOfRange(rolledBackFrom, rolledBackUpTo)))));
+        transaction.setDraft(
+                table.id(),
+                draft.with(List.of(
+                        rolledBackFrom == rolledBackUpTo
+                                ? grown
+                                : grown.without(RoaringBitmap.bitmapOfRange(rolledBackFrom, rolledBackUpTo)))));
     }
 
     /** Whether the transaction's buffers for the table should become segments. */
@@ -113,9 +123,13 @@ public final class Writes {
 
     /** Removes the transaction's buffers for the table, and returns their visible rows. */
     public Batch takeBuffered(Table table) {
-        List<Piece> buffers = transaction.draft(table.id()).own().pieces().stream().filter(Piece::isBuffer).toList();
+        List<Piece> buffers = transaction.draft(table.id()).own().pieces().stream()
+                .filter(Piece::isBuffer)
+                .toList();
         Set<Long> ids = buffers.stream().map(Piece::id).collect(Collectors.toSet());
-        List<PartView> views = current(table).visible(table).stream().filter(part -> ids.contains(part.part().id())).toList();
+        List<PartView> views = current(table).visible(table).stream()
+                .filter(part -> ids.contains(part.part().id()))
+                .toList();
         Batch rows = Rows.read(views, table.storedColumns(), Rows.live(views));
         delete(table, RowSet.of(buffers, Piece::liveRows));
         return rows;
@@ -133,7 +147,16 @@ public final class Writes {
             if (!piece.isBuffer() && !table.orders().stream().allMatch(piece.segment()::stores)) {
                 List<PartView> one = List.of(piece.view());
                 long[] live = Rows.live(one);
-                addSegments(table, written -> store.segments().write(table, live.length, (from, to) -> Rows.read(one, table.storedColumns(), Arrays.copyOfRange(live, from, to)), patience.checkCancelled(), written));
+                addSegments(
+                        table,
+                        written -> store.segments()
+                                .write(
+                                        table,
+                                        live.length,
+                                        (from, to) -> Rows.read(
+                                                one, table.storedColumns(), Arrays.copyOfRange(live, from, to)),
+                                        patience.checkCancelled(),
+                                        written));
                 delete(table, RowSet.of(List.of(piece), Piece::liveRows));
             }
         }

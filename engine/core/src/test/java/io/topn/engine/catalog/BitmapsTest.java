@@ -13,10 +13,14 @@ class BitmapsTest {
         RoaringBitmap all = new RoaringBitmap();
         for (int round = 0; round < 300; round++) {
             int from = random.nextInt(1 << 20);
-            RoaringBitmap more = round % 9 == 0 ? RoaringBitmap.bitmapOfRange(from, from + 20_000L) : RoaringBitmap.bitmapOf(random.ints(random.nextInt(200), 0, 1 << 20).toArray());
+            RoaringBitmap more = round % 9 == 0
+                    ? RoaringBitmap.bitmapOfRange(from, from + 20_000L)
+                    : RoaringBitmap.bitmapOf(
+                            random.ints(random.nextInt(200), 0, 1 << 20).toArray());
             RoaringBitmap before = all.clone();
             RoaringBitmap union = Bitmaps.union(all, more);
-            assertThat(RoaringBitmap.xorCardinality(union, RoaringBitmap.or(before, more))).isZero();
+            assertThat(RoaringBitmap.xorCardinality(union, RoaringBitmap.or(before, more)))
+                    .isZero();
             assertThat(all.equals(before)).isTrue();
             all = union;
         }

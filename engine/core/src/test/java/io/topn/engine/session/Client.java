@@ -43,7 +43,11 @@ final class Client implements AutoCloseable {
                 for (int row = 0; row < batch.size(); row++) {
                     StringJoiner text = new StringJoiner(" ");
                     for (int i = 0; i < batch.width(); i++) {
-                        text.add(batch.column(i).isNull(row) ? "NULL" : TextFormat.format(result.columns().get(i).type(), batch.column(i), row, ZoneOffset.UTC));
+                        text.add(
+                                batch.column(i).isNull(row)
+                                        ? "NULL"
+                                        : TextFormat.format(
+                                                result.columns().get(i).type(), batch.column(i), row, ZoneOffset.UTC));
                     }
                     rows.add(text.toString());
                 }

@@ -42,11 +42,15 @@ class DamageTest {
             for (int at = 0; at < disk.bytes(file).length; at++) {
                 SimulatedFolder damaged = flipped(disk, file, at);
                 assertThatThrownBy(() -> {
-                    try (Client client = Client.open(damaged, Workload.OPTIONS)) {
-                        assertThat(Workload.dump(client)).isEqualTo(right);
-                        client.run("CHECK DATABASE");
-                    }
-                }).as("byte %d of %s", at, file).isInstanceOfSatisfying(TopNException.class, e -> assertThat(e.state()).isEqualTo(SqlState.DATA_CORRUPTED)).hasMessageContaining(file);
+                            try (Client client = Client.open(damaged, Workload.OPTIONS)) {
+                                assertThat(Workload.dump(client)).isEqualTo(right);
+                                client.run("CHECK DATABASE");
+                            }
+                        })
+                        .as("byte %d of %s", at, file)
+                        .isInstanceOfSatisfying(
+                                TopNException.class, e -> assertThat(e.state()).isEqualTo(SqlState.DATA_CORRUPTED))
+                        .hasMessageContaining(file);
                 assertThat(damaged.openHandles()).isZero();
             }
         }
@@ -79,10 +83,13 @@ class DamageTest {
         for (String file : disk.names()) {
             SimulatedFolder without = disk.afterKill();
             without.delete(file);
-            assertThatThrownBy(() -> Client.open(without, "")).hasMessageContaining(file + " is damaged: it is missing");
+            assertThatThrownBy(() -> Client.open(without, ""))
+                    .hasMessageContaining(file + " is damaged: it is missing");
             if (!file.endsWith(".log")) {
                 without.put(file, Arrays.copyOf(disk.bytes(file), disk.bytes(file).length / 2));
-                assertThatThrownBy(() -> Client.open(without, "")).hasMessageContaining(file).hasMessageContaining("damaged");
+                assertThatThrownBy(() -> Client.open(without, ""))
+                        .hasMessageContaining(file)
+                        .hasMessageContaining("damaged");
             }
         }
     }
@@ -90,10 +97,14 @@ class DamageTest {
     @Test
     void aNewerFormatIsRefusedByItsNumber() {
         SimulatedFolder disk = killedAfterWorkload();
-        ByteBuffer manifest = ByteBuffer.wrap(disk.bytes("manifest")).order(ByteOrder.LITTLE_ENDIAN).putInt(8, 7);
+        ByteBuffer manifest = ByteBuffer.wrap(disk.bytes("manifest"))
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(8, 7);
         CRC32C checksum = new CRC32C();
         checksum.update(manifest.array(), 0, manifest.limit() - 4);
-        disk.put("manifest", manifest.putInt(manifest.limit() - 4, (int) checksum.getValue()).array());
+        disk.put(
+                "manifest",
+                manifest.putInt(manifest.limit() - 4, (int) checksum.getValue()).array());
         assertThatThrownBy(() -> Client.open(disk, "")).hasMessageContaining("has format version 7");
     }
 
@@ -101,7 +112,10 @@ class DamageTest {
     void checkDatabaseFindsDamageThatCameAfterTheFirstRead() {
         SimulatedFolder disk = killedAfterWorkload();
         try (Client client = Client.open(disk, "").run("CHECK DATABASE")) {
-            String segment = disk.names().stream().filter(name -> name.endsWith(".seg")).findFirst().orElseThrow();
+            String segment = disk.names().stream()
+                    .filter(name -> name.endsWith(".seg"))
+                    .findFirst()
+                    .orElseThrow();
             disk.put(segment, flipped(disk, segment, 20).bytes(segment));
             assertThatThrownBy(() -> client.run("CHECK DATABASE")).hasMessageContaining(segment);
         }

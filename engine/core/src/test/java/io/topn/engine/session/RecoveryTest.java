@@ -35,12 +35,14 @@ class RecoveryTest {
         UPKEEP_LOG.setLevel(null);
     }
 
-    private static List<Crash> crashAtEveryCall(String options, BiFunction<SimulatedFolder, Random, List<SimulatedFolder>> images) {
+    private static List<Crash> crashAtEveryCall(
+            String options, BiFunction<SimulatedFolder, Random, List<SimulatedFolder>> images) {
         SimulatedFolder disk = new SimulatedFolder();
         Random random = new Random(1);
         List<Crash> crashes = new ArrayList<>();
         AtomicInteger acknowledged = new AtomicInteger();
-        disk.hook = call -> images.apply(disk, random).forEach(image -> crashes.add(new Crash(call, acknowledged.get(), image)));
+        disk.hook = call ->
+                images.apply(disk, random).forEach(image -> crashes.add(new Crash(call, acknowledged.get(), image)));
         try (Client client = Client.open(disk, Workload.OPTIONS + options)) {
             for (List<String> step : Workload.STEPS) {
                 Workload.run(client, step);
@@ -57,9 +59,12 @@ class RecoveryTest {
         long segments;
         try (Client client = Client.open(disk, Workload.OPTIONS + ";enable_auto_compaction=false")) {
             contents = Workload.dump(client);
-            segments = client.run("CHECKPOINT").rows("CHECK DATABASE").stream().mapToLong(row -> Long.parseLong(row.split(" ", -1)[1])).sum();
+            segments = client.run("CHECKPOINT").rows("CHECK DATABASE").stream()
+                    .mapToLong(row -> Long.parseLong(row.split(" ", -1)[1]))
+                    .sum();
         }
-        assertThat(disk.names().stream().filter(name -> name.endsWith(".seg")).count()).isEqualTo(segments);
+        assertThat(disk.names().stream().filter(name -> name.endsWith(".seg")).count())
+                .isEqualTo(segments);
         assertThat(disk.openHandles()).isZero();
         return contents;
     }
@@ -70,8 +75,11 @@ class RecoveryTest {
 
     @Test
     void aPowerLossAtAnyPointKeepsEveryAcknowledgedCommitAndNoPartOfAnother() {
-        for (Crash crash : crashAtEveryCall("", (disk, random) -> List.of(disk.afterPowerLoss(random), disk.afterPowerLoss(random)))) {
-            assertThat(recover(crash.disk())).as("before %s in step %d", crash.call(), crash.acknowledged()).isIn(acknowledgedOrNext(crash));
+        for (Crash crash : crashAtEveryCall(
+                "", (disk, random) -> List.of(disk.afterPowerLoss(random), disk.afterPowerLoss(random)))) {
+            assertThat(recover(crash.disk()))
+                    .as("before %s in step %d", crash.call(), crash.acknowledged())
+                    .isIn(acknowledgedOrNext(crash));
         }
     }
 
@@ -97,8 +105,10 @@ class RecoveryTest {
         for (Crash crash : crashAtEveryCall(";synchronous_commit=off", (disk, random) -> List.of(disk.afterKill()))) {
             assertThat(recover(crash.disk())).isIn(acknowledgedOrNext(crash));
         }
-        for (Crash crash : crashAtEveryCall(";synchronous_commit=off", (disk, random) -> List.of(disk.afterPowerLoss(random)))) {
-            assertThat(recover(crash.disk())).isIn(STATES.subList(0, Math.min(STATES.size(), crash.acknowledged() + 2)));
+        for (Crash crash :
+                crashAtEveryCall(";synchronous_commit=off", (disk, random) -> List.of(disk.afterPowerLoss(random)))) {
+            assertThat(recover(crash.disk()))
+                    .isIn(STATES.subList(0, Math.min(STATES.size(), crash.acknowledged() + 2)));
         }
     }
 
@@ -123,11 +133,15 @@ class RecoveryTest {
                     failedSteps++;
                     assertThat(e.state()).as("call %d: %s", failing, e).isEqualTo(SqlState.DISK_FULL);
                     assertThat(Workload.dump(client)).isEqualTo(STATES.get(step));
-                    assertThat(recover(disk.afterPowerLoss(random))).as("call %d", failing).isEqualTo(STATES.get(step));
+                    assertThat(recover(disk.afterPowerLoss(random)))
+                            .as("call %d", failing)
+                            .isEqualTo(STATES.get(step));
                     Workload.run(client, Workload.STEPS.get(step));
                 }
             }
-            assertThat(recover(disk.afterPowerLoss(random))).as("call %d", failing).isEqualTo(STATES.get(STATES.size() - 1));
+            assertThat(recover(disk.afterPowerLoss(random)))
+                    .as("call %d", failing)
+                    .isEqualTo(STATES.get(STATES.size() - 1));
             client.close();
             left.set(0);
             assertThat(recover(disk)).as("call %d", failing).isEqualTo(STATES.get(STATES.size() - 1));
@@ -167,15 +181,21 @@ class RecoveryTest {
     void commitsThatArriveDuringASyncShareTheNextOne() throws Exception {
         SimulatedFolder disk = new SimulatedFolder();
         try (Client client = Client.open(disk, "").run("CREATE TABLE t (a INT)")) {
-            List<Thread> writers = IntStream.range(0, 6).mapToObj(i -> new Thread(() -> {
-                try (Client writer = Client.open(disk, "")) {
-                    writer.run("INSERT INTO t VALUES (" + i + ")");
-                }
-            })).toList();
+            List<Thread> writers = IntStream.range(0, 6)
+                    .mapToObj(i -> new Thread(() -> {
+                        try (Client writer = Client.open(disk, "")) {
+                            writer.run("INSERT INTO t VALUES (" + i + ")");
+                        }
+                    }))
+                    .toList();
             AtomicInteger syncs = new AtomicInteger();
             disk.hook = call -> {
                 if (call.matches("sync .*log") && syncs.incrementAndGet() == 1) {
-                    while (writers.stream().filter(writer -> String.valueOf(LockSupport.getBlocker(writer)).contains("Committer")).count() < writers.size() - 1) {
+                    while (writers.stream()
+                                    .filter(writer -> String.valueOf(LockSupport.getBlocker(writer))
+                                            .contains("Committer"))
+                                    .count()
+                            < writers.size() - 1) {
                         LockSupport.parkNanos(1_000_000);
                     }
                 }

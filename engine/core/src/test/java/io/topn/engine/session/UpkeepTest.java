@@ -29,8 +29,19 @@ class UpkeepTest {
         Store store = client.session.database().store();
         Table table = store.catalog().all(Table.class).get(0);
         try (StatementView view = store.begin(Isolation.READ_COMMITTED, true).view()) {
-            List<Bounds> all = view.parts(table).stream().map(part -> part.part().column(table.columns().get(0).stored()).statistics()).filter(Objects::nonNull).map(Statistics::segment).toList();
-            return all.stream().mapToLong(one -> all.stream().filter(other -> Order.compare(other.lower(), 0, one.lower(), 0) <= 0 && Order.compare(one.lower(), 0, other.upper(), 0) <= 0).count()).max().orElse(0);
+            List<Bounds> all = view.parts(table).stream()
+                    .map(part ->
+                            part.part().column(table.columns().get(0).stored()).statistics())
+                    .filter(Objects::nonNull)
+                    .map(Statistics::segment)
+                    .toList();
+            return all.stream()
+                    .mapToLong(one -> all.stream()
+                            .filter(other -> Order.compare(other.lower(), 0, one.lower(), 0) <= 0
+                                    && Order.compare(one.lower(), 0, other.upper(), 0) <= 0)
+                            .count())
+                    .max()
+                    .orElse(0);
         }
     }
 
@@ -38,7 +49,8 @@ class UpkeepTest {
     void overlapStaysBoundedUnderRandomInsertsAndOptimizeEndsIt() {
         try (Client client = Client.open("mem:;" + TINY).run("CREATE TABLE t (k BIGINT) ORDER BY (k)")) {
             for (int i = 0; i < 1000; i++) {
-                client.run("INSERT INTO t SELECT (n::bigint * 2654435761) % 1000003 FROM generate_series(" + (i * 6 + 1) + ", " + (i * 6 + 6) + ") g(n)");
+                client.run("INSERT INTO t SELECT (n::bigint * 2654435761) % 1000003 FROM generate_series(" + (i * 6 + 1)
+                        + ", " + (i * 6 + 6) + ") g(n)");
                 assertThat(i % 50 == 0 ? overlap(client) : 0).isLessThanOrEqualTo(20);
             }
             assertThat(overlap(client)).isGreaterThan(1);
@@ -52,18 +64,26 @@ class UpkeepTest {
         SimulatedFolder disk = new SimulatedFolder();
         try (Client client = Client.open(disk, TINY).run("CREATE TABLE t (k BIGINT) ORDER BY (k)")) {
             for (int i = 0; i < 30; i++) {
-                client.run("INSERT INTO t SELECT n FROM generate_series(" + (i * 64 + 1) + ", " + (i * 64 + 64) + ") g(n)");
+                client.run("INSERT INTO t SELECT n FROM generate_series(" + (i * 64 + 1) + ", " + (i * 64 + 64)
+                        + ") g(n)");
             }
             client.run("OPTIMIZE TABLE t");
-            assertThat(disk.names()).containsAll(IntStream.rangeClosed(1, 30).mapToObj(i -> i + ".seg").toList());
+            assertThat(disk.names())
+                    .containsAll(IntStream.rangeClosed(1, 30)
+                            .mapToObj(i -> i + ".seg")
+                            .toList());
         }
     }
 
     @Test
     void deadRowsGiveTheirSpaceBackOnceNoResultReadsThem() {
         SimulatedFolder disk = new SimulatedFolder();
-        try (Client client = Client.open(disk, "segment_rows=4096;buffer_rows=8;enable_background_upkeep=false").run("CREATE TABLE t AS SELECT n, md5(n::text) FROM generate_series(1, 20480) g(n)")) {
-            LongSupplier bytes = () -> disk.names().stream().filter(name -> name.endsWith(".seg")).mapToLong(name -> disk.bytes(name).length).sum();
+        try (Client client = Client.open(disk, "segment_rows=4096;buffer_rows=8;enable_background_upkeep=false")
+                .run("CREATE TABLE t AS SELECT n, md5(n::text) FROM generate_series(1, 20480) g(n)")) {
+            LongSupplier bytes = () -> disk.names().stream()
+                    .filter(name -> name.endsWith(".seg"))
+                    .mapToLong(name -> disk.bytes(name).length)
+                    .sum();
             long before = bytes.getAsLong();
             Result open = client.execute("SELECT * FROM t SETTINGS max_threads = 1");
             client.run("DELETE FROM t WHERE n % 10 > 0");
@@ -85,21 +105,32 @@ class UpkeepTest {
                 client.run("INSERT INTO t VALUES (" + i + ", repeat('x', 10000))");
                 assertThat(client.session.database().budget().used()).isLessThan(1_500_000);
             }
-            assertThat(disk.afterKill().names().stream().filter(name -> name.endsWith(".log")).mapToInt(name -> Integer.parseInt(name.replace(".log", ""))).max().orElseThrow()).isGreaterThan(10);
+            assertThat(disk.afterKill().names().stream()
+                            .filter(name -> name.endsWith(".log"))
+                            .mapToInt(name -> Integer.parseInt(name.replace(".log", "")))
+                            .max()
+                            .orElseThrow())
+                    .isGreaterThan(10);
             assertThat(segments(client)).isBetween(1L, 70L);
         }
     }
 
     @Test
     void aTransactionsDeletesFollowTheirRowsThroughSeveralCompactions() {
-        try (Client first = Client.open("mem:follow;" + TINY); Client second = Client.open("mem:follow")) {
-            first.run("CREATE TABLE t (k INT PRIMARY KEY, v INT)", "INSERT INTO t SELECT n * 2, 0 FROM generate_series(1, 100) g(n)", "INSERT INTO t VALUES (7, 0)");
+        try (Client first = Client.open("mem:follow;" + TINY);
+                Client second = Client.open("mem:follow")) {
+            first.run(
+                    "CREATE TABLE t (k INT PRIMARY KEY, v INT)",
+                    "INSERT INTO t SELECT n * 2, 0 FROM generate_series(1, 100) g(n)",
+                    "INSERT INTO t VALUES (7, 0)");
             first.run("BEGIN", "DELETE FROM t WHERE k < 100 AND k > 4", "UPDATE t SET v = 1 WHERE k = 200");
             second.run("OPTIMIZE TABLE t", "INSERT INTO t VALUES (1, 0), (51, 0)", "OPTIMIZE TABLE t");
-            assertThat(first.rows("SELECT k FROM t WHERE k <= 100 ORDER BY k")).containsExactly("1", "2", "4", "51", "100");
+            assertThat(first.rows("SELECT k FROM t WHERE k <= 100 ORDER BY k"))
+                    .containsExactly("1", "2", "4", "51", "100");
             second.run("INSERT INTO t VALUES (3, 0)", "OPTIMIZE TABLE t");
             first.run("COMMIT");
-            assertThat(second.rows("SELECT * FROM t WHERE k <= 100 OR k = 200 ORDER BY k")).containsExactly("1 0", "2 0", "3 0", "4 0", "51 0", "100 0", "200 1");
+            assertThat(second.rows("SELECT * FROM t WHERE k <= 100 OR k = 200 ORDER BY k"))
+                    .containsExactly("1 0", "2 0", "3 0", "4 0", "51 0", "100 0", "200 1");
             second.run("SHUTDOWN");
         }
     }
@@ -108,7 +139,12 @@ class UpkeepTest {
     void allMemoryReturnsToTheBudget() {
         try (Client client = Client.open("mem:;" + Workload.OPTIONS)) {
             Workload.STEPS.forEach(step -> Workload.run(client, step));
-            client.run("BEGIN", "SAVEPOINT p", "INSERT INTO s SELECT n, n FROM generate_series(1, 99) g(n)", "ROLLBACK TO p", "INSERT INTO s VALUES (5, 5)");
+            client.run(
+                    "BEGIN",
+                    "SAVEPOINT p",
+                    "INSERT INTO s SELECT n, n FROM generate_series(1, 99) g(n)",
+                    "ROLLBACK TO p",
+                    "INSERT INTO s VALUES (5, 5)");
             Result open = client.execute("SELECT * FROM s");
             client.run("ROLLBACK", "DROP TABLE a, s");
             assertThat(client.session.database().budget().used()).isPositive();
@@ -119,9 +155,13 @@ class UpkeepTest {
 
     @Test
     void aTableThatOutgrowsTheMemoryLimitFailsTheStatementAndKeepsItsRows() {
-        try (Client client = Client.open("mem:;memory_limit=4MB").run("CREATE TABLE t (v TEXT)", "INSERT INTO t VALUES ('kept')")) {
-            assertThatThrownBy(() -> client.run("INSERT INTO t SELECT md5(n::text) FROM generate_series(1, 1000000) g(n)")).hasMessageContaining("memory_limit");
-            assertThat(client.run("INSERT INTO t VALUES ('more')").rows("SELECT v FROM t ORDER BY v")).containsExactly("kept", "more");
+        try (Client client =
+                Client.open("mem:;memory_limit=4MB").run("CREATE TABLE t (v TEXT)", "INSERT INTO t VALUES ('kept')")) {
+            assertThatThrownBy(
+                            () -> client.run("INSERT INTO t SELECT md5(n::text) FROM generate_series(1, 1000000) g(n)"))
+                    .hasMessageContaining("memory_limit");
+            assertThat(client.run("INSERT INTO t VALUES ('more')").rows("SELECT v FROM t ORDER BY v"))
+                    .containsExactly("kept", "more");
         }
     }
 }

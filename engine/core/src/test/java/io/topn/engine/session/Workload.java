@@ -8,15 +8,27 @@ final class Workload {
     static final String OPTIONS = "segment_rows=16;granule_rows=4;buffer_rows=4;enable_background_upkeep=false";
 
     static final List<List<String>> STEPS = List.of(
-            List.of("CREATE TABLE a (id INT PRIMARY KEY, v TEXT)", "CREATE TABLE w (k INT, v INT) UNIQUE KEY(k)", "INSERT INTO a VALUES (1, 'one')"),
-            List.of("CREATE TABLE r (k INT, v INT) UNIQUE KEY(k) PROPERTIES ('enable_unique_key_merge_on_write' = 'false')"),
+            List.of(
+                    "CREATE TABLE a (id INT PRIMARY KEY, v TEXT)",
+                    "CREATE TABLE w (k INT, v INT) UNIQUE KEY(k)",
+                    "INSERT INTO a VALUES (1, 'one')"),
+            List.of(
+                    "CREATE TABLE r (k INT, v INT) UNIQUE KEY(k) PROPERTIES ('enable_unique_key_merge_on_write' = 'false')"),
             List.of("INSERT INTO a VALUES (2, 'two'), (3, NULL)", "INSERT INTO r VALUES (1, 1), (2, 1)"),
-            List.of("INSERT INTO a SELECT i, 'bulk' || i FROM generate_series(10, 40) g(i)", "DELETE FROM a WHERE id = 12"),
+            List.of(
+                    "INSERT INTO a SELECT i, 'bulk' || i FROM generate_series(10, 40) g(i)",
+                    "DELETE FROM a WHERE id = 12"),
             List.of("UPDATE a SET v = 'changed' WHERE id IN (2, 11)", "INSERT INTO w VALUES (1, 1), (2, 1), (3, 1)"),
             List.of("INSERT INTO r VALUES (2, 2), (3, 2)", "INSERT INTO w VALUES (2, 2)"),
             List.of("CHECKPOINT"),
-            List.of("INSERT INTO r VALUES (3, 3)", "DELETE FROM r WHERE k = 2", "DELETE FROM a WHERE id BETWEEN 13 AND 22"),
-            List.of("ALTER TABLE a ADD n INT DEFAULT 5", "CREATE INDEX by_v ON a (v)", "INSERT INTO a VALUES (50, 'late', 6)"),
+            List.of(
+                    "INSERT INTO r VALUES (3, 3)",
+                    "DELETE FROM r WHERE k = 2",
+                    "DELETE FROM a WHERE id BETWEEN 13 AND 22"),
+            List.of(
+                    "ALTER TABLE a ADD n INT DEFAULT 5",
+                    "CREATE INDEX by_v ON a (v)",
+                    "INSERT INTO a VALUES (50, 'late', 6)"),
             List.of("OPTIMIZE TABLE a"),
             List.of("TRUNCATE w", "INSERT INTO w VALUES (9, 9)"),
             List.of("INSERT INTO r VALUES (1, 4)", "UPDATE a SET n = n + 1 WHERE id < 11"),

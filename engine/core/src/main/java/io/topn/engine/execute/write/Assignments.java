@@ -36,7 +36,8 @@ record Assignments(Table table, Map<Integer, Evaluator> values) {
 
     static Batch replace(Table table, Batch old, Map<Integer, Vector> byColumnId) {
         Vector[] columns = new Vector[table.columns().size()];
-        Arrays.setAll(columns, i -> byColumnId.getOrDefault(table.columns().get(i).id(), old.column(i)));
+        Arrays.setAll(
+                columns, i -> byColumnId.getOrDefault(table.columns().get(i).id(), old.column(i)));
         return new Batch(old.size(), columns);
     }
 }

@@ -37,7 +37,8 @@ final class ChangeSource extends WriteSource {
         Operator changed = rows.map(batch -> firstSightings(batch, seen)).map(input -> {
             long[] positions = Rows.longs(input.column(position));
             environment.writes().claims().claimRows(table, version, positions);
-            Batch old = assignments != null || returns() ? writer.readAll(version, positions) : new Batch(positions.length);
+            Batch old =
+                    assignments != null || returns() ? writer.readAll(version, positions) : new Batch(positions.length);
             return (assignments == null ? old : assignments.apply(old, input, context)).beside(input);
         });
         int width = assignments != null || returns() ? table.columns().size() : 0;
@@ -55,6 +56,9 @@ final class ChangeSource extends WriteSource {
     /** A join may yield a row of the table many times, and it is changed once. */
     private Batch firstSightings(Batch input, Map<Integer, RoaringBitmap> seen) {
         LongVector positions = (LongVector) input.column(position);
-        return Keys.filter(input, row -> seen.computeIfAbsent(Position.part(positions.get(row)), part -> new RoaringBitmap()).checkedAdd(Position.row(positions.get(row))));
+        return Keys.filter(
+                input,
+                row -> seen.computeIfAbsent(Position.part(positions.get(row)), part -> new RoaringBitmap())
+                        .checkedAdd(Position.row(positions.get(row))));
     }
 }

@@ -31,7 +31,8 @@ public final class Chunks {
     private Chunks(Table table, Operator input, MemoryBudget budget) {
         this.input = input;
         this.mostRows = Math.max(LEAST_ROWS, table.sizes().segmentRows());
-        this.mostBytes = Math.min(MOST_BYTES, Math.min(budget.limit(), Runtime.getRuntime().maxMemory() / 2) / 8);
+        this.mostBytes = Math.min(
+                MOST_BYTES, Math.min(budget.limit(), Runtime.getRuntime().maxMemory() / 2) / 8);
     }
 
     /**
@@ -39,7 +40,8 @@ public final class Chunks {
      *
      * @param readAhead whether the next chunk may be read on another thread meanwhile, so that it must not lock or write
      */
-    public static void forEach(Table table, Operator input, boolean readAhead, Environment environment, Consumer<Batch> action) {
+    public static void forEach(
+            Table table, Operator input, boolean readAhead, Environment environment, Consumer<Batch> action) {
         Chunks chunks = new Chunks(table, input, environment.budget());
         boolean overlap = readAhead && environment.settings().get(Settings.MAX_THREADS) > 1;
         AtomicReference<@Nullable Batch> next = new AtomicReference<>(chunks.next(environment));
@@ -51,7 +53,7 @@ public final class Chunks {
                 } else if (overlap && memory.tryResize(2 * rows.retainedBytes())) {
                     environment.workers().run(2, task -> {
                         if (task == 0) {
-action.accept(rows);
+                            action.accept(rows);
                         } else {
                             next.set(chunks.next(environment));
                         }
@@ -99,7 +101,10 @@ action.accept(rows);
             return batches.get(0);
         }
         Vector[] columns = new Vector[batches.get(0).width()];
-        Arrays.setAll(columns, column -> Rows.concat(batches.stream().map(batch -> batch.column(column)).toList()));
+        Arrays.setAll(
+                columns,
+                column -> Rows.concat(
+                        batches.stream().map(batch -> batch.column(column)).toList()));
         return new Batch(batches.stream().mapToInt(Batch::size).sum(), columns);
     }
 }

@@ -36,15 +36,24 @@ public final class InsertSource extends WriteSource {
      * counted as one.
      */
     public static @Nullable InsertSource forBatches(Write write, List<Type> parameterTypes) {
-        if (!(write instanceof Write.Insert insert) || !insert.input().equals(Values.ONE_ROW) || insert.onConflict() != null
-                || insert.returning().values().stream().anyMatch(value -> Expressions.anyMatch(value, Parameter.class::isInstance))) {
+        if (!(write instanceof Write.Insert insert)
+                || !insert.input().equals(Values.ONE_ROW)
+                || insert.onConflict() != null
+                || insert.returning().values().stream()
+                        .anyMatch(value -> Expressions.anyMatch(value, Parameter.class::isInstance))) {
             return null;
         }
-        List<Variable> columns = IntStream.range(0, parameterTypes.size()).mapToObj(i -> new Variable(i, "$" + (i + 1), parameterTypes.get(i))).toList();
-        List<Expression> values = insert.values().stream()
-                .map(value -> Expressions.rewrite(value, node -> node instanceof Parameter parameter ? columns.get(parameter.index()) : node))
+        List<Variable> columns = IntStream.range(0, parameterTypes.size())
+                .mapToObj(i -> new Variable(i, "$" + (i + 1), parameterTypes.get(i)))
                 .toList();
-        return new InsertSource(new Write.Insert(insert.table(), insert.input(), values, null, insert.returning()), Compiler.compile(insert.input()), columns);
+        List<Expression> values = insert.values().stream()
+                .map(value -> Expressions.rewrite(
+                        value, node -> node instanceof Parameter parameter ? columns.get(parameter.index()) : node))
+                .toList();
+        return new InsertSource(
+                new Write.Insert(insert.table(), insert.input(), values, null, insert.returning()),
+                Compiler.compile(insert.input()),
+                columns);
     }
 
     /** Runs the result of {@link #forBatches} on rows with a column for each parameter. */

@@ -49,7 +49,10 @@ public final class LockRowsSource implements Source {
         synchronized (environment) {
             for (LockRows.Target target : node.targets()) {
                 int column = node.input().outputs().indexOf(target.position());
-                long[] positions = batches.stream().flatMapToLong(batch -> Arrays.stream(Rows.longs(Keys.withoutNulls(batch.select(column)).column(0)))).toArray();
+                long[] positions = batches.stream()
+                        .flatMapToLong(batch -> Arrays.stream(Rows.longs(
+                                Keys.withoutNulls(batch.select(column)).column(0))))
+                        .toArray();
                 lock(target.table(), positions, environment);
             }
         }
@@ -63,7 +66,8 @@ public final class LockRowsSource implements Source {
         }
         claims.useTable(table);
         TableVersion version = environment.version(table);
-        long[] taken = node.waiting() == LockRows.Waiting.WAIT ? new long[0] : claims.tryRows(table, version, positions);
+        long[] taken =
+                node.waiting() == LockRows.Waiting.WAIT ? new long[0] : claims.tryRows(table, version, positions);
         if (taken.length > 0 && node.waiting() == LockRows.Waiting.NOWAIT) {
             throw notAvailable(table);
         }
@@ -84,19 +88,29 @@ public final class LockRowsSource implements Source {
     private static void skip(Table table, TableVersion version, long[] taken, WriteEnvironment environment) {
         if (environment.skip(table, RowSet.of(version, taken)) >= RUNS_BEFORE_SWEEP) {
             LongStream.Builder held = LongStream.builder();
-            Rows.scan(version.visible(table), positions -> Arrays.stream(environment.writes().claims().heldByOthers(table, version, positions)).forEach(held));
+            Rows.scan(
+                    version.visible(table),
+                    positions -> Arrays.stream(environment.writes().claims().heldByOthers(table, version, positions))
+                            .forEach(held));
             environment.skip(table, RowSet.of(version, held.build().toArray()));
         }
         throw new Restart();
     }
 
     private static TopNException notAvailable(Table table) {
-        return SqlState.LOCK_NOT_AVAILABLE.error("could not lock a row of table \"" + table.name() + "\" without waiting");
+        return SqlState.LOCK_NOT_AVAILABLE.error(
+                "could not lock a row of table \"" + table.name() + "\" without waiting");
     }
 
     @Override
     public List<String> describe(ExecutionContext context) {
-        return List.of("LockRows", "tables: " + node.targets().stream().map(target -> target.table().name().toString()).collect(Collectors.joining(", ")), "waiting: " + node.waiting().name().replace('_', ' '));
+        return List.of(
+                "LockRows",
+                "tables: "
+                        + node.targets().stream()
+                                .map(target -> target.table().name().toString())
+                                .collect(Collectors.joining(", ")),
+                "waiting: " + node.waiting().name().replace('_', ' '));
     }
 
     @Override

@@ -38,7 +38,8 @@ import org.jspecify.annotations.Nullable;
 public final class References {
     /** Reads columns of rows as they were before a change. It may give null for columns that have not changed. */
     interface OldRows {
-        @Nullable Batch read(List<Integer> columns);
+        @Nullable
+        Batch read(List<Integer> columns);
     }
 
     private final WriteEnvironment environment;
@@ -83,7 +84,11 @@ public final class References {
                 boolean[] used = writes.claims().existNow(child, key.columns(), still);
                 for (int row = 0; row < used.length; row++) {
                     if (used[row]) {
-                        throw violation(child, key, new RowChecks(child, environment).describe(key.columns(), still, row) + " is not present in table \"" + parent.name() + "\"");
+                        throw violation(
+                                child,
+                                key,
+                                new RowChecks(child, environment).describe(key.columns(), still, row)
+                                        + " is not present in table \"" + parent.name() + "\"");
                     }
                 }
             });
@@ -95,7 +100,9 @@ public final class References {
         long before = writes.claims().lastWrite(parent);
         boolean[] seen = writes.claims().existNow(parent, key.parentColumns(), keys);
         writes.claims().useKeys(parent, key.parentColumns(), Keys.filter(keys, row -> seen[row]));
-        boolean[] kept = writes.claims().lastWrite(parent) == before ? seen : writes.claims().existNow(parent, key.parentColumns(), keys);
+        boolean[] kept = writes.claims().lastWrite(parent) == before
+                ? seen
+                : writes.claims().existNow(parent, key.parentColumns(), keys);
         return Keys.filter(keys, row -> !seen[row] || !kept[row]);
     }
 
@@ -109,7 +116,13 @@ public final class References {
     /** For rows that an insert has replaced. Their children are neither deleted nor changed, and must keep a parent. */
     void keysReplaced(Table parent, OldRows old) {
         for (Catalog.Reference reference : writes.catalog().referencesTo(parent)) {
-            follow(parent, reference, Action.NO_ACTION, Keys.withoutNulls(Objects.requireNonNull(old.read(reference.key().parentColumns()))), null);
+            follow(
+                    parent,
+                    reference,
+                    Action.NO_ACTION,
+                    Keys.withoutNulls(
+                            Objects.requireNonNull(old.read(reference.key().parentColumns()))),
+                    null);
         }
     }
 
@@ -118,14 +131,21 @@ public final class References {
             Batch before = old.read(reference.key().parentColumns());
             if (before != null) {
                 Batch after = rows.select(parent.ordinals(reference.key().parentColumns()));
-                int[] changed = Keys.rows(before.size(), row -> !Keys.hasNull(before, row) && !Keys.same(before, row, after, row));
-                follow(parent, reference, reference.key().onUpdate(), before.gather(changed, changed.length), after.gather(changed, changed.length));
+                int[] changed = Keys.rows(
+                        before.size(), row -> !Keys.hasNull(before, row) && !Keys.same(before, row, after, row));
+                follow(
+                        parent,
+                        reference,
+                        reference.key().onUpdate(),
+                        before.gather(changed, changed.length),
+                        after.gather(changed, changed.length));
             }
         }
     }
 
     /** {@code successors} are the keys that take the place of those that are gone, or null if their rows are deleted. */
-    private void follow(Table parent, Catalog.Reference reference, Action action, Batch gone, @Nullable Batch successors) {
+    private void follow(
+            Table parent, Catalog.Reference reference, Action action, Batch gone, @Nullable Batch successors) {
         if (gone.size() == 0) {
             return;
         }
@@ -140,12 +160,18 @@ public final class References {
     private void requireNoChildren(Table parent, Catalog.Reference reference, Action action, Batch gone) {
         ForeignKey key = reference.key();
         writes.claims().useTable(reference.child());
-        boolean[] back = action == Action.RESTRICT ? new boolean[gone.size()] : writes.claims().existNow(parent, key.parentColumns(), gone);
+        boolean[] back = action == Action.RESTRICT
+                ? new boolean[gone.size()]
+                : writes.claims().existNow(parent, key.parentColumns(), gone);
         Batch keys = Keys.filter(gone, row -> !back[row]);
         boolean[] used = writes.claims().existNow(reference.child(), key.columns(), keys);
         for (int row = 0; row < used.length; row++) {
             if (used[row]) {
-                throw violation(reference.child(), key, new RowChecks(parent, environment).describe(key.parentColumns(), keys, row) + " of table \"" + parent.name() + "\" is still referenced");
+                throw violation(
+                        reference.child(),
+                        key,
+                        new RowChecks(parent, environment).describe(key.parentColumns(), keys, row) + " of table \""
+                                + parent.name() + "\" is still referenced");
             }
         }
     }
@@ -155,7 +181,8 @@ public final class References {
         List<Integer> columns = reference.key().columns();
         TableWriter writer = writer(child);
         TableVersion current = writes.current(child);
-        Matches children = writes.claims().findStored(child, current, columns, gone).liveIn(current.visible(child));
+        Matches children =
+                writes.claims().findStored(child, current, columns, gone).liveIn(current.visible(child));
         int step = Layout.MAX_GRANULE_ROWS;
         long[] all = children.positions();
         for (int from = 0; from < all.length; from += step) {
@@ -165,29 +192,51 @@ public final class References {
                 writer.delete(current, positions);
                 continue;
             }
-            int[] parents = IntStream.range(from, from + positions.length).map(children::key).toArray();
+            int[] parents = IntStream.range(from, from + positions.length)
+                    .map(children::key)
+                    .toArray();
             Map<Integer, Vector> values = new HashMap<>();
             for (int i = 0; i < columns.size(); i++) {
                 Column column = child.column(columns.get(i));
-                values.put(column.id(), switch (action) {
-                    case CASCADE -> inherited(reference, i, Objects.requireNonNull(successors).column(i).gather(parents, parents.length));
-                    case SET_DEFAULT -> environment.rules(child).defaultOf(column).evaluate(new Batch(parents.length), environment);
-                    default -> column.type().kind().nulls(parents.length);
-                });
+                values.put(
+                        column.id(),
+                        switch (action) {
+                            case CASCADE ->
+                                inherited(
+                                        reference,
+                                        i,
+                                        Objects.requireNonNull(successors)
+                                                .column(i)
+                                                .gather(parents, parents.length));
+                            case SET_DEFAULT ->
+                                environment
+                                        .rules(child)
+                                        .defaultOf(column)
+                                        .evaluate(new Batch(parents.length), environment);
+                            default -> column.type().kind().nulls(parents.length);
+                        });
             }
-            writer.update(current, positions, Assignments.replace(child, writer.readAll(current, positions), values), values.keySet());
+            writer.update(
+                    current,
+                    positions,
+                    Assignments.replace(child, writer.readAll(current, positions), values),
+                    values.keySet());
         }
     }
 
     /** A child's column has the form of its parent's, but may be narrower. */
     private Vector inherited(Catalog.Reference reference, int index, Vector values) {
-        Column from = writes.catalog().table(reference.key().parentTable()).column(reference.key().parentColumns().get(index));
+        Column from = writes.catalog()
+                .table(reference.key().parentTable())
+                .column(reference.key().parentColumns().get(index));
         Column to = reference.child().column(reference.key().columns().get(index));
         Variable value = new Variable(0, from.name(), from.type());
-        return Evaluators.compile(Coercions.assign(value, to.type(), to.name()), List.of(value)).evaluate(new Batch(values.size(), values), environment);
+        return Evaluators.compile(Coercions.assign(value, to.type(), to.name()), List.of(value))
+                .evaluate(new Batch(values.size(), values), environment);
     }
 
     private static TopNException violation(Table child, ForeignKey key, String detail) {
-        return SqlState.FOREIGN_KEY_VIOLATION.error("the statement violates foreign key constraint \"" + key.name() + "\" of table \"" + child.name() + "\": " + detail);
+        return SqlState.FOREIGN_KEY_VIOLATION.error("the statement violates foreign key constraint \"" + key.name()
+                + "\" of table \"" + child.name() + "\": " + detail);
     }
 }

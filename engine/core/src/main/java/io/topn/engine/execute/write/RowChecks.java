@@ -51,18 +51,29 @@ public final class RowChecks {
             Vector values = rows.column(i);
             for (int row = 0; column.notNull() && values.nulls() != null && row < rows.size(); row++) {
                 if (values.isNull(row)) {
-                    throw new Violation(SqlState.NOT_NULL_VIOLATION, "null value in column \"" + column.name() + "\" of table \"" + table.name() + "\" violates its not-null constraint", row);
+                    throw new Violation(
+                            SqlState.NOT_NULL_VIOLATION,
+                            "null value in column \"" + column.name() + "\" of table \"" + table.name()
+                                    + "\" violates its not-null constraint",
+                            row);
                 }
             }
         }
         for (int i = 0; i < table.checks().size(); i++) {
-            LongVector holds = (LongVector) environment.rules(table).checks().get(i).evaluate(rows, environment);
+            LongVector holds =
+                    (LongVector) environment.rules(table).checks().get(i).evaluate(rows, environment);
             for (int row = 0; row < rows.size(); row++) {
                 if (!holds.isNull(row) && holds.get(row) == 0) {
                     Check check = table.checks().get(i);
-                    List<Integer> read = check.columns().values().stream().sorted().distinct().toList();
-                    throw new Violation(SqlState.CHECK_VIOLATION, "a row of table \"" + table.name() + "\" violates check constraint \"" + check.name() + "\": "
-                            + describe(read, rows.select(table.ordinals(read)), row), row);
+                    List<Integer> read = check.columns().values().stream()
+                            .sorted()
+                            .distinct()
+                            .toList();
+                    throw new Violation(
+                            SqlState.CHECK_VIOLATION,
+                            "a row of table \"" + table.name() + "\" violates check constraint \"" + check.name()
+                                    + "\": " + describe(read, rows.select(table.ordinals(read)), row),
+                            row);
                 }
             }
         }
@@ -74,13 +85,21 @@ public final class RowChecks {
     private void checkPartitions(Batch values) {
         for (int row = 0; row < values.size(); row++) {
             if (table.placement().partitionOf(values, row) == Placement.NO_PARTITION) {
-                throw new Violation(SqlState.CHECK_VIOLATION, "table \"" + table.name() + "\" has no partition for " + describe(table.placement().partitionColumns(), values, row), row);
+                throw new Violation(
+                        SqlState.CHECK_VIOLATION,
+                        "table \"" + table.name() + "\" has no partition for "
+                                + describe(table.placement().partitionColumns(), values, row),
+                        row);
             }
         }
     }
 
     public Violation duplicate(Index index, Batch keys, int row) {
-        return new Violation(SqlState.UNIQUE_VIOLATION, "duplicate key value violates unique constraint \"" + index.name() + "\" of table \"" + table.name() + "\": " + describe(index.columns(), keys, row) + " exists already", row);
+        return new Violation(
+                SqlState.UNIQUE_VIOLATION,
+                "duplicate key value violates unique constraint \"" + index.name() + "\" of table \"" + table.name()
+                        + "\": " + describe(index.columns(), keys, row) + " exists already",
+                row);
     }
 
     /** {@code (a, b)=(1, x)}. */
@@ -89,7 +108,9 @@ public final class RowChecks {
         StringJoiner texts = new StringJoiner(", ", "(", ")");
         for (int i = 0; i < columnIds.size(); i++) {
             Column column = table.column(columnIds.get(i));
-            String text = values.column(i).isNull(row) ? "NULL" : TextFormat.format(column.type(), values.column(i), row, environment.zone());
+            String text = values.column(i).isNull(row)
+                    ? "NULL"
+                    : TextFormat.format(column.type(), values.column(i), row, environment.zone());
             names.add(column.name());
             texts.add(text.length() > MOST_CHARACTERS ? text.substring(0, MOST_CHARACTERS) + "..." : text);
         }

@@ -65,7 +65,13 @@ public final class TableWriter {
             supersede(rows);
         }
         try {
-            requireUnique(rows, table.model().replaces() ? uniqueKeys.stream().filter(key -> !key.isOn(sortKey)).toList() : uniqueKeys);
+            requireUnique(
+                    rows,
+                    table.model().replaces()
+                            ? uniqueKeys.stream()
+                                    .filter(key -> !key.isOn(sortKey))
+                                    .toList()
+                            : uniqueKeys);
         } catch (RowChecks.Violation e) {
             throw kept == null ? e : e.at(kept[e.row()]);
         }
@@ -78,7 +84,9 @@ public final class TableWriter {
     /** Replaces claimed rows by others, which have the table's columns. They keep their ids. */
     void update(TableVersion version, long[] positions, Batch rows, Set<Integer> assigned) {
         checks.check(rows);
-        List<Index> touched = uniqueKeys.stream().filter(key -> !Collections.disjoint(key.columns(), assigned)).toList();
+        List<Index> touched = uniqueKeys.stream()
+                .filter(key -> !Collections.disjoint(key.columns(), assigned))
+                .toList();
         for (Index key : touched) {
             Batch before = read(version, key.columns(), positions);
             Batch after = select(rows, key.columns());
@@ -86,7 +94,10 @@ public final class TableWriter {
             claimKeys(key, before.gather(changed, changed.length));
             claimKeys(key, after.gather(changed, changed.length));
         }
-        references.keysChanged(table, columns -> Collections.disjoint(columns, assigned) ? null : read(version, columns, positions), rows);
+        references.keysChanged(
+                table,
+                columns -> Collections.disjoint(columns, assigned) ? null : read(version, columns, positions),
+                rows);
         Batch ids = new Batch(positions.length, LongVector.of(Rows.ids(version.stored(), positions)));
         remove(version, positions);
         requireUnique(rows, touched);
@@ -119,7 +130,10 @@ public final class TableWriter {
     }
 
     Batch readAll(TableVersion version, long[] positions) {
-        return Rows.read(version.stored(), table.storedColumns().subList(0, table.columns().size()), positions);
+        return Rows.read(
+                version.stored(),
+                table.storedColumns().subList(0, table.columns().size()),
+                positions);
     }
 
     Batch select(Batch rows, List<Integer> columns) {
@@ -157,7 +171,8 @@ public final class TableWriter {
     /** Deletes the rows whose sort keys these rows have. */
     private void supersede(Batch rows) {
         TableVersion current = writes.current(table);
-        long[] old = claims.findStored(table, current, sortKey, select(rows, sortKey)).positions();
+        long[] old = claims.findStored(table, current, sortKey, select(rows, sortKey))
+                .positions();
         if (old.length > 0 && table.model() == Model.MERGE_ON_WRITE) {
             claims.claimRows(table, current, old);
             for (Index key : uniqueKeys.subList(1, uniqueKeys.size())) {
@@ -172,7 +187,12 @@ public final class TableWriter {
         if (table.model() == Model.MERGE_ON_READ) {
             // The rows that these supersede go too, or they would show again.
             TableVersion current = writes.current(table);
-            writes.delete(table, RowSet.of(current, KeyFinder.find(table, current.stored(), sortKey, read(version, sortKey, positions)).positions()));
+            writes.delete(
+                    table,
+                    RowSet.of(
+                            current,
+                            KeyFinder.find(table, current.stored(), sortKey, read(version, sortKey, positions))
+                                    .positions()));
         } else {
             writes.delete(table, RowSet.of(version, positions));
         }

@@ -35,7 +35,8 @@ final class Upsert {
         List<Variable> layout = Variables.concat(clause.existing(), clause.excluded());
         this.table = table;
         this.keys = clause.keys();
-        this.assignments = clause.assignments().isEmpty() ? null : Assignments.compile(table, clause.assignments(), layout);
+        this.assignments =
+                clause.assignments().isEmpty() ? null : Assignments.compile(table, clause.assignments(), layout);
         this.where = clause.where() == null ? null : Evaluators.compile(clause.where(), layout);
     }
 
@@ -43,16 +44,22 @@ final class Upsert {
     Batch write(Batch rows, TableWriter writer, WriteEnvironment environment) {
         writer.checks().check(rows);
         writer.claimKeys(rows, keys);
-        return assignments == null ? insertOrSkip(rows, writer, environment.writes()) : insertOrUpdate(rows, assignments, writer, environment);
+        return assignments == null
+                ? insertOrSkip(rows, writer, environment.writes())
+                : insertOrUpdate(rows, assignments, writer, environment);
     }
 
     /** A row conflicts with the table's rows, and with those before it that did not conflict themselves. */
     private Batch insertOrSkip(Batch rows, TableWriter writer, Writes writes) {
         TableVersion current = writes.current(table);
-        List<Batch> values = keys.stream().map(key -> writer.select(rows, key.columns())).toList();
+        List<Batch> values =
+                keys.stream().map(key -> writer.select(rows, key.columns())).toList();
         int[][] firsts = values.stream().map(Keys::firstOccurrences).toArray(int[][]::new);
         boolean[][] taken = new boolean[keys.size()][];
-        Arrays.setAll(taken, k -> existing(keys.get(k), values.get(k), current, writer, writes).found());
+        Arrays.setAll(
+                taken,
+                k -> existing(keys.get(k), values.get(k), current, writer, writes)
+                        .found());
         Batch accepted = Keys.filter(rows, row -> {
             for (int k = 0; k < taken.length; k++) {
                 if (taken[k][firsts[k][row]] && writer.counts(keys.get(k), values.get(k), row)) {
@@ -75,22 +82,34 @@ final class Upsert {
         Batch values = writer.select(rows, key.columns());
         int[] firsts = Keys.firstOccurrences(values);
         TableVersion current = environment.writes().current(table);
-        Matches matches = existing(key, values, current, writer, environment.writes()).liveIn(current.visible(table));
+        Matches matches =
+                existing(key, values, current, writer, environment.writes()).liveIn(current.visible(table));
         long[] positions = matches.positions();
-        if (Keys.rows(firsts.length, row -> firsts[row] != row && writer.counts(key, values, row)).length > 0 || anyWrittenByThisStatement(current, positions, environment)) {
-            throw SqlState.CARDINALITY_VIOLATION.error("ON CONFLICT DO UPDATE cannot affect a row a second time: the statement inserts one key of \"" + key.name() + "\" twice");
+        if (Keys.rows(firsts.length, row -> firsts[row] != row && writer.counts(key, values, row)).length > 0
+                || anyWrittenByThisStatement(current, positions, environment)) {
+            throw SqlState.CARDINALITY_VIOLATION.error(
+                    "ON CONFLICT DO UPDATE cannot affect a row a second time: the statement inserts one key of \""
+                            + key.name() + "\" twice");
         }
         List<Batch> written = new ArrayList<>();
         if (positions.length > 0) {
             environment.writes().claims().claimRows(table, current, positions);
-            int[] proposed = IntStream.range(0, positions.length).map(matches::key).toArray();
+            int[] proposed =
+                    IntStream.range(0, positions.length).map(matches::key).toArray();
             Batch both = writer.readAll(current, positions).beside(rows.gather(proposed, proposed.length));
             int[] chosen = RowSorter.identity(positions.length);
-            int count = where == null ? chosen.length : Evaluators.selectTrue(where.evaluate(both, environment), chosen);
+            int count =
+                    where == null ? chosen.length : Evaluators.selectTrue(where.evaluate(both, environment), chosen);
             if (count > 0) {
                 Batch input = both.gather(chosen, count);
                 Batch updated = set.apply(input, input, environment);
-                writer.update(current, Arrays.stream(chosen, 0, count).mapToLong(i -> positions[i]).toArray(), updated, set.columns());
+                writer.update(
+                        current,
+                        Arrays.stream(chosen, 0, count)
+                                .mapToLong(i -> positions[i])
+                                .toArray(),
+                        updated,
+                        set.columns());
                 written.add(numbered(updated, Arrays.stream(chosen, 0, count).map(i -> proposed[i])));
             }
         }
@@ -107,18 +126,22 @@ final class Upsert {
     }
 
     private static Batch numbered(Batch rows, IntStream numbers) {
-        return rows.beside(new Batch(rows.size(), LongVector.of(numbers.asLongStream().toArray())));
+        return rows.beside(
+                new Batch(rows.size(), LongVector.of(numbers.asLongStream().toArray())));
     }
 
     private Matches existing(Index key, Batch values, TableVersion current, TableWriter writer, Writes writes) {
         int[] counted = Keys.rows(values.size(), row -> writer.counts(key, values, row));
-        return writes.claims().findStored(table, current, key.columns(), values.gather(counted, counted.length)).renumbered(counted, values.size());
+        return writes.claims()
+                .findStored(table, current, key.columns(), values.gather(counted, counted.length))
+                .renumbered(counted, values.size());
     }
 
     private boolean anyWrittenByThisStatement(TableVersion current, long[] positions, WriteEnvironment environment) {
         TableVersion before = environment.version(table);
         for (long position : positions) {
-            Piece piece = before.find(current.pieces().get(Position.part(position)).id());
+            Piece piece =
+                    before.find(current.pieces().get(Position.part(position)).id());
             if (piece == null || Position.row(position) >= piece.view().rowCount()) {
                 return true;
             }

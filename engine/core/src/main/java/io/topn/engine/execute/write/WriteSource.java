@@ -31,7 +31,8 @@ public abstract sealed class WriteSource implements Source permits InsertSource,
         this.title = title;
         this.table = write.table();
         this.input = input;
-        this.returning = compile(write.returning().values(), Variables.concat(write.returning().row(), alsoReturned));
+        this.returning = compile(
+                write.returning().values(), Variables.concat(write.returning().row(), alsoReturned));
     }
 
     /** The input is the compiled {@link Write#input}. */
@@ -40,12 +41,22 @@ public abstract sealed class WriteSource implements Source permits InsertSource,
             return new InsertSource(insert, input, insert.input().outputs());
         }
         return write instanceof Write.Update update
-                ? new ChangeSource("Update", write, input, update.position(), Assignments.compile(write.table(), update.assignments(), write.input().outputs()))
+                ? new ChangeSource(
+                        "Update",
+                        write,
+                        input,
+                        update.position(),
+                        Assignments.compile(
+                                write.table(),
+                                update.assignments(),
+                                write.input().outputs()))
                 : new ChangeSource("Delete", write, input, ((Write.Delete) write).position(), null);
     }
 
     static List<Evaluator> compile(List<Expression> expressions, List<Variable> layout) {
-        return expressions.stream().map(expression -> Evaluators.compile(expression, layout)).toList();
+        return expressions.stream()
+                .map(expression -> Evaluators.compile(expression, layout))
+                .toList();
     }
 
     static Batch evaluate(List<Evaluator> evaluators, Batch rows, EvaluationContext context) {

@@ -37,10 +37,17 @@ public final class CopyFrom {
     private final Iterator<CsvRows> records;
     private long loaded;
 
-    private CopyFrom(Command.CopyFrom command, Table table, CsvOptions options, BufferedReader file, WriteEnvironment environment) throws IOException {
+    private CopyFrom(
+            Command.CopyFrom command,
+            Table table,
+            CsvOptions options,
+            BufferedReader file,
+            WriteEnvironment environment)
+            throws IOException {
         this.table = table;
         this.environment = environment;
-        this.shape = CsvShape.of(file, options, columns(command, table), command.columns().isEmpty());
+        this.shape = CsvShape.of(
+                file, options, columns(command, table), command.columns().isEmpty());
         this.rows = new CsvRows(command.path(), options, shape, environment.zone());
         this.records = options.reader(shape.delimiter()).build(rows, file).iterator();
     }
@@ -50,7 +57,11 @@ public final class CopyFrom {
         CsvOptions options = CsvOptions.of(command.options(), command.path());
         try (BufferedReader file = UserFiles.read(command.path(), options.charset())) {
             CopyFrom copy = new CopyFrom(command, table, options, file, environment);
-            TableWriter.write(table, environment, writer -> Chunks.forEach(table, copy::next, true, environment, chunk -> copy.insert(chunk, writer)));
+            TableWriter.write(
+                    table,
+                    environment,
+                    writer ->
+                            Chunks.forEach(table, copy::next, true, environment, chunk -> copy.insert(chunk, writer)));
             return copy.loaded;
         } catch (IOException e) {
             throw unreadable(command.path(), options, e, environment);
@@ -59,17 +70,26 @@ public final class CopyFrom {
         }
     }
 
-    private static TopNException unreadable(String path, CsvOptions options, IOException cause, Environment environment) {
+    private static TopNException unreadable(
+            String path, CsvOptions options, IOException cause, Environment environment) {
         // An interrupt shows as a closed file.
         environment.checkCancelled();
         if (cause instanceof CharacterCodingException) {
-            return new TopNException(SqlState.CHARACTER_NOT_IN_REPERTOIRE, path + " is not " + options.charset() + " text: name its encoding, as in ENCODING 'windows-1252' or ENCODING 'UTF-16', or give a gzip file a name that ends in .gz", cause);
+            return new TopNException(
+                    SqlState.CHARACTER_NOT_IN_REPERTOIRE,
+                    path + " is not " + options.charset()
+                            + " text: name its encoding, as in ENCODING 'windows-1252' or ENCODING 'UTF-16', or give a gzip file a name that ends in .gz",
+                    cause);
         }
-        return cause instanceof NoSuchFileException ? new TopNException(SqlState.UNDEFINED_FILE, "cannot read " + path + ": no such file", cause) : FileErrors.failed("read " + path, cause);
+        return cause instanceof NoSuchFileException
+                ? new TopNException(SqlState.UNDEFINED_FILE, "cannot read " + path + ": no such file", cause)
+                : FileErrors.failed("read " + path, cause);
     }
 
     private static List<Column> columns(Command.CopyFrom command, Table table) {
-        List<Column> columns = command.columns().isEmpty() ? table.columns() : command.columns().stream().map(table::column).toList();
+        List<Column> columns = command.columns().isEmpty()
+                ? table.columns()
+                : command.columns().stream().map(table::column).toList();
         if (columns.stream().map(Column::id).distinct().count() < columns.size()) {
             throw SqlState.DUPLICATE_COLUMN.error("COPY names a column more than once");
         }
@@ -79,14 +99,20 @@ public final class CopyFrom {
     /** The table's columns, then the line numbers. */
     private @Nullable Batch next() {
         try {
-            for (int read = 1; rows.size() < Batch.ROWS && rows.characters() < BATCH_CHARACTERS && records.hasNext(); read++) {
+            for (int read = 1;
+                    rows.size() < Batch.ROWS && rows.characters() < BATCH_CHARACTERS && records.hasNext();
+                    read++) {
                 records.next();
                 if (read % Batch.ROWS == 0) {
                     environment.checkCancelled();
                 }
             }
         } catch (CsvParseException e) {
-            throw e.getCause() instanceof TopNException known ? known : rows.malformed(rows.line(), Objects.requireNonNullElse(e.getCause(), e).getMessage() + "");
+            throw e.getCause() instanceof TopNException known
+                    ? known
+                    : rows.malformed(
+                            rows.line(),
+                            Objects.requireNonNullElse(e.getCause(), e).getMessage() + "");
         }
         if (rows.size() == 0) {
             return null;
@@ -99,7 +125,10 @@ public final class CopyFrom {
         columns[columns.length - 1] = fields.column(fields.width() - 1);
         for (int i = 0; i < table.columns().size(); i++) {
             if (columns[i] == null) {
-                columns[i] = environment.rules(table).defaultOf(table.columns().get(i)).evaluate(new Batch(fields.size()), environment);
+                columns[i] = environment
+                        .rules(table)
+                        .defaultOf(table.columns().get(i))
+                        .evaluate(new Batch(fields.size()), environment);
             }
         }
         return new Batch(fields.size(), columns);
@@ -110,7 +139,10 @@ public final class CopyFrom {
             writer.insert(chunk.select(RowSorter.identity(table.columns().size())));
             loaded += chunk.size();
         } catch (RowChecks.Violation e) {
-            throw new TopNException(e.state(), rows.place(((LongVector) chunk.column(chunk.width() - 1)).get(e.row())) + ": " + e.getMessage(), e);
+            throw new TopNException(
+                    e.state(),
+                    rows.place(((LongVector) chunk.column(chunk.width() - 1)).get(e.row())) + ": " + e.getMessage(),
+                    e);
         }
     }
 }

@@ -34,7 +34,9 @@ public final class CopyTo {
         try {
             try {
                 long count;
-                try (OutputStream file = Files.newOutputStream(draft); Writer text = UserFiles.write(file, command.path(), options.charset()); Operator rows = source.open(new ExecutionContext(environment))) {
+                try (OutputStream file = Files.newOutputStream(draft);
+                        Writer text = UserFiles.write(file, command.path(), options.charset());
+                        Operator rows = source.open(new ExecutionContext(environment))) {
                     count = write(query, rows, options, text, environment.zone());
                 }
                 Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
@@ -47,11 +49,16 @@ public final class CopyTo {
         }
     }
 
-    private static long write(BoundQuery query, Operator rows, CsvOptions options, Writer text, ZoneId zone) throws IOException {
+    private static long write(BoundQuery query, Operator rows, CsvOptions options, Writer text, ZoneId zone)
+            throws IOException {
         String[] fields = new String[query.outputs().size()];
         boolean[] nulls = new boolean[fields.length];
-        CsvWriter out = CsvWriter.builder().fieldSeparator(Objects.requireNonNullElse(options.delimiter(), ',')).quoteCharacter(options.quote()).commentCharacter(Character.MAX_VALUE)
-                .lineDelimiter(LineDelimiter.LF).quoteStrategy(new QuoteStrategy() {
+        CsvWriter out = CsvWriter.builder()
+                .fieldSeparator(Objects.requireNonNullElse(options.delimiter(), ','))
+                .quoteCharacter(options.quote())
+                .commentCharacter(Character.MAX_VALUE)
+                .lineDelimiter(LineDelimiter.LF)
+                .quoteStrategy(new QuoteStrategy() {
                     @Override
                     public boolean quoteEmpty(int line, int field) {
                         return !nulls[field];
@@ -61,16 +68,21 @@ public final class CopyTo {
                     public boolean quoteValue(int line, int field, String value) {
                         return !nulls[field] && (value.equals(options.nullText()) || value.isBlank());
                     }
-                }).build(text);
+                })
+                .build(text);
         if (options.header()) {
-            out.writeRecord(query.outputs().stream().map(BoundQuery.Output::name).toList());
+            out.writeRecord(
+                    query.outputs().stream().map(BoundQuery.Output::name).toList());
         }
         long count = 0;
         for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
             for (int row = 0; row < batch.size(); row++) {
                 for (int i = 0; i < fields.length; i++) {
                     nulls[i] = batch.column(i).isNull(row);
-                    fields[i] = nulls[i] ? options.nullText() : TextFormat.format(query.outputs().get(i).variable().type(), batch.column(i), row, zone);
+                    fields[i] = nulls[i]
+                            ? options.nullText()
+                            : TextFormat.format(
+                                    query.outputs().get(i).variable().type(), batch.column(i), row, zone);
                 }
                 out.writeRecord(fields);
             }

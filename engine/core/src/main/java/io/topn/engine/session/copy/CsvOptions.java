@@ -23,35 +23,69 @@ import org.jspecify.annotations.Nullable;
  * @param nullText what an unquoted field holds when it is NULL
  * @param keepEmptyRows whether a row of nothing but empty fields is a row of NULLs, or null if that was not said
  */
-record CsvOptions(boolean header, @Nullable Character delimiter, char quote, String nullText, Charset charset, @Nullable Boolean keepEmptyRows, Spelling spelling) {
-    private static final List<String> NAMES = List.of("format", "header", "delimiter", "quote", "null", "encoding", "empty_rows", "date_order", "decimal_separator");
+record CsvOptions(
+        boolean header,
+        @Nullable Character delimiter,
+        char quote,
+        String nullText,
+        Charset charset,
+        @Nullable Boolean keepEmptyRows,
+        Spelling spelling) {
+    private static final List<String> NAMES = List.of(
+            "format",
+            "header",
+            "delimiter",
+            "quote",
+            "null",
+            "encoding",
+            "empty_rows",
+            "date_order",
+            "decimal_separator");
 
     static CsvOptions of(Map<String, String> options, String path) {
         for (String name : options.keySet()) {
             if (!NAMES.contains(name)) {
-                throw SqlState.SYNTAX_ERROR.error("COPY has no option \"" + name + "\"; it has " + String.join(", ", NAMES));
+                throw SqlState.SYNTAX_ERROR.error(
+                        "COPY has no option \"" + name + "\"; it has " + String.join(", ", NAMES));
             }
         }
         String format = options.getOrDefault("format", Name.fold(path).endsWith(".parquet") ? "parquet" : "csv");
         if (!format.equalsIgnoreCase("csv")) {
             throw SqlState.FEATURE_NOT_SUPPORTED.error("COPY does not support the format \"" + format + "\"");
         }
-        Character delimiter = option(options, "delimiter", CsvOptions::character).orElse(null);
+        Character delimiter =
+                option(options, "delimiter", CsvOptions::character).orElse(null);
         char quote = option(options, "quote", CsvOptions::character).orElse('"');
         if (quote == Objects.requireNonNullElse(delimiter, ',')) {
             throw SqlState.INVALID_PARAMETER_VALUE.error("the DELIMITER and the QUOTE of COPY must differ");
         }
-        return new CsvOptions(option(options, "header", Parsers::flag).orElse(false), delimiter, quote, options.getOrDefault("null", ""),
+        return new CsvOptions(
+                option(options, "header", Parsers::flag).orElse(false),
+                delimiter,
+                quote,
+                options.getOrDefault("null", ""),
                 option(options, "encoding", CsvOptions::charset).orElse(StandardCharsets.UTF_8),
-                option(options, "empty_rows", text -> oneOf(text, "keep", "skip").equals("keep")).orElse(null),
-                new Spelling(option(options, "date_order", text -> oneOf(text, "dmy", "mdy")).orElse(null), option(options, "decimal_separator", text -> oneOf(text, ".", ",")).orElse(null)));
+                option(
+                                options,
+                                "empty_rows",
+                                text -> oneOf(text, "keep", "skip").equals("keep"))
+                        .orElse(null),
+                new Spelling(
+                        option(options, "date_order", text -> oneOf(text, "dmy", "mdy"))
+                                .orElse(null),
+                        option(options, "decimal_separator", text -> oneOf(text, ".", ","))
+                                .orElse(null)));
     }
 
     private static <T> Optional<T> option(Map<String, String> options, String name, Function<String, T> parser) {
         try {
             return Optional.ofNullable(options.get(name)).map(parser);
         } catch (IllegalArgumentException e) {
-            throw new TopNException(SqlState.INVALID_PARAMETER_VALUE, "invalid value \"" + options.get(name) + "\" for the COPY option " + name + ": expected " + e.getMessage(), e);
+            throw new TopNException(
+                    SqlState.INVALID_PARAMETER_VALUE,
+                    "invalid value \"" + options.get(name) + "\" for the COPY option " + name + ": expected "
+                            + e.getMessage(),
+                    e);
         }
     }
 
@@ -72,12 +106,21 @@ record CsvOptions(boolean header, @Nullable Character delimiter, char quote, Str
     }
 
     private static String oneOf(String text, String... choices) {
-        return Arrays.stream(choices).filter(text::equalsIgnoreCase).findFirst().orElseThrow(() -> new IllegalArgumentException("'" + String.join("' or '", choices) + "'"));
+        return Arrays.stream(choices)
+                .filter(text::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("'" + String.join("' or '", choices) + "'"));
     }
 
     /** The number of fields in a record is left to the caller, who can say more about it. */
     CsvReader.CsvReaderBuilder reader(char separator) {
-        return CsvReader.builder().fieldSeparator(separator).quoteCharacter(quote).commentCharacter(Character.MAX_VALUE).skipEmptyLines(false)
-                .extraFieldStrategy(FieldMismatchStrategy.IGNORE).missingFieldStrategy(FieldMismatchStrategy.IGNORE).allowUnclosedQuote(false);
+        return CsvReader.builder()
+                .fieldSeparator(separator)
+                .quoteCharacter(quote)
+                .commentCharacter(Character.MAX_VALUE)
+                .skipEmptyLines(false)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .allowUnclosedQuote(false);
     }
 }

@@ -42,7 +42,9 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
         this.file = file;
         this.options = options;
         this.shape = shape;
-        this.parsers = shape.columns().stream().map(column -> TextParser.of(column.type(), zone)).toArray(TextParser[]::new);
+        this.parsers = shape.columns().stream()
+                .map(column -> TextParser.of(column.type(), zone))
+                .toArray(TextParser[]::new);
         this.nullText = options.nullText().toCharArray();
         this.mayBeAllNull = nullText.length == 0 && shape.columns().stream().noneMatch(Column::notNull);
         this.values = new VectorBuilder[parsers.length];
@@ -101,7 +103,9 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
             if (length > 0) {
                 throw malformed(line, "there are more than the " + values.length + " fields expected" + hint());
             }
-        } else if (!quoted && length == nullText.length && Arrays.equals(text, from, from + length, nullText, 0, length)) {
+        } else if (!quoted
+                && length == nullText.length
+                && Arrays.equals(text, from, from + length, nullText, 0, length)) {
             values[field].addNull();
         } else if (respelled[field]) {
             addRespelled(field, new String(text, from, length));
@@ -119,7 +123,12 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
         if (length == 0 && !quoted) {
             return false;
         }
-        if (field == 0 && !quoted && values.length > 1 && text[from] <= ' ' && !shape.columns().get(0).type().isText() && new String(text, from, length).isBlank()) {
+        if (field == 0
+                && !quoted
+                && values.length > 1
+                && text[from] <= ' '
+                && !shape.columns().get(0).type().isText()
+                && new String(text, from, length).isBlank()) {
             return false;
         }
         if (doubtfulLine > 0) {
@@ -150,8 +159,13 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
                 parsers[field].append(options.spelling().standard(column.type(), text), values[field]);
             }
         } catch (TopNException e) {
-            String advice = size() == 0 && !options.header() && Name.matches(text.strip(), column.name()) ? "; if the file has a header, add HEADER true" : "";
-            throw new TopNException(e.state(), place(line) + ", column " + (field + 1) + " (" + column.name() + "): " + e.getMessage() + advice, e);
+            String advice = size() == 0 && !options.header() && Name.matches(text.strip(), column.name())
+                    ? "; if the file has a header, add HEADER true"
+                    : "";
+            throw new TopNException(
+                    e.state(),
+                    place(line) + ", column " + (field + 1) + " (" + column.name() + "): " + e.getMessage() + advice,
+                    e);
         }
     }
 
@@ -159,7 +173,11 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
     protected CsvRows buildRecord() {
         if (!empty) {
             if (fields < values.length) {
-                throw malformed(line, "column " + (fields + 1) + " (" + shape.columns().get(fields).name() + ") is missing: there are " + fields + " fields of the " + values.length + " expected" + hint());
+                throw malformed(
+                        line,
+                        "column " + (fields + 1) + " ("
+                                + shape.columns().get(fields).name() + ") is missing: there are " + fields
+                                + " fields of the " + values.length + " expected" + hint());
             }
             lines.add(line);
         } else if (line > shape.headerLine() && Math.max(1, fields) >= values.length) {
@@ -182,11 +200,16 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
     }
 
     private TopNException doubtful(long at) {
-        return malformed(at, "the row is empty: add EMPTY_ROWS 'skip' to leave such rows out, or EMPTY_ROWS 'keep' to load them as NULLs");
+        return malformed(
+                at,
+                "the row is empty: add EMPTY_ROWS 'skip' to leave such rows out, or EMPTY_ROWS 'keep' to load them as NULLs");
     }
 
     private String hint() {
-        return size() == 0 ? ", taking '" + (shape.delimiter() == '\t' ? "\\t" : String.valueOf(shape.delimiter())) + "' as the DELIMITER" : "";
+        return size() == 0
+                ? ", taking '" + (shape.delimiter() == '\t' ? "\\t" : String.valueOf(shape.delimiter()))
+                        + "' as the DELIMITER"
+                : "";
     }
 
     TopNException malformed(long at, String finding) {

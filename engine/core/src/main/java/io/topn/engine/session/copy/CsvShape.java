@@ -27,7 +27,8 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns) {
      *
      * @param byName whether a header that names the columns in another order decides their order
      */
-    static CsvShape of(BufferedReader file, CsvOptions options, List<Column> columns, boolean byName) throws IOException {
+    static CsvShape of(BufferedReader file, CsvOptions options, List<Column> columns, boolean byName)
+            throws IOException {
         file.mark(1);
         if (file.read() != '\uFEFF') {
             file.reset();
@@ -47,13 +48,26 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns) {
         for (CsvRecord record : records) {
             List<Column> named = named(record, columns);
             if (named.size() == columns.size()) {
-                return new CsvShape(delimiter, record.getStartingLineNumber(), byName && filled(record) == named.size() ? named : columns);
+                return new CsvShape(
+                        delimiter,
+                        record.getStartingLineNumber(),
+                        byName && filled(record) == named.size() ? named : columns);
             }
         }
         // A title above the header fills one cell.
-        return new CsvShape(delimiter, records.stream().filter(record -> record.getFieldCount() >= columns.size() && filled(record) >= (columns.size() > 2 ? 2 : 1))
-                .findFirst().filter(record -> isFirstWide(record, records)).or(() -> records.stream().filter(record -> filled(record) > 0).findFirst())
-                .map(CsvRecord::getStartingLineNumber).orElse(1L), columns);
+        return new CsvShape(
+                delimiter,
+                records.stream()
+                        .filter(record -> record.getFieldCount() >= columns.size()
+                                && filled(record) >= (columns.size() > 2 ? 2 : 1))
+                        .findFirst()
+                        .filter(record -> isFirstWide(record, records))
+                        .or(() -> records.stream()
+                                .filter(record -> filled(record) > 0)
+                                .findFirst())
+                        .map(CsvRecord::getStartingLineNumber)
+                        .orElse(1L),
+                columns);
     }
 
     /** If an earlier record fills more than two cells, that is a header with fields missing, and this one is data. */
@@ -67,8 +81,12 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns) {
         long bestScore = 0;
         for (int i = 0; i < DELIMITERS.length() && width > 1; i++) {
             char candidate = DELIMITERS.charAt(i);
-            long score = candidate == options.quote() ? 0 : records(sample, options, candidate).stream()
-                    .mapToLong(record -> record.getFieldCount() == width ? 2 : record.getFieldCount() > 1 ? 1 : 0).sum();
+            long score = candidate == options.quote()
+                    ? 0
+                    : records(sample, options, candidate).stream()
+                            .mapToLong(
+                                    record -> record.getFieldCount() == width ? 2 : record.getFieldCount() > 1 ? 1 : 0)
+                            .sum();
             if (score > bestScore) {
                 best = candidate;
                 bestScore = score;
@@ -78,7 +96,14 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns) {
     }
 
     private static List<CsvRecord> records(String sample, CsvOptions options, char delimiter) {
-        return options.reader(delimiter).allowUnclosedQuote(true).allowExtraCharsAfterClosingQuote(true).ofCsvRecord(sample).stream().limit(SAMPLE_RECORDS).toList();
+        return options
+                .reader(delimiter)
+                .allowUnclosedQuote(true)
+                .allowExtraCharsAfterClosingQuote(true)
+                .ofCsvRecord(sample)
+                .stream()
+                .limit(SAMPLE_RECORDS)
+                .toList();
     }
 
     private static long filled(CsvRecord record) {
@@ -88,7 +113,10 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns) {
     private static List<Column> named(CsvRecord record, List<Column> columns) {
         Map<String, Column> byName = new HashMap<>();
         columns.forEach(column -> byName.put(plain(column.name()), column));
-        return record.getFields().stream().map(field -> byName.remove(plain(field))).filter(Objects::nonNull).toList();
+        return record.getFields().stream()
+                .map(field -> byName.remove(plain(field)))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private static String plain(String name) {

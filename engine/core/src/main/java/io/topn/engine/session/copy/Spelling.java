@@ -42,11 +42,18 @@ record Spelling(@Nullable String dateOrder, @Nullable String decimalSeparator) {
     }
 
     private String number(String text) {
-        String withPoint = !",".equals(decimalSeparator) && WITH_POINT.matcher(text).matches() ? text.replaceAll("[^-\\d.]", "") : null;
-        String withComma = !".".equals(decimalSeparator) && WITH_COMMA.matcher(text).matches() ? text.replaceAll("[^-\\d,]", "").replace(',', '.') : null;
+        String withPoint =
+                !",".equals(decimalSeparator) && WITH_POINT.matcher(text).matches()
+                        ? text.replaceAll("[^-\\d.]", "")
+                        : null;
+        String withComma =
+                !".".equals(decimalSeparator) && WITH_COMMA.matcher(text).matches()
+                        ? text.replaceAll("[^-\\d,]", "").replace(',', '.')
+                        : null;
         // One decimal comma casts doubt on every point in the file, so it is never assumed.
         if (withComma != null && decimalSeparator == null && !withComma.equals(withPoint)) {
-            throw SqlState.INVALID_TEXT_REPRESENTATION.error("to read \"" + text + "\", say which mark begins the decimals: add DECIMAL_SEPARATOR ',' or DECIMAL_SEPARATOR '.'");
+            throw SqlState.INVALID_TEXT_REPRESENTATION.error("to read \"" + text
+                    + "\", say which mark begins the decimals: add DECIMAL_SEPARATOR ',' or DECIMAL_SEPARATOR '.'");
         }
         return withPoint != null ? withPoint : withComma != null ? withComma : text;
     }
@@ -60,9 +67,16 @@ record Spelling(@Nullable String dateOrder, @Nullable String decimalSeparator) {
         int second = Integer.parseInt(date.group(3));
         boolean dotted = date.group(2).equals(".");
         if (dateOrder == null && !dotted && first != second && Math.max(first, second) <= MONTHS) {
-            throw SqlState.INVALID_DATETIME_FORMAT.error("\"" + text + "\" could have the day or the month first: add DATE_ORDER 'dmy' or DATE_ORDER 'mdy'");
+            throw SqlState.INVALID_DATETIME_FORMAT.error(
+                    "\"" + text + "\" could have the day or the month first: add DATE_ORDER 'dmy' or DATE_ORDER 'mdy'");
         }
         boolean dayFirst = dateOrder == null ? dotted || first > MONTHS : dateOrder.equals("dmy");
-        return String.format(Locale.ROOT, "%s-%02d-%02d%s", date.group(4), dayFirst ? second : first, dayFirst ? first : second, Objects.requireNonNullElse(date.group(5), ""));
+        return String.format(
+                Locale.ROOT,
+                "%s-%02d-%02d%s",
+                date.group(4),
+                dayFirst ? second : first,
+                dayFirst ? first : second,
+                Objects.requireNonNullElse(date.group(5), ""));
     }
 }

@@ -30,7 +30,8 @@ public final class UserFiles {
                 return Path.of(text);
             }
         } catch (InvalidPathException e) {
-            throw new TopNException(SqlState.INVALID_PARAMETER_VALUE, "\"" + text + "\" is not a path: " + e.getReason(), e);
+            throw new TopNException(
+                    SqlState.INVALID_PARAMETER_VALUE, "\"" + text + "\" is not a path: " + e.getReason(), e);
         }
         throw SqlState.INVALID_PARAMETER_VALUE.error("the path is empty");
     }
@@ -39,7 +40,11 @@ public final class UserFiles {
     static BufferedReader read(String name, Charset charset) throws IOException {
         InputStream file = Files.newInputStream(path(name));
         try {
-            return new BufferedReader(new InputStreamReader(isGzip(name) ? new GZIPInputStream(file, BUFFER_BYTES) : new BufferedInputStream(file, BUFFER_BYTES), charset.newDecoder()));
+            return new BufferedReader(new InputStreamReader(
+                    isGzip(name)
+                            ? new GZIPInputStream(file, BUFFER_BYTES)
+                            : new BufferedInputStream(file, BUFFER_BYTES),
+                    charset.newDecoder()));
         } catch (IOException e) {
             file.close();
             throw e;
@@ -47,7 +52,8 @@ public final class UserFiles {
     }
 
     static Writer write(OutputStream file, String name, Charset charset) throws IOException {
-        return new OutputStreamWriter(isGzip(name) ? new GZIPOutputStream(file, BUFFER_BYTES) : file, charset.newEncoder());
+        return new OutputStreamWriter(
+                isGzip(name) ? new GZIPOutputStream(file, BUFFER_BYTES) : file, charset.newEncoder());
     }
 
     private static boolean isGzip(String name) {

@@ -73,13 +73,17 @@ final class Alteration {
         } else if (action instanceof AlterAction.DropConstraint drop) {
             new Drops(environment, drop.cascade()).dropConstraint(table, drop.name(), drop.ifExists());
         } else if (action instanceof AlterAction.SetDefault set) {
-            setDefault(table, table.column(set.column()), set.value() == null ? null : set.value().text());
+            setDefault(
+                    table,
+                    table.column(set.column()),
+                    set.value() == null ? null : set.value().text());
         } else if (action instanceof AlterAction.SetNotNull set) {
             setNotNull(table, table.column(set.column()), set.notNull());
         } else if (action instanceof AlterAction.SetType set) {
             setType(table, table.column(set.column()), Binder.type(set.type()));
         } else if (action instanceof AlterAction.AddPartition add) {
-            if (!add.ifNotExists() || Layouts.partition(table, add.partition().name()).isEmpty()) {
+            if (!add.ifNotExists()
+                    || Layouts.partition(table, add.partition().name()).isEmpty()) {
                 writes.define(table.withPlacement(Layouts.withPartition(table, add.partition(), environment)));
             }
         } else if (action instanceof AlterAction.DropPartition drop) {
@@ -107,7 +111,11 @@ final class Alteration {
         if (perRow) {
             Evaluator values = Evaluators.compile(value, List.of());
             int width = table.columns().size();
-            validation.rewrite(table, wider, rows -> rows.select(RowSorter.identity(width)).beside(new Batch(rows.size(), values.evaluate(rows, environment), rows.column(width))));
+            validation.rewrite(
+                    table,
+                    wider,
+                    rows -> rows.select(RowSorter.identity(width))
+                            .beside(new Batch(rows.size(), values.evaluate(rows, environment), rows.column(width))));
         } else if (filled.notNull() && filled.fill().isNull(0)) {
             validation.check(table, wider);
         }
@@ -118,7 +126,8 @@ final class Alteration {
 
     private static void requireNoColumn(Table table, String name) {
         if (table.findColumn(name).isPresent()) {
-            throw SqlState.DUPLICATE_COLUMN.error("column \"" + name + "\" of table \"" + table.name() + "\" already exists");
+            throw SqlState.DUPLICATE_COLUMN.error(
+                    "column \"" + name + "\" of table \"" + table.name() + "\" already exists");
         }
     }
 
@@ -141,14 +150,20 @@ final class Alteration {
 
     private void setDefault(Table table, Column column, @Nullable String sql) {
         if (column.identity() != null) {
-            throw SqlState.SYNTAX_ERROR.error("column \"" + column.name() + "\" is an identity column, and can have no other default");
+            throw SqlState.SYNTAX_ERROR.error(
+                    "column \"" + column.name() + "\" is an identity column, and can have no other default");
         }
         writes.define(table.withColumn(Columns.withDefault(column, sql, environment)));
     }
 
     private void setNotNull(Table table, Column column, boolean notNull) {
-        if (!notNull && (column.identity() != null || table.primaryKey().filter(key -> key.columns().contains(column.id())).isPresent())) {
-            throw SqlState.INVALID_TABLE_DEFINITION.error("column \"" + column.name() + "\" is an identity or in the primary key, and so cannot be NULL");
+        if (!notNull
+                && (column.identity() != null
+                        || table.primaryKey()
+                                .filter(key -> key.columns().contains(column.id()))
+                                .isPresent())) {
+            throw SqlState.INVALID_TABLE_DEFINITION.error(
+                    "column \"" + column.name() + "\" is an identity or in the primary key, and so cannot be NULL");
         }
         redefine(table, table.withColumn(column.withNotNull(notNull)));
     }
@@ -157,37 +172,61 @@ final class Alteration {
         Variable old = new Variable(0, column.name(), column.type());
         Expression conversion = Coercions.assign(old, type, column.name());
         boolean sameForm = column.type().hasFormOf(type);
-        boolean keyed = table.model().replaces() && KeyPart.columns(table.sortKey()).contains(column.id());
+        boolean keyed =
+                table.model().replaces() && KeyPart.columns(table.sortKey()).contains(column.id());
         if (!sameForm && (keyed || table.placement().uses(column.id()))) {
-            throw SqlState.FEATURE_NOT_SUPPORTED.error("column \"" + column.name() + "\" is in the UNIQUE KEY or places the rows, and cannot change to " + type);
+            throw SqlState.FEATURE_NOT_SUPPORTED.error("column \"" + column.name()
+                    + "\" is in the UNIQUE KEY or places the rows, and cannot change to " + type);
         }
-        Table after = table.withColumn(Columns.withDefault(column.withType(type, sameForm ? column.fill() : type.kind().nulls(1)), column.defaultSql(), environment));
+        Table after = table.withColumn(Columns.withDefault(
+                column.withType(type, sameForm ? column.fill() : type.kind().nulls(1)),
+                column.defaultSql(),
+                environment));
         writes.define(after);
         retypeSequence(column, type);
-        after.foreignKeys().forEach(key -> Constraints.requireComparable(after, key, writes.catalog().table(key.parentTable())));
-        writes.catalog().referencesTo(after).forEach(reference -> Constraints.requireComparable(reference.child(), reference.key(), after));
+        after.foreignKeys()
+                .forEach(key -> Constraints.requireComparable(
+                        after, key, writes.catalog().table(key.parentTable())));
+        writes.catalog()
+                .referencesTo(after)
+                .forEach(reference -> Constraints.requireComparable(reference.child(), reference.key(), after));
         environment.rules(after);
         Evaluator converted = Evaluators.compile(conversion, List.of(old));
         if (sameForm) {
-            validation.forEachBatch(after, List.of(column.stored()), values -> requireUnchanged(values.column(0), converted.evaluate(values, environment), column));
+            validation.forEachBatch(
+                    after,
+                    List.of(column.stored()),
+                    values -> requireUnchanged(values.column(0), converted.evaluate(values, environment), column));
         } else {
             int ordinal = table.ordinal(column.id());
-            validation.rewrite(table, after, rows -> new Batch(rows.size(), IntStream.range(0, rows.width())
-                    .mapToObj(i -> i == ordinal ? converted.evaluate(rows.select(i), environment) : rows.column(i)).toArray(Vector[]::new)));
-            after.indexes().stream().filter(index -> index.unique() && index.columns().contains(column.id())).forEach(index -> validation.requireUnique(after, index));
+            validation.rewrite(
+                    table,
+                    after,
+                    rows -> new Batch(
+                            rows.size(),
+                            IntStream.range(0, rows.width())
+                                    .mapToObj(i -> i == ordinal
+                                            ? converted.evaluate(rows.select(i), environment)
+                                            : rows.column(i))
+                                    .toArray(Vector[]::new)));
+            after.indexes().stream()
+                    .filter(index -> index.unique() && index.columns().contains(column.id()))
+                    .forEach(index -> validation.requireUnique(after, index));
         }
         new Drops(environment, false).dropViewsBrokenBy(table.name());
     }
 
     private static void requireUnchanged(Vector before, Vector after, Column column) {
         if (IntStream.range(0, before.size()).anyMatch(row -> !Order.same(before, row, after, row))) {
-            throw SqlState.DATA_EXCEPTION.error("the new type would round values of column \"" + column.name() + "\": round them with UPDATE first");
+            throw SqlState.DATA_EXCEPTION.error("the new type would round values of column \"" + column.name()
+                    + "\": round them with UPDATE first");
         }
     }
 
     private void retypeSequence(Column column, Type type) {
         if (column.identity() != null) {
-            writes.define(SequenceDefinitions.retyped(writes.catalog().get(column.identity().sequence(), Sequence.class), type));
+            writes.define(SequenceDefinitions.retyped(
+                    writes.catalog().get(column.identity().sequence(), Sequence.class), type));
         }
     }
 
@@ -197,7 +236,8 @@ final class Alteration {
             if (drop.ifExists()) {
                 return;
             }
-            throw SqlState.UNDEFINED_OBJECT.error("table \"" + table.name() + "\" has no partition \"" + drop.name() + "\"");
+            throw SqlState.UNDEFINED_OBJECT.error(
+                    "table \"" + table.name() + "\" has no partition \"" + drop.name() + "\"");
         }
         Placement placement = table.placement();
         int place = placement.partitions().indexOf(partition.get());
@@ -207,15 +247,28 @@ final class Alteration {
         } else {
             deleteOneByOne(table, version, place);
         }
-        writes.define(table.withPlacement(placement.withPartitions(placement.partitions().stream().filter(other -> !other.equals(partition.get())).toList())));
+        writes.define(table.withPlacement(placement.withPartitions(placement.partitions().stream()
+                .filter(other -> !other.equals(partition.get()))
+                .toList())));
     }
 
     /** As DELETE would, for the sake of the rows that refer to these. */
     private void deleteOneByOne(Table table, TableVersion version, int partition) {
-        TableWriter.write(table, environment, writer -> Rows.scan(version.visible(table), positions -> {
-            Batch values = Rows.read(version.stored(), table.storedColumns(table.placement().partitionColumns()), positions);
-            writer.delete(version, IntStream.range(0, positions.length).filter(row -> table.placement().partitionOf(values, row) == partition).mapToLong(row -> positions[row]).toArray());
-        }));
+        TableWriter.write(
+                table,
+                environment,
+                writer -> Rows.scan(version.visible(table), positions -> {
+                    Batch values = Rows.read(
+                            version.stored(),
+                            table.storedColumns(table.placement().partitionColumns()),
+                            positions);
+                    writer.delete(
+                            version,
+                            IntStream.range(0, positions.length)
+                                    .filter(row -> table.placement().partitionOf(values, row) == partition)
+                                    .mapToLong(row -> positions[row])
+                                    .toArray());
+                }));
     }
 
     private static RoaringBitmap rowsIn(Table table, Piece piece, int partition) {
@@ -224,7 +277,16 @@ final class Alteration {
             return cell.partition() == partition ? piece.liveRows() : new RoaringBitmap();
         }
         int[] live = piece.liveRows().toArray();
-        Batch values = PartReader.read(piece.buffer(), 0, table.storedColumns(table.placement().partitionColumns()), live, live.length, new Reads(Reads.Phase.UPKEEP));
-        return RoaringBitmap.bitmapOf(IntStream.range(0, live.length).filter(row -> table.placement().partitionOf(values, row) == partition).map(row -> live[row]).toArray());
+        Batch values = PartReader.read(
+                piece.buffer(),
+                0,
+                table.storedColumns(table.placement().partitionColumns()),
+                live,
+                live.length,
+                new Reads(Reads.Phase.UPKEEP));
+        return RoaringBitmap.bitmapOf(IntStream.range(0, live.length)
+                .filter(row -> table.placement().partitionOf(values, row) == partition)
+                .map(row -> live[row])
+                .toArray());
     }
 }

@@ -42,7 +42,8 @@ public final class CompiledRules implements TableRules {
 
     @Override
     public Evaluator defaultOf(Column column) {
-        return defaults.computeIfAbsent(column.id(), id -> Evaluators.compile(binder().defaultValue(column), List.of()));
+        return defaults.computeIfAbsent(
+                column.id(), id -> Evaluators.compile(binder().defaultValue(column), List.of()));
     }
 
     private Evaluator compile(Check check) {
@@ -53,7 +54,10 @@ public final class CompiledRules implements TableRules {
             read.add(binder.variables().create(name, table.column(id).type()));
             ids.add(id);
         });
-        Evaluator condition = Evaluators.compile(ExpressionBuilder.condition(binder.scalar(Sql.parseExpression(check.sql()), check.table(), read), "CHECK"), read);
+        Evaluator condition = Evaluators.compile(
+                ExpressionBuilder.condition(
+                        binder.scalar(Sql.parseExpression(check.sql()), check.table(), read), "CHECK"),
+                read);
         int[] ordinals = table.ordinals(ids);
         return (rows, context) -> condition.evaluate(rows.select(ordinals), context);
     }

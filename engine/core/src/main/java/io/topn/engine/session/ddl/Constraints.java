@@ -37,17 +37,20 @@ final class Constraints {
 
     static List<KeyPart> key(Table table, List<KeyColumn> columns) {
         Names.requireDistinct(columns.stream().map(KeyColumn::name).toList());
-        return columns.stream().map(written -> {
-            Column column = table.column(written.name());
-            // Fails for a type that has no order.
-            ExpressionBuilder.key(new Variable(0, column.name(), column.type()));
-            return new KeyPart(column.id(), SortOrder.of(written.descending(), written.nullsFirst()));
-        }).toList();
+        return columns.stream()
+                .map(written -> {
+                    Column column = table.column(written.name());
+                    // Fails for a type that has no order.
+                    ExpressionBuilder.key(new Variable(0, column.name(), column.type()));
+                    return new KeyPart(column.id(), SortOrder.of(written.descending(), written.nullsFirst()));
+                })
+                .toList();
     }
 
     static Table withIndex(Table table, Index index) {
         if (table.model() == Model.MERGE_ON_READ && index.unique() && !index.isOn(KeyPart.columns(table.sortKey()))) {
-            throw SqlState.FEATURE_NOT_SUPPORTED.error("a merge-on-read table can have no unique key but its UNIQUE KEY, since its inserts look at no other row");
+            throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                    "a merge-on-read table can have no unique key but its UNIQUE KEY, since its inserts look at no other row");
         }
         return table.withIndexes(plus(table.indexes(), index));
     }
@@ -59,11 +62,18 @@ final class Constraints {
     /** Foreign keys come last, so that they can refer to the table's own keys. */
     Table add(Table original, List<Constraint> constraints) {
         Table table = original;
-        for (Constraint constraint : constraints.stream().sorted(Comparator.comparing(Constraint.ForeignKey.class::isInstance)).toList()) {
+        for (Constraint constraint : constraints.stream()
+                .sorted(Comparator.comparing(Constraint.ForeignKey.class::isInstance))
+                .toList()) {
             if (constraint instanceof Constraint.PrimaryKey key) {
                 table = addPrimaryKey(table, key);
             } else if (constraint instanceof Constraint.Unique key) {
-                table = withIndex(table, new Index(name(table, key, key.columns(), "key"), Index.Role.UNIQUE_CONSTRAINT, ascending(table, key.columns())));
+                table = withIndex(
+                        table,
+                        new Index(
+                                name(table, key, key.columns(), "key"),
+                                Index.Role.UNIQUE_CONSTRAINT,
+                                ascending(table, key.columns())));
             } else if (constraint instanceof Constraint.Check check) {
                 table = addCheck(table, check);
             } else if (constraint instanceof Constraint.ForeignKey key) {
@@ -74,47 +84,75 @@ final class Constraints {
     }
 
     private static List<KeyPart> ascending(Table table, List<String> columns) {
-        return key(table, columns.stream().map(column -> new KeyColumn(column, false, false)).toList());
+        return key(
+                table,
+                columns.stream()
+                        .map(column -> new KeyColumn(column, false, false))
+                        .toList());
     }
 
     private String name(Table table, Constraint constraint, List<String> columns, String suffix) {
         String name = constraint.name();
         if (name != null && Names.hasConstraint(table, name)) {
-            throw SqlState.DUPLICATE_OBJECT.error("table \"" + table.name() + "\" already has a constraint or an index named \"" + name + "\"");
+            throw SqlState.DUPLICATE_OBJECT.error(
+                    "table \"" + table.name() + "\" already has a constraint or an index named \"" + name + "\"");
         }
         return name != null ? name : Names.invent(table, columns, suffix, writes.catalog());
     }
 
     private Table addPrimaryKey(Table table, Constraint.PrimaryKey key) {
         if (table.primaryKey().isPresent()) {
-            throw SqlState.INVALID_TABLE_DEFINITION.error("table \"" + table.name() + "\" cannot have more than one primary key");
+            throw SqlState.INVALID_TABLE_DEFINITION.error(
+                    "table \"" + table.name() + "\" cannot have more than one primary key");
         }
-        Index index = new Index(name(table, key, List.of(), "pkey"), Index.Role.PRIMARY_KEY, ascending(table, key.columns()));
-        return withIndex(table, index).withColumns(table.columns().stream().map(column -> index.columns().contains(column.id()) ? column.withNotNull(true) : column).toList());
+        Index index =
+                new Index(name(table, key, List.of(), "pkey"), Index.Role.PRIMARY_KEY, ascending(table, key.columns()));
+        return withIndex(table, index)
+                .withColumns(table.columns().stream()
+                        .map(column -> index.columns().contains(column.id()) ? column.withNotNull(true) : column)
+                        .toList());
     }
 
     private Table addCheck(Table table, Constraint.Check check) {
         Binder binder = environment.binder();
-        List<Variable> row = table.columns().stream().map(column -> binder.variables().create(column.name(), column.type())).toList();
-        Expression condition = ExpressionBuilder.condition(binder.scalar(check.condition().node(), table.name().name(), row), "CHECK");
-        Map<String, Integer> read = Expressions.variables(condition).stream().collect(Collectors.toMap(Variable::name, variable -> table.column(variable.name()).id()));
+        List<Variable> row = table.columns().stream()
+                .map(column -> binder.variables().create(column.name(), column.type()))
+                .toList();
+        Expression condition = ExpressionBuilder.condition(
+                binder.scalar(check.condition().node(), table.name().name(), row), "CHECK");
+        Map<String, Integer> read = Expressions.variables(condition).stream()
+                .collect(Collectors.toMap(
+                        Variable::name,
+                        variable -> table.column(variable.name()).id()));
         String name = name(table, check, read.size() == 1 ? List.copyOf(read.keySet()) : List.of(), "check");
-        return table.withChecks(plus(table.checks(), new Check(name, check.condition().text(), table.name().name(), read)));
+        return table.withChecks(plus(
+                table.checks(),
+                new Check(name, check.condition().text(), table.name().name(), read)));
     }
 
     private ForeignKey foreignKey(Table table, Constraint.ForeignKey key) {
         Table parent = parent(table, key.referencedTable());
         List<Integer> columns = Names.columnIds(table, key.columns());
-        List<Integer> parentColumns = !key.referencedColumns().isEmpty() ? Names.columnIds(parent, key.referencedColumns())
-                : parent.primaryKey().map(Index::columns).orElse(parent.model().replaces() ? KeyPart.columns(parent.sortKey()) : List.of());
+        List<Integer> parentColumns = !key.referencedColumns().isEmpty()
+                ? Names.columnIds(parent, key.referencedColumns())
+                : parent.primaryKey()
+                        .map(Index::columns)
+                        .orElse(parent.model().replaces() ? KeyPart.columns(parent.sortKey()) : List.of());
         if (parent.uniqueKeys().stream().noneMatch(unique -> unique.isOn(parentColumns))) {
-            throw SqlState.INVALID_FOREIGN_KEY.error("table \"" + parent.name() + "\" has no primary or unique key on the columns that the foreign key refers to");
+            throw SqlState.INVALID_FOREIGN_KEY.error("table \"" + parent.name()
+                    + "\" has no primary or unique key on the columns that the foreign key refers to");
         }
         if (columns.size() != parentColumns.size()) {
-            throw SqlState.INVALID_FOREIGN_KEY.error("a foreign key must have as many columns as the key that it refers to");
+            throw SqlState.INVALID_FOREIGN_KEY.error(
+                    "a foreign key must have as many columns as the key that it refers to");
         }
-        ForeignKey result = new ForeignKey(name(table, key, key.columns(), "fkey"), columns, parent.id(), parentColumns,
-                ForeignKey.Action.valueOf(key.onDelete().name()), ForeignKey.Action.valueOf(key.onUpdate().name()));
+        ForeignKey result = new ForeignKey(
+                name(table, key, key.columns(), "fkey"),
+                columns,
+                parent.id(),
+                parentColumns,
+                ForeignKey.Action.valueOf(key.onDelete().name()),
+                ForeignKey.Action.valueOf(key.onUpdate().name()));
         requireComparable(table, result, parent);
         return result;
     }
@@ -124,7 +162,9 @@ final class Constraints {
             Column own = child.column(key.columns().get(i));
             Column referenced = parent.column(key.parentColumns().get(i));
             if (!own.type().hasFormOf(referenced.type())) {
-                throw SqlState.DATATYPE_MISMATCH.error("foreign key \"" + key.name() + "\" cannot match column \"" + own.name() + "\" of type " + own.type() + " with \"" + referenced.name() + "\" of type " + referenced.type());
+                throw SqlState.DATATYPE_MISMATCH.error(
+                        "foreign key \"" + key.name() + "\" cannot match column \"" + own.name() + "\" of type "
+                                + own.type() + " with \"" + referenced.name() + "\" of type " + referenced.type());
             }
         }
     }

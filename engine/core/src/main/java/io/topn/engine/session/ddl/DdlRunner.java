@@ -48,16 +48,20 @@ public final class DdlRunner {
         } else if (statement instanceof Ddl.CreateSequence create) {
             Name name = Names.fresh(create.name(), environment);
             if (Names.isFree(name, writes.catalog(), create.ifNotExists())) {
-                writes.define(SequenceDefinitions.create(writes.generators().nextObjectId(), name, Type.BIGINT, create.options()));
+                writes.define(SequenceDefinitions.create(
+                        writes.generators().nextObjectId(), name, Type.BIGINT, create.options()));
             }
         } else if (statement instanceof Ddl.CreateSchema create) {
             createSchema(create);
         } else if (statement instanceof Ddl.Drop drop) {
             new Drops(environment, drop.cascade()).run(drop);
         } else if (statement instanceof Ddl.AlterTable alter) {
-            find(alter.name(), Table.class, alter.ifExists()).ifPresent(table -> new Alteration(table, environment).run(alter.actions()));
+            find(alter.name(), Table.class, alter.ifExists())
+                    .ifPresent(table -> new Alteration(table, environment).run(alter.actions()));
         } else if (statement instanceof Ddl.AlterSequence alter) {
-            find(alter.name(), Sequence.class, alter.ifExists()).ifPresent(sequence -> writes.define(SequenceDefinitions.alter(sequence, alter, writes.generators())));
+            find(alter.name(), Sequence.class, alter.ifExists())
+                    .ifPresent(
+                            sequence -> writes.define(SequenceDefinitions.alter(sequence, alter, writes.generators())));
         } else if (statement instanceof Ddl.Truncate truncate) {
             truncate(truncate);
         }
@@ -65,7 +69,9 @@ public final class DdlRunner {
 
     private <T extends Definition> Optional<T> find(ObjectName written, Class<T> kind, boolean ifExists) {
         Name name = Names.resolve(written, environment.settings());
-        return ifExists && writes.catalog().find(name).isEmpty() ? Optional.empty() : Optional.of(writes.catalog().get(name, kind));
+        return ifExists && writes.catalog().find(name).isEmpty()
+                ? Optional.empty()
+                : Optional.of(writes.catalog().get(name, kind));
     }
 
     private Table table(ObjectName name) {
@@ -85,9 +91,18 @@ public final class DdlRunner {
     private void createIndex(Ddl.CreateIndex create) {
         Table table = table(create.table());
         writes.claims().claimTable(table);
-        String name = create.name() != null ? create.name() : Names.invent(table, create.columns().stream().map(KeyColumn::name).toList(), "idx", writes.catalog());
-        if (Names.isFree(Names.fresh(new ObjectName(table.name().schema(), name), environment), writes.catalog(), create.ifNotExists())) {
-            Index index = new Index(name, create.unique() ? Index.Role.UNIQUE_INDEX : Index.Role.PLAIN, Constraints.key(table, create.columns()));
+        String name = create.name() != null
+                ? create.name()
+                : Names.invent(
+                        table, create.columns().stream().map(KeyColumn::name).toList(), "idx", writes.catalog());
+        if (Names.isFree(
+                Names.fresh(new ObjectName(table.name().schema(), name), environment),
+                writes.catalog(),
+                create.ifNotExists())) {
+            Index index = new Index(
+                    name,
+                    create.unique() ? Index.Role.UNIQUE_INDEX : Index.Role.PLAIN,
+                    Constraints.key(table, create.columns()));
             Table indexed = Constraints.withIndex(table, index);
             writes.define(indexed);
             new Validation(environment).check(table, indexed);
@@ -96,20 +111,32 @@ public final class DdlRunner {
 
     private void createView(Ddl.CreateView create) {
         Name name = Names.fresh(create.name(), environment);
-        boolean replaces = create.orReplace() && writes.catalog().find(name).filter(View.class::isInstance).isPresent();
+        boolean replaces = create.orReplace()
+                && writes.catalog().find(name).filter(View.class::isInstance).isPresent();
         if (!replaces && !Names.isFree(name, writes.catalog(), create.ifNotExists())) {
             return;
         }
         Binder binder = environment.binder();
-        List<String> columns = TableCreation.columnNames(binder.query(create.query().node()), create.columns());
+        List<String> columns =
+                TableCreation.columnNames(binder.query(create.query().node()), create.columns());
         if (binder.reads().contains(name)) {
             throw SqlState.INVALID_RECURSION.error("view \"" + name + "\" would read itself");
         }
         for (Name read : binder.reads()) {
             // Defined anew, so that a transaction that drops or alters it unaware of this view meets a conflict.
-            writes.catalog().find(read).ifPresent(definition -> writes.define(definition instanceof Table table ? table.renamed(table.name()) : ((View) definition).copy()));
+            writes.catalog()
+                    .find(read)
+                    .ifPresent(definition -> writes.define(
+                            definition instanceof Table table
+                                    ? table.renamed(table.name())
+                                    : ((View) definition).copy()));
         }
-        writes.define(new View(name, columns, create.query().text(), environment.settings().get(Settings.SEARCH_PATH), binder.reads()));
+        writes.define(new View(
+                name,
+                columns,
+                create.query().text(),
+                environment.settings().get(Settings.SEARCH_PATH),
+                binder.reads()));
         if (replaces) {
             new Drops(environment, false).dropViewsBrokenBy(name);
         }
@@ -124,7 +151,9 @@ public final class DdlRunner {
             for (Catalog.Reference reference : writes.catalog().referencesTo(table)) {
                 if (tables.putIfAbsent(reference.child().id(), reference.child()) == null) {
                     if (!truncate.cascade()) {
-                        throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST.error("cannot truncate \"" + table.name() + "\", to which \"" + reference.child().name() + "\" refers: truncate both at once, or add CASCADE");
+                        throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST.error("cannot truncate \"" + table.name()
+                                + "\", to which \"" + reference.child().name()
+                                + "\" refers: truncate both at once, or add CASCADE");
                     }
                     open.add(reference.child());
                 }

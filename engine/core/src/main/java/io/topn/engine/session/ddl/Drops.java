@@ -44,7 +44,8 @@ final class Drops {
             switch (drop.kind()) {
                 case INDEX -> dropIndex(name, drop.ifExists());
                 case SCHEMA -> {
-                    if (!drop.ifExists() || writes.catalog().findSchema(written.name()).isPresent()) {
+                    if (!drop.ifExists()
+                            || writes.catalog().findSchema(written.name()).isPresent()) {
                         doomed.addAll(withContents(Names.requireSchema(written.name(), writes.catalog())));
                     }
                 }
@@ -73,8 +74,11 @@ final class Drops {
     private List<Definition> withContents(Schema schema) {
         writes.claims().claimName(schema.name());
         writes.claims().requireLatestCatalog(new Name(Catalog.DEFAULT_SCHEMA, schema.label()));
-        List<Definition> contents = writes.catalog().all(Definition.class).stream().filter(definition -> Name.matches(definition.name().schema(), schema.label())).toList();
-        contents.forEach(definition -> requireCascade("schema \"" + schema.label() + "\"", "\"" + definition.name() + "\""));
+        List<Definition> contents = writes.catalog().all(Definition.class).stream()
+                .filter(definition -> Name.matches(definition.name().schema(), schema.label()))
+                .toList();
+        contents.forEach(
+                definition -> requireCascade("schema \"" + schema.label() + "\"", "\"" + definition.name() + "\""));
         // The default schema is always there, so dropping it only empties it.
         return Name.matches(schema.label(), Catalog.DEFAULT_SCHEMA) ? contents : Constraints.plus(contents, schema);
     }
@@ -84,8 +88,11 @@ final class Drops {
             dropForeignKeys(table, key -> true, "table \"" + table.name() + "\"");
         } else if (dropped instanceof Sequence sequence) {
             for (Table table : writes.catalog().all(Table.class)) {
-                if (table.columns().stream().anyMatch(column -> column.identity() != null && column.identity().sequence().equals(sequence.name()))) {
-                    throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST.error("cannot drop sequence \"" + sequence.name() + "\": it numbers an identity column of \"" + table.name() + "\"");
+                if (table.columns().stream()
+                        .anyMatch(column -> column.identity() != null
+                                && column.identity().sequence().equals(sequence.name()))) {
+                    throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST.error("cannot drop sequence \"" + sequence.name()
+                            + "\": it numbers an identity column of \"" + table.name() + "\"");
                 }
             }
         }
@@ -105,8 +112,10 @@ final class Drops {
         }
         owner.ifPresent(table -> {
             writes.claims().claimTable(table);
-            if (table.indexes().stream().anyMatch(index -> Name.matches(index.name(), name.name()) && index.isConstraint())) {
-                throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST.error("index \"" + name + "\" belongs to a constraint: use ALTER TABLE ... DROP CONSTRAINT");
+            if (table.indexes().stream()
+                    .anyMatch(index -> Name.matches(index.name(), name.name()) && index.isConstraint())) {
+                throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST.error(
+                        "index \"" + name + "\" belongs to a constraint: use ALTER TABLE ... DROP CONSTRAINT");
             }
             dropConstraint(table, name.name(), false);
         });
@@ -116,16 +125,21 @@ final class Drops {
         if (!Names.hasConstraint(table, name) && !ifExists) {
             throw SqlState.UNDEFINED_OBJECT.error("table \"" + table.name() + "\" has no constraint \"" + name + "\"");
         }
-        redefine(table.withIndexes(without(table.indexes(), index -> Name.matches(index.name(), name)))
-                .withChecks(without(table.checks(), check -> Name.matches(check.name(), name)))
-                .withForeignKeys(without(table.foreignKeys(), key -> Name.matches(key.name(), name))), "constraint \"" + name + "\"");
+        redefine(
+                table.withIndexes(without(table.indexes(), index -> Name.matches(index.name(), name)))
+                        .withChecks(without(table.checks(), check -> Name.matches(check.name(), name)))
+                        .withForeignKeys(without(table.foreignKeys(), key -> Name.matches(key.name(), name))),
+                "constraint \"" + name + "\"");
     }
 
     /** The table's own indexes and constraints on the column go with it. Rows are rewritten only if it was in the sort key. */
     void dropColumn(Table table, Column column) {
         int id = column.id();
-        if (table.columns().size() == 1 || table.placement().uses(id) || (table.model().replaces() && KeyPart.columns(table.sortKey()).contains(id))) {
-            throw SqlState.INVALID_TABLE_DEFINITION.error("cannot drop column \"" + column.name() + "\": it is the only one, is in the UNIQUE KEY, or places the rows");
+        if (table.columns().size() == 1
+                || table.placement().uses(id)
+                || (table.model().replaces() && KeyPart.columns(table.sortKey()).contains(id))) {
+            throw SqlState.INVALID_TABLE_DEFINITION.error("cannot drop column \"" + column.name()
+                    + "\": it is the only one, is in the UNIQUE KEY, or places the rows");
         }
         Catalog before = writes.catalog();
         dropIdentity(column);
@@ -133,18 +147,26 @@ final class Drops {
                 .withSortKey(without(table.sortKey(), part -> part.column() == id), table.model())
                 .withIndexes(without(table.indexes(), index -> index.columns().contains(id)))
                 .withChecks(without(table.checks(), check -> check.columns().containsValue(id)))
-                .withForeignKeys(without(table.foreignKeys(), key -> key.columns().contains(id)));
+                .withForeignKeys(
+                        without(table.foreignKeys(), key -> key.columns().contains(id)));
         redefine(narrower, "column \"" + column.name() + "\"");
         if (narrower.sortKey().size() < table.sortKey().size()) {
-            int[] kept = IntStream.rangeClosed(0, table.columns().size()).filter(i -> i != table.ordinal(id)).toArray();
+            int[] kept = IntStream.rangeClosed(0, table.columns().size())
+                    .filter(i -> i != table.ordinal(id))
+                    .toArray();
             new Validation(environment).rewrite(table, narrower, rows -> rows.select(kept));
         }
-        dropViews(table.name(), view -> isBroken(view) || !origins(view, writes.catalog()).equals(origins(view, before)));
+        dropViews(
+                table.name(),
+                view -> isBroken(view) || !origins(view, writes.catalog()).equals(origins(view, before)));
     }
 
     /** The ids of the columns that a view shows as they are. A view of {@code *} still binds without one, but the others shift. */
     private static List<Integer> origins(View view, Catalog catalog) {
-        return bind(view, catalog).outputs().stream().limit(view.columns().size()).map(output -> output.column() == null ? 0 : output.column().id()).toList();
+        return bind(view, catalog).outputs().stream()
+                .limit(view.columns().size())
+                .map(output -> output.column() == null ? 0 : output.column().id())
+                .toList();
     }
 
     private static BoundQuery bind(View view, Catalog catalog) {
@@ -153,13 +175,19 @@ final class Drops {
 
     private void redefine(Table table, String subject) {
         writes.define(table);
-        dropForeignKeys(table, key -> table.uniqueKeys().stream().noneMatch(unique -> unique.isOn(key.parentColumns())), subject);
+        dropForeignKeys(
+                table,
+                key -> table.uniqueKeys().stream().noneMatch(unique -> unique.isOn(key.parentColumns())),
+                subject);
     }
 
     private void dropForeignKeys(Table parent, Predicate<ForeignKey> baseless, String subject) {
         for (Catalog.Reference reference : writes.catalog().referencesTo(parent)) {
             if (baseless.test(reference.key())) {
-                requireCascade(subject, "foreign key \"" + reference.key().name() + "\" of table \"" + reference.child().name() + "\"");
+                requireCascade(
+                        subject,
+                        "foreign key \"" + reference.key().name() + "\" of table \""
+                                + reference.child().name() + "\"");
                 Table child = writes.catalog().table(reference.child().id());
                 writes.claims().claimTable(child);
                 writes.define(child.withForeignKeys(without(child.foreignKeys(), reference.key()::equals)));
@@ -174,7 +202,9 @@ final class Drops {
 
     private void dropViews(Name read, Predicate<View> affected) {
         for (View view : writes.catalog().all(View.class)) {
-            if (view.reads().contains(read) && writes.catalog().find(view.name()).isPresent() && affected.test(view)) {
+            if (view.reads().contains(read)
+                    && writes.catalog().find(view.name()).isPresent()
+                    && affected.test(view)) {
                 requireCascade("\"" + read + "\" as it is", "view \"" + view.name() + "\"");
                 writes.undefine(view.name());
                 dropViews(view.name(), unused -> true);
@@ -184,7 +214,8 @@ final class Drops {
 
     private boolean isBroken(View view) {
         try {
-            return bind(view, writes.catalog()).outputs().size() < view.columns().size();
+            return bind(view, writes.catalog()).outputs().size()
+                    < view.columns().size();
         } catch (TopNException e) {
             return true;
         }
@@ -192,7 +223,8 @@ final class Drops {
 
     private void requireCascade(String subject, String dependent) {
         if (!cascade) {
-            throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST.error(dependent + " depends on " + subject + ": drop that first, or drop with CASCADE");
+            throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST.error(
+                    dependent + " depends on " + subject + ": drop that first, or drop with CASCADE");
         }
     }
 

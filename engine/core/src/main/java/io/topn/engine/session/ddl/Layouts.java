@@ -31,7 +31,17 @@ final class Layouts {
     private static final Set<String> SIZES = Set.of("segment_rows", "granule_rows", "zone_rows", "buffer_rows");
 
     /** Doris's properties, each with the one value that describes what TopN does anyway. */
-    private static final Map<String, String> GIVEN = Map.of("replication_num", "1", "replication_allocation", "tag.location.default:1", "light_schema_change", "true", "storage_format", "v2", "in_memory", "false");
+    private static final Map<String, String> GIVEN = Map.of(
+            "replication_num",
+            "1",
+            "replication_allocation",
+            "tag.location.default:1",
+            "light_schema_change",
+            "true",
+            "storage_format",
+            "v2",
+            "in_memory",
+            "false");
 
     private Layouts() {}
 
@@ -39,7 +49,8 @@ final class Layouts {
         String onWrite = layout.options().get(MERGE_ON_WRITE);
         if (!layout.uniqueKey()) {
             if (onWrite != null) {
-                throw SqlState.INVALID_TABLE_DEFINITION.error(MERGE_ON_WRITE + " applies only to a table with a UNIQUE KEY");
+                throw SqlState.INVALID_TABLE_DEFINITION.error(
+                        MERGE_ON_WRITE + " applies only to a table with a UNIQUE KEY");
             }
             return Model.DUPLICATE;
         }
@@ -53,14 +64,17 @@ final class Layouts {
     /** Also refuses the options that mean nothing. */
     static Sizes sizes(TableLayout layout, Settings defaults) {
         // A zone size that was chosen for other granules may not suit these.
-        Settings chosen = layout.options().containsKey("granule_rows") ? defaults.withValueOf(Settings.ZONE_ROWS, Settings.DEFAULTS) : defaults;
+        Settings chosen = layout.options().containsKey("granule_rows")
+                ? defaults.withValueOf(Settings.ZONE_ROWS, Settings.DEFAULTS)
+                : defaults;
         for (Map.Entry<String, String> option : layout.options().entrySet()) {
             String name = option.getKey();
             if (SIZES.contains(name)) {
                 chosen = chosen.with(name, option.getValue());
             } else if (GIVEN.containsKey(name)) {
                 if (!option.getValue().replace(" ", "").equalsIgnoreCase(GIVEN.get(name))) {
-                    throw SqlState.FEATURE_NOT_SUPPORTED.error("the table option " + name + " can only be " + GIVEN.get(name));
+                    throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                            "the table option " + name + " can only be " + GIVEN.get(name));
                 }
             } else if (!name.equals(MERGE_ON_WRITE)) {
                 throw SqlState.INVALID_PARAMETER_VALUE.error("there is no table option \"" + name + "\"");
@@ -76,11 +90,17 @@ final class Layouts {
         if (buckets < 1 || buckets > MOST_BUCKETS) {
             throw SqlState.INVALID_PARAMETER_VALUE.error("BUCKETS must be from 1 to " + MOST_BUCKETS);
         }
-        Placement placement = new Placement(partitioning == null ? List.of() : Names.columnIds(table, partitioning.columns()), List.of(), distribution == null ? List.of() : Names.columnIds(table, distribution.columns()), buckets);
+        Placement placement = new Placement(
+                partitioning == null ? List.of() : Names.columnIds(table, partitioning.columns()),
+                List.of(),
+                distribution == null ? List.of() : Names.columnIds(table, distribution.columns()),
+                buckets);
         if (table.model().replaces() && !KeyPart.columns(table.sortKey()).containsAll(placement.partitionColumns())) {
-            throw SqlState.INVALID_TABLE_DEFINITION.error("a table with a UNIQUE KEY can be partitioned only by columns of that key");
+            throw SqlState.INVALID_TABLE_DEFINITION.error(
+                    "a table with a UNIQUE KEY can be partitioned only by columns of that key");
         }
-        for (TableLayout.Partition partition : partitioning == null ? List.<TableLayout.Partition>of() : partitioning.partitions()) {
+        for (TableLayout.Partition partition :
+                partitioning == null ? List.<TableLayout.Partition>of() : partitioning.partitions()) {
             placement = withPartition(table.withPlacement(placement), partition, environment);
         }
         return placement;
@@ -90,7 +110,9 @@ final class Layouts {
         if (!table.placement().partitioned()) {
             throw SqlState.WRONG_OBJECT_TYPE.error("table \"" + table.name() + "\" is not partitioned");
         }
-        return table.placement().partitions().stream().filter(partition -> Name.matches(partition.name(), name)).findFirst();
+        return table.placement().partitions().stream()
+                .filter(partition -> Name.matches(partition.name(), name))
+                .findFirst();
     }
 
     /** The new partition begins where the one below it ends, and must not reach into the one above. */
@@ -101,28 +123,41 @@ final class Layouts {
         Placement placement = table.placement();
         List<Vector> bound = bound(table, written, environment);
         List<Placement.Partition> partitions = new ArrayList<>(placement.partitions());
-        int place = (int) partitions.stream().filter(other -> placement.ascends(other.lessThan(), bound)).count();
+        int place = (int) partitions.stream()
+                .filter(other -> placement.ascends(other.lessThan(), bound))
+                .count();
         if (place < partitions.size()) {
             Placement.Partition above = partitions.get(place);
             if (above.from() == null || placement.ascends(above.from(), bound)) {
-                throw SqlState.INVALID_TABLE_DEFINITION.error("partition \"" + written.name() + "\" would overlap partition \"" + above.name() + "\"");
+                throw SqlState.INVALID_TABLE_DEFINITION.error(
+                        "partition \"" + written.name() + "\" would overlap partition \"" + above.name() + "\"");
             }
         }
-        partitions.add(place, new Placement.Partition(written.name(), place == 0 ? null : partitions.get(place - 1).lessThan(), bound));
+        partitions.add(
+                place,
+                new Placement.Partition(
+                        written.name(),
+                        place == 0 ? null : partitions.get(place - 1).lessThan(),
+                        bound));
         return placement.withPartitions(partitions);
     }
 
     private static List<Vector> bound(Table table, TableLayout.Partition written, DdlEnvironment environment) {
         List<Integer> columns = table.placement().partitionColumns();
         if (written.lessThan().size() > columns.size()) {
-            throw SqlState.INVALID_TABLE_DEFINITION.error("partition \"" + written.name() + "\" has more values than there are partition columns");
+            throw SqlState.INVALID_TABLE_DEFINITION.error(
+                    "partition \"" + written.name() + "\" has more values than there are partition columns");
         }
         List<Vector> bound = new ArrayList<>();
         for (Sourced<Expr> value : written.lessThan()) {
             Column column = table.column(columns.get(bound.size()));
-            Vector scalar = Evaluators.scalar(Coercions.assign(environment.binder().scalar(value.node(), "", List.of()), column.type(), column.name()), environment);
+            Vector scalar = Evaluators.scalar(
+                    Coercions.assign(
+                            environment.binder().scalar(value.node(), "", List.of()), column.type(), column.name()),
+                    environment);
             if (scalar.isNull(0)) {
-                throw SqlState.INVALID_TABLE_DEFINITION.error("the bound of partition \"" + written.name() + "\" is NULL");
+                throw SqlState.INVALID_TABLE_DEFINITION.error(
+                        "the bound of partition \"" + written.name() + "\" is NULL");
             }
             bound.add(scalar);
         }

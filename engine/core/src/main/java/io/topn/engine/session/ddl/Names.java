@@ -23,16 +23,20 @@ public final class Names {
     private Names() {}
 
     public static Schema requireSchema(String name, Catalog catalog) {
-        return catalog.findSchema(name).orElseThrow(() -> SqlState.INVALID_SCHEMA_NAME.error("schema \"" + name + "\" does not exist"));
+        return catalog.findSchema(name)
+                .orElseThrow(() -> SqlState.INVALID_SCHEMA_NAME.error("schema \"" + name + "\" does not exist"));
     }
 
     public static Name resolve(ObjectName written, Settings settings) {
-        return new Name(written.schema() == null ? settings.get(Settings.SEARCH_PATH) : written.schema(), written.name());
+        return new Name(
+                written.schema() == null ? settings.get(Settings.SEARCH_PATH) : written.schema(), written.name());
     }
 
     /** The name for something new. Its schema cannot be dropped from now on. */
     static Name fresh(ObjectName written, WriteEnvironment environment) {
-        Schema schema = requireSchema(resolve(written, environment.settings()).schema(), environment.writes().catalog());
+        Schema schema = requireSchema(
+                resolve(written, environment.settings()).schema(),
+                environment.writes().catalog());
         Name name = new Name(schema.label(), written.name());
         environment.writes().claims().useName(schema.name());
         environment.writes().claims().claimName(name);
@@ -41,7 +45,8 @@ public final class Names {
 
     /** Whether the name is free. If it is not, and that was not allowed for, it fails. */
     static boolean isFree(Name name, Catalog catalog, boolean ifNotExists) {
-        boolean taken = catalog.find(name).isPresent() || tableOfIndex(name, catalog).isPresent();
+        boolean taken =
+                catalog.find(name).isPresent() || tableOfIndex(name, catalog).isPresent();
         if (taken && !ifNotExists) {
             throw SqlState.DUPLICATE_TABLE.error("\"" + name + "\" already exists");
         }
@@ -50,23 +55,32 @@ public final class Names {
 
     static Optional<Table> tableOfIndex(Name index, Catalog catalog) {
         return catalog.all(Table.class).stream()
-                .filter(table -> Name.matches(table.name().schema(), index.schema()) && table.indexes().stream().anyMatch(own -> Name.matches(own.name(), index.name())))
+                .filter(table -> Name.matches(table.name().schema(), index.schema())
+                        && table.indexes().stream().anyMatch(own -> Name.matches(own.name(), index.name())))
                 .findFirst();
     }
 
     /** {@code table_column_suffix}, with a number if that is needed to tell it from what the table or its schema has. */
     static String invent(Table table, List<String> columns, String suffix, Catalog catalog) {
-        String stem = Stream.of(List.of(table.name().name()), columns, List.of(suffix)).flatMap(List::stream).collect(Collectors.joining("_"));
+        String stem = Stream.of(List.of(table.name().name()), columns, List.of(suffix))
+                .flatMap(List::stream)
+                .collect(Collectors.joining("_"));
         String name = stem;
-        for (int number = 1; hasConstraint(table, name) || !isFree(new Name(table.name().schema(), name), catalog, true); number++) {
+        for (int number = 1;
+                hasConstraint(table, name) || !isFree(new Name(table.name().schema(), name), catalog, true);
+                number++) {
             name = stem + number;
         }
         return name;
     }
 
     static boolean hasConstraint(Table table, String name) {
-        return Stream.of(table.indexes().stream().map(Index::name), table.checks().stream().map(Check::name), table.foreignKeys().stream().map(ForeignKey::name))
-                .flatMap(names -> names).anyMatch(own -> Name.matches(own, name));
+        return Stream.of(
+                        table.indexes().stream().map(Index::name),
+                        table.checks().stream().map(Check::name),
+                        table.foreignKeys().stream().map(ForeignKey::name))
+                .flatMap(names -> names)
+                .anyMatch(own -> Name.matches(own, name));
     }
 
     static List<Integer> columnIds(Table table, List<String> names) {

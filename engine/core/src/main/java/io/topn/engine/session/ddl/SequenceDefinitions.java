@@ -20,15 +20,23 @@ final class SequenceDefinitions {
         long min = Objects.requireNonNullElse(options.min(), increment > 0 ? 1 : -greatest(type) - 1);
         long max = Objects.requireNonNullElse(options.max(), increment > 0 ? greatest(type) : -1);
         long start = Objects.requireNonNullElse(options.start(), increment > 0 ? min : max);
-        return checked(new Sequence(id, name, type, start, start, increment, min, max, Objects.requireNonNullElse(options.cycle(), false)));
+        return checked(new Sequence(
+                id, name, type, start, start, increment, min, max, Objects.requireNonNullElse(options.cycle(), false)));
     }
 
     static Sequence alter(Sequence given, Ddl.AlterSequence alter, Generators generators) {
         SequenceOptions options = alter.options();
         Sequence old = options.type() == null ? given : retyped(given, Binder.type(options.type()));
-        Sequence changed = new Sequence(old.id(), old.name(), old.type(), Objects.requireNonNullElse(options.start(), old.start()), old.first(),
-                Objects.requireNonNullElse(options.increment(), old.increment()), Objects.requireNonNullElse(options.min(), old.min()),
-                Objects.requireNonNullElse(options.max(), old.max()), Objects.requireNonNullElse(options.cycle(), old.cycle()));
+        Sequence changed = new Sequence(
+                old.id(),
+                old.name(),
+                old.type(),
+                Objects.requireNonNullElse(options.start(), old.start()),
+                old.first(),
+                Objects.requireNonNullElse(options.increment(), old.increment()),
+                Objects.requireNonNullElse(options.min(), old.min()),
+                Objects.requireNonNullElse(options.max(), old.max()),
+                Objects.requireNonNullElse(options.cycle(), old.cycle()));
         if (!alter.restart()) {
             return checked(changed);
         }
@@ -40,15 +48,20 @@ final class SequenceDefinitions {
     /** A maximum that was the old type's becomes the new one's. */
     static Sequence retyped(Sequence old, Type type) {
         long max = old.max() == greatest(old.type()) ? greatest(type) : old.max();
-        return new Sequence(old.id(), old.name(), type, old.start(), old.first(), old.increment(), old.min(), max, old.cycle());
+        return new Sequence(
+                old.id(), old.name(), type, old.start(), old.first(), old.increment(), old.min(), max, old.cycle());
     }
 
     private static Sequence checked(Sequence sequence) {
         long greatest = greatest(sequence.type());
         require(sequence.increment() != 0, "INCREMENT must not be zero");
         require(sequence.min() < sequence.max(), "MINVALUE must be less than MAXVALUE");
-        require(sequence.min() >= -greatest - 1 && sequence.max() <= greatest, "MINVALUE and MAXVALUE must fit the type " + sequence.type());
-        require(sequence.start() >= sequence.min() && sequence.start() <= sequence.max(), "START must lie between MINVALUE and MAXVALUE");
+        require(
+                sequence.min() >= -greatest - 1 && sequence.max() <= greatest,
+                "MINVALUE and MAXVALUE must fit the type " + sequence.type());
+        require(
+                sequence.start() >= sequence.min() && sequence.start() <= sequence.max(),
+                "START must lie between MINVALUE and MAXVALUE");
         return sequence;
     }
 
@@ -58,7 +71,9 @@ final class SequenceDefinitions {
             case SMALLINT -> Short.MAX_VALUE;
             case INTEGER -> Integer.MAX_VALUE;
             case BIGINT -> Long.MAX_VALUE;
-            default -> throw SqlState.INVALID_PARAMETER_VALUE.error("a sequence or an identity column must have an integer type, not " + type);
+            default ->
+                throw SqlState.INVALID_PARAMETER_VALUE.error(
+                        "a sequence or an identity column must have an integer type, not " + type);
         };
     }
 

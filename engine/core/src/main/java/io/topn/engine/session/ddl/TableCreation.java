@@ -37,7 +37,10 @@ final class TableCreation {
         if (written.size() > query.outputs().size()) {
             throw SqlState.SYNTAX_ERROR.error("there are more column names than the query has columns");
         }
-        List<String> names = Stream.concat(written.stream(), query.outputs().stream().skip(written.size()).map(BoundQuery.Output::name)).toList();
+        List<String> names = Stream.concat(
+                        written.stream(),
+                        query.outputs().stream().skip(written.size()).map(BoundQuery.Output::name))
+                .toList();
         Names.requireDistinct(names);
         return names;
     }
@@ -45,10 +48,12 @@ final class TableCreation {
     void create(Ddl.CreateTable create) {
         Name name = Names.fresh(create.name(), environment);
         if (Names.isFree(name, writes.catalog(), create.ifNotExists())) {
-            Names.requireDistinct(create.columns().stream().map(ColumnDefinition::name).toList());
+            Names.requireDistinct(
+                    create.columns().stream().map(ColumnDefinition::name).toList());
             Table empty = empty(name, create.layout());
             List<Column> columns = new ArrayList<>();
-            create.columns().forEach(column -> columns.add(Columns.define(empty, columns.size() + 1, column, environment)));
+            create.columns()
+                    .forEach(column -> columns.add(Columns.define(empty, columns.size() + 1, column, environment)));
             define(empty.withColumns(columns), create.layout(), create.constraints());
         }
     }
@@ -61,20 +66,38 @@ final class TableCreation {
         Binder binder = environment.binder();
         BoundQuery query = binder.query(create.query());
         List<String> names = columnNames(query, create.columns());
-        List<Column> columns = IntStream.range(0, names.size()).mapToObj(i -> Columns.plain(i + 1, names.get(i), query.outputs().get(i).variable().type())).toList();
+        List<Column> columns = IntStream.range(0, names.size())
+                .mapToObj(i -> Columns.plain(
+                        i + 1, names.get(i), query.outputs().get(i).variable().type()))
+                .toList();
         Table table = define(empty(name, create.layout()).withColumns(columns), create.layout(), List.of());
         if (create.withData()) {
             try (Operator rows = environment.compile(query.plan(), binder).open(new ExecutionContext(environment))) {
-                TableWriter.write(table, environment, writer -> Chunks.forEach(table, rows, !LockRowsSource.occursIn(query.plan()), environment, chunk -> {
-                    writer.insert(chunk);
-                    environment.addChangedRows(chunk.size());
-                }));
+                TableWriter.write(
+                        table,
+                        environment,
+                        writer -> Chunks.forEach(
+                                table, rows, !LockRowsSource.occursIn(query.plan()), environment, chunk -> {
+                                    writer.insert(chunk);
+                                    environment.addChangedRows(chunk.size());
+                                }));
             }
         }
     }
 
     private Table empty(Name name, TableLayout layout) {
-        return new Table(writes.generators().nextObjectId(), name, List.of(), 1, List.of(), Layouts.model(layout), List.of(), List.of(), List.of(), Placement.NONE, Layouts.sizes(layout, environment.settings()));
+        return new Table(
+                writes.generators().nextObjectId(),
+                name,
+                List.of(),
+                1,
+                List.of(),
+                Layouts.model(layout),
+                List.of(),
+                List.of(),
+                List.of(),
+                Placement.NONE,
+                Layouts.sizes(layout, environment.settings()));
     }
 
     private Table define(Table bare, TableLayout layout, List<Constraint> constraints) {
@@ -82,7 +105,8 @@ final class TableCreation {
             throw SqlState.INVALID_TABLE_DEFINITION.error("a table needs at least one column");
         }
         Table table = bare.withSortKey(Constraints.key(bare, layout.sortKey()), bare.model());
-        table = new Constraints(environment).add(table.withPlacement(Layouts.placement(table, layout, environment)), constraints);
+        table = new Constraints(environment)
+                .add(table.withPlacement(Layouts.placement(table, layout, environment)), constraints);
         if (table.sortKey().isEmpty() && table.primaryKey().isPresent()) {
             table = table.withSortKey(table.primaryKey().get().key(), table.model());
         }

@@ -38,17 +38,27 @@ final class Validation {
 
     /** Checks what is new in {@code after}, which is in the catalog, and stores its new indexes. */
     void check(Table before, Table after) {
-        Set<Integer> required = before.columns().stream().filter(Column::notNull).map(Column::id).collect(Collectors.toSet());
-        if (!before.checks().containsAll(after.checks()) || after.columns().stream().anyMatch(column -> column.notNull() && !required.contains(column.id()))) {
+        Set<Integer> required = before.columns().stream()
+                .filter(Column::notNull)
+                .map(Column::id)
+                .collect(Collectors.toSet());
+        if (!before.checks().containsAll(after.checks())
+                || after.columns().stream().anyMatch(column -> column.notNull() && !required.contains(column.id()))) {
             RowChecks checks = new RowChecks(after, environment);
             forEachBatch(after, after.storedColumns(), checks::check);
         }
         if (!before.indexes().containsAll(after.indexes())) {
             writes.rewriteSegments(after);
         }
-        after.indexes().stream().filter(index -> index.unique() && !before.indexes().contains(index)).forEach(index -> requireUnique(after, index));
-        after.foreignKeys().stream().filter(key -> !before.foreignKeys().contains(key))
-                .forEach(key -> forEachBatch(after, after.storedColumns(key.columns()), keys -> References.verify(after, key, keys, environment)));
+        after.indexes().stream()
+                .filter(index -> index.unique() && !before.indexes().contains(index))
+                .forEach(index -> requireUnique(after, index));
+        after.foreignKeys().stream()
+                .filter(key -> !before.foreignKeys().contains(key))
+                .forEach(key -> forEachBatch(
+                        after,
+                        after.storedColumns(key.columns()),
+                        keys -> References.verify(after, key, keys, environment)));
     }
 
     /** Equal keys are neighbours in the index's order. */
@@ -62,7 +72,9 @@ final class Validation {
             count = inOrder.next(positions, positions.length);
             Batch keys = Rows.read(parts, table.storedColumns(index.columns()), Arrays.copyOf(positions, count));
             for (int row = 0; row < count; row++) {
-                boolean repeated = row > 0 ? Keys.same(keys, row - 1, keys, row) : previous != null && Keys.same(previous, previous.size() - 1, keys, 0);
+                boolean repeated = row > 0
+                        ? Keys.same(keys, row - 1, keys, row)
+                        : previous != null && Keys.same(previous, previous.size() - 1, keys, 0);
                 if (repeated && !Keys.hasNull(keys, row)) {
                     throw new RowChecks(table, environment).duplicate(index, keys, row);
                 }
@@ -84,7 +96,12 @@ final class Validation {
         AtomicInteger next = new AtomicInteger();
         Operator old = () -> {
             int from = next.getAndAdd(Batch.ROWS);
-            return from >= live.length ? null : Rows.read(parts, before.storedColumns(), Arrays.copyOfRange(live, from, Math.min(live.length, from + Batch.ROWS)));
+            return from >= live.length
+                    ? null
+                    : Rows.read(
+                            parts,
+                            before.storedColumns(),
+                            Arrays.copyOfRange(live, from, Math.min(live.length, from + Batch.ROWS)));
         };
         RowChecks checks = new RowChecks(after, environment);
         Chunks.forEach(after, old.map(change), false, environment, rows -> {

@@ -12,6 +12,7 @@ public final class HashChains {
     private long[] hashes = new long[4];
     /** Links and heads hold an entry plus one, so that a new array is empty. */
     private int[] links = new int[4];
+
     private int[] heads = new int[8];
     private int size;
 

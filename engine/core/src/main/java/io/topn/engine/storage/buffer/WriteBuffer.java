@@ -63,6 +63,7 @@ public final class WriteBuffer implements Part, AutoCloseable {
     private volatile OffHeapBuffer[] chunks = new OffHeapBuffer[0];
     /** For each row, its chunk in the high half and its offset there in the low half. */
     private volatile long[] addresses = new long[4];
+
     private volatile int rowCount;
     private volatile long bytes;
     private int usedInChunk;
@@ -102,7 +103,9 @@ public final class WriteBuffer implements Part, AutoCloseable {
             int chunk = chunks.length - 1;
             int room = chunks[chunk].capacity() - usedInChunk;
             int end = start;
-            for (; end < rows.length && end - start + RowFormat.length(rows, end) <= room; end += RowFormat.length(rows, end)) {
+            for (;
+                    end < rows.length && end - start + RowFormat.length(rows, end) <= room;
+                    end += RowFormat.length(rows, end)) {
                 if (count == grown.length) {
                     grown = Arrays.copyOf(grown, 2 * count);
                 }
@@ -279,7 +282,9 @@ public final class WriteBuffer implements Part, AutoCloseable {
                 long value = chunk.readLong((int) address + slot);
                 if (!isNull(chunk, (int) address, value)) {
                     reads.addBytes(Long.BYTES);
-                    return order.descending() ? Long.compare(longs.get(index), value) : Long.compare(value, longs.get(index));
+                    return order.descending()
+                            ? Long.compare(longs.get(index), value)
+                            : Long.compare(value, longs.get(index));
                 }
             }
             return ColumnReader.super.compare(row, order, key, index, reads);

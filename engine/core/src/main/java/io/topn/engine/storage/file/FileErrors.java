@@ -13,12 +13,15 @@ public final class FileErrors {
     /** The action completes the sentence "cannot ...". */
     public static TopNException failed(String action, IOException cause) {
         String reason = reason(cause);
-        SqlState state = reason.contains("No space left") || reason.contains("not enough space") ? SqlState.DISK_FULL : SqlState.IO_ERROR;
+        SqlState state = reason.contains("No space left") || reason.contains("not enough space")
+                ? SqlState.DISK_FULL
+                : SqlState.IO_ERROR;
         return new TopNException(state, "cannot " + action + ": " + reason, cause);
     }
 
     public static String reason(IOException cause) {
-        return cause instanceof AccessDeniedException ? "permission denied"
+        return cause instanceof AccessDeniedException
+                ? "permission denied"
                 : cause instanceof NoSuchFileException ? "no such file or folder" : String.valueOf(cause.getMessage());
     }
 

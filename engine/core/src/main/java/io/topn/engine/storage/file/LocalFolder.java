@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LocalFolder implements Folder {
     private static final String LOCK_FILE = "lock";
-    private static final boolean CAN_SYNC_DIRECTORIES = !System.getProperty("os.name", "").startsWith("Windows");
+    private static final boolean CAN_SYNC_DIRECTORIES =
+            !System.getProperty("os.name", "").startsWith("Windows");
 
     private final Path directory;
     private @Nullable AsynchronousFileChannel lock;
@@ -38,7 +39,9 @@ public final class LocalFolder implements Folder {
         if (!Files.isDirectory(existing)) {
             throw new IOException(existing + " is a file, and a database is a folder");
         }
-        for (Path made = Files.createDirectories(directory); !made.equals(existing) && made.getParent() != null; made = made.getParent()) {
+        for (Path made = Files.createDirectories(directory);
+                !made.equals(existing) && made.getParent() != null;
+                made = made.getParent()) {
             syncDirectory(made.getParent());
         }
         return new LocalFolder(directory.toRealPath());
@@ -52,7 +55,8 @@ public final class LocalFolder implements Folder {
 
     @Override
     public synchronized boolean tryLock() throws IOException {
-        lock = AsynchronousFileChannel.open(directory.resolve(LOCK_FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+        lock = AsynchronousFileChannel.open(
+                directory.resolve(LOCK_FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         try {
             return lock.tryLock() != null;
         } catch (OverlappingFileLockException heldInThisProcess) {
@@ -63,7 +67,9 @@ public final class LocalFolder implements Folder {
     @Override
     public List<String> list() throws IOException {
         try (Stream<Path> files = Files.list(directory)) {
-            return files.map(file -> String.valueOf(file.getFileName())).filter(name -> !name.equals(LOCK_FILE)).toList();
+            return files.map(file -> String.valueOf(file.getFileName()))
+                    .filter(name -> !name.equals(LOCK_FILE))
+                    .toList();
         }
     }
 

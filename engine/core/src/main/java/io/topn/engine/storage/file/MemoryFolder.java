@@ -98,7 +98,8 @@ public final class MemoryFolder implements Folder {
 
         @Override
         public void sync() {
-            ByteBuffer whole = ByteBuffer.allocateDirect(Math.toIntExact(memory.bytes())).put(0, bytes, 0, bytes.limit());
+            ByteBuffer whole =
+                    ByteBuffer.allocateDirect(Math.toIntExact(memory.bytes())).put(0, bytes, 0, bytes.limit());
             unsynced.forEach(whole::put);
             unsynced.clear();
             bytes = whole;

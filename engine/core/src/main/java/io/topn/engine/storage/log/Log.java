@@ -45,7 +45,9 @@ final class Log implements Closeable {
             throw new IOException("the log would exceed 2 GiB");
         }
         ByteBuffer record = ByteBuffer.allocate(recordBytes(payload.length)).order(ByteOrder.LITTLE_ENDIAN);
-        record.put(HEADER_BYTES, payload).putInt(payload.length).putInt(Checksum.of(record, HEADER_BYTES, payload.length));
+        record.put(HEADER_BYTES, payload)
+                .putInt(payload.length)
+                .putInt(Checksum.of(record, HEADER_BYTES, payload.length));
         record.putInt(end).putInt(synced).putInt((int) generation).putInt(Checksum.of(record, 0, record.position()));
         int newEnd = end + record.capacity();
         if (newEnd > allocated && record.capacity() < LEAST_GROWTH) {
@@ -91,7 +93,8 @@ final class Log implements Closeable {
             }
             for (int later = at + ALIGNMENT; later < bytes.limit(); later += ALIGNMENT) {
                 if (isHeader(bytes, later, generation) && bytes.getInt(later + 12) > at) {
-                    throw FileErrors.damaged(folder, fileName(generation), "the record at byte " + at + " does not match its checksum");
+                    throw FileErrors.damaged(
+                            folder, fileName(generation), "the record at byte " + at + " does not match its checksum");
                 }
             }
         }
@@ -106,7 +109,9 @@ final class Log implements Closeable {
 
     private static boolean hasPayload(ByteBuffer bytes, int at) {
         int length = bytes.getInt(at);
-        return length >= 0 && length <= bytes.limit() - at - HEADER_BYTES && bytes.getInt(at + 4) == Checksum.of(bytes, at + HEADER_BYTES, length);
+        return length >= 0
+                && length <= bytes.limit() - at - HEADER_BYTES
+                && bytes.getInt(at + 4) == Checksum.of(bytes, at + HEADER_BYTES, length);
     }
 
     private static int recordBytes(int payloadBytes) {

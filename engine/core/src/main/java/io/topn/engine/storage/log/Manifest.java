@@ -34,8 +34,8 @@ public record Manifest(long generation, boolean hasLog, byte[] contents) {
             }
             int version = bytes.getInt(8);
             if (version != FORMAT_VERSION) {
-                throw SqlState.FEATURE_NOT_SUPPORTED.error(FileErrors.path(folder, FILE) + " has format version " + version
-                        + ", and this release of TopN reads version " + FORMAT_VERSION);
+                throw SqlState.FEATURE_NOT_SUPPORTED.error(FileErrors.path(folder, FILE) + " has format version "
+                        + version + ", and this release of TopN reads version " + FORMAT_VERSION);
             }
             byte[] contents = new byte[end - HEADER_BYTES];
             bytes.get(HEADER_BYTES, contents);
@@ -45,8 +45,13 @@ public record Manifest(long generation, boolean hasLog, byte[] contents) {
 
     /** Replaces the folder's manifest, atomically and durably. The files that it names must have been synced. */
     public void write(Folder folder) throws IOException {
-        ByteBuffer bytes = ByteBuffer.allocate(HEADER_BYTES + contents.length + Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
-        bytes.putLong(MAGIC).putInt(FORMAT_VERSION).putInt(hasLog ? 1 : 0).putLong(generation).put(contents);
+        ByteBuffer bytes = ByteBuffer.allocate(HEADER_BYTES + contents.length + Integer.BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN);
+        bytes.putLong(MAGIC)
+                .putInt(FORMAT_VERSION)
+                .putInt(hasLog ? 1 : 0)
+                .putLong(generation)
+                .put(contents);
         bytes.putInt(Checksum.of(bytes, 0, bytes.position()));
         try (Folder.Output draft = folder.create(DRAFT)) {
             draft.write(0, bytes.array(), 0, bytes.capacity());

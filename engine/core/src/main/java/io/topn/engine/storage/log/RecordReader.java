@@ -28,7 +28,8 @@ public final class RecordReader {
     }
 
     public static TopNException unknown(String what) {
-        return SqlState.FEATURE_NOT_SUPPORTED.error("the database holds " + what + ", which this release of TopN does not know");
+        return SqlState.FEATURE_NOT_SUPPORTED.error(
+                "the database holds " + what + ", which this release of TopN does not know");
     }
 
     public int tag() {
@@ -63,7 +64,10 @@ public final class RecordReader {
 
     public <E extends Enum<E>> E choice(Class<E> kind) {
         String name = text();
-        return Arrays.stream(kind.getEnumConstants()).filter(value -> value.name().equals(name)).findFirst().orElseThrow(() -> unknown(name));
+        return Arrays.stream(kind.getEnumConstants())
+                .filter(value -> value.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> unknown(name));
     }
 
     public RoaringBitmap bitmap() {
