@@ -10,7 +10,8 @@ final class Coverage {
     /** Each marker is a regular expression to find in the profile. */
     static void count(String profile, int leastTimes, String... markers) {
         for (String marker : markers) {
-            Statistics.label(marker).collect(Pattern.compile(marker).matcher(profile).find())
+            Statistics.label(marker)
+                    .collect(Pattern.compile(marker).matcher(profile).find())
                     .coverage(checker -> checker.check(true).count(times -> times >= leastTimes));
         }
     }

@@ -45,7 +45,8 @@ final class Db implements AutoCloseable {
             return;
         }
         history.add("INSERT INTO " + table + " " + (rows.size() > 100 ? rows.size() + " rows" : show(rows)));
-        try (PreparedStatement insert = connection.prepareStatement("INSERT INTO " + table + " VALUES (" + String.join(", ", Collections.nCopies(rows.get(0).size(), "?")) + ")")) {
+        try (PreparedStatement insert = connection.prepareStatement("INSERT INTO " + table + " VALUES ("
+                + String.join(", ", Collections.nCopies(rows.get(0).size(), "?")) + ")")) {
             for (List<Object> row : rows) {
                 bind(insert, row);
                 insert.addBatch();
@@ -55,7 +56,8 @@ final class Db implements AutoCloseable {
     }
 
     List<List<Object>> query(Sql sql, IntFunction<Class<?>> classOfColumn) {
-        try (PreparedStatement statement = prepare(sql); ResultSet result = statement.executeQuery()) {
+        try (PreparedStatement statement = prepare(sql);
+                ResultSet result = statement.executeQuery()) {
             List<List<Object>> rows = new ArrayList<>();
             while (result.next()) {
                 List<Object> row = new ArrayList<>();
@@ -71,7 +73,9 @@ final class Db implements AutoCloseable {
     }
 
     String profile(Sql query) {
-        return query(Sql.of("EXPLAIN ANALYZE ", query), column -> String.class).stream().map(row -> (String) row.get(0)).collect(Collectors.joining("\n"));
+        return query(Sql.of("EXPLAIN ANALYZE ", query), column -> String.class).stream()
+                .map(row -> (String) row.get(0))
+                .collect(Collectors.joining("\n"));
     }
 
     /** All that it takes to see why a query went wrong. */
@@ -80,7 +84,9 @@ final class Db implements AutoCloseable {
     }
 
     static List<String> show(List<List<Object>> rows) {
-        return rows.stream().map(row -> row.stream().map(SqlType::show).collect(Collectors.joining(", ", "(", ")"))).toList();
+        return rows.stream()
+                .map(row -> row.stream().map(SqlType::show).collect(Collectors.joining(", ", "(", ")")))
+                .toList();
     }
 
     @Override

@@ -45,6 +45,10 @@ final class Dice {
 
     /** Up to {@code count} different numbers below a bound. */
     List<Integer> some(int count, int bound) {
-        return random.ints(0, bound).distinct().limit(Math.min(count, bound)).boxed().toList();
+        return random.ints(0, bound)
+                .distinct()
+                .limit(Math.min(count, bound))
+                .boxed()
+                .toList();
     }
 }

@@ -25,21 +25,40 @@ record Filter(Sql sql, Function<List<Object>, Boolean> truth) {
         return switch (dice.below(10)) {
             case 0 -> new Filter(Sql.of("c", column, " IS NULL"), row -> row.get(column) == null);
             case 1 -> new Filter(Sql.of("c", column, " IS NOT NULL"), row -> row.get(column) != null);
-            case 2 -> in(column, Stream.generate(() -> sample.apply(column)).limit(dice.between(1, 5)).toList());
+            case 2 ->
+                in(
+                        column,
+                        Stream.generate(() -> sample.apply(column))
+                                .limit(dice.between(1, 5))
+                                .toList());
             case 3 -> between(column, value, sample.apply(column));
-            case 4 -> new Filter(Sql.of("(", Sql.parameter(value), " IS NULL)"), row -> value == null).or(compare(column, "=", value, dice));
+            case 4 ->
+                new Filter(Sql.of("(", Sql.parameter(value), " IS NULL)"), row -> value == null)
+                        .or(compare(column, "=", value, dice));
             case 5 -> value instanceof String text ? like(column, text, dice) : compare(column, "=", value, dice);
             default -> compare(column, dice.pick(OPERATORS), value, dice);
         };
     }
 
     static Filter compare(int column, String operator, Object value, Dice dice) {
-        return new Filter(Sql.of("c", column, " ", operator, " ", Sql.value(value, dice)), row -> holds(row.get(column), operator, value));
+        return new Filter(
+                Sql.of("c", column, " ", operator, " ", Sql.value(value, dice)),
+                row -> holds(row.get(column), operator, value));
     }
 
     static Filter in(int column, List<Object> values) {
-        Filter any = values.stream().map(value -> new Filter(Sql.of(), row -> holds(row.get(column), "=", value))).reduce(Filter::or).orElseThrow();
-        return new Filter(Sql.of("c", column, " IN (", Sql.join(", ", values.stream().map(Sql::parameter).toList()), ")"), any.truth);
+        Filter any = values.stream()
+                .map(value -> new Filter(Sql.of(), row -> holds(row.get(column), "=", value)))
+                .reduce(Filter::or)
+                .orElseThrow();
+        return new Filter(
+                Sql.of(
+                        "c",
+                        column,
+                        " IN (",
+                        Sql.join(", ", values.stream().map(Sql::parameter).toList()),
+                        ")"),
+                any.truth);
     }
 
     /** The rows after a cursor in the order of some columns, in one of the spellings that clients use. */
@@ -49,13 +68,22 @@ record Filter(Sql sql, Function<List<Object>, Boolean> truth) {
             Filter beyond = compare(columns.get(i), descending.get(i) ? "<" : ">", cursor.get(i), dice);
             Filter level = compare(columns.get(i), "=", cursor.get(i), dice);
             Filter reached = compare(columns.get(i), descending.get(i) ? "<=" : ">=", cursor.get(i), dice);
-            after = after == null ? beyond : dice.of(beyond.or(level.and(after)), beyond.or(after.and(level)), reached.and(beyond.or(after)));
+            after = after == null
+                    ? beyond
+                    : dice.of(beyond.or(level.and(after)), beyond.or(after.and(level)), reached.and(beyond.or(after)));
         }
         if (Set.copyOf(descending).size() > 1 || dice.oneIn(2)) {
             return after;
         }
         Sql row = Sql.join(", ", columns.stream().map(column -> "c" + column).toList());
-        return new Filter(Sql.of("(", row, descending.get(0) ? ") < (" : ") > (", Sql.join(", ", cursor.stream().map(Sql::parameter).toList()), ")"), after.truth);
+        return new Filter(
+                Sql.of(
+                        "(",
+                        row,
+                        descending.get(0) ? ") < (" : ") > (",
+                        Sql.join(", ", cursor.stream().map(Sql::parameter).toList()),
+                        ")"),
+                after.truth);
     }
 
     static Boolean holds(Object a, String operator, Object b) {
@@ -84,18 +112,27 @@ record Filter(Sql sql, Function<List<Object>, Boolean> truth) {
     }
 
     Filter and(Filter other) {
-        return new Filter(Sql.of("(", sql, " AND ", other.sql, ")"), not().or(other.not()).not().truth);
+        return new Filter(
+                Sql.of("(", sql, " AND ", other.sql, ")"), not().or(other.not()).not().truth);
     }
 
     private static Filter between(int column, Object low, Object high) {
-        Filter both = new Filter(Sql.of(), row -> holds(row.get(column), ">=", low)).and(new Filter(Sql.of(), row -> holds(row.get(column), "<=", high)));
-        return new Filter(Sql.of("c", column, " BETWEEN ", Sql.parameter(low), " AND ", Sql.parameter(high)), both.truth);
+        Filter both = new Filter(Sql.of(), row -> holds(row.get(column), ">=", low))
+                .and(new Filter(Sql.of(), row -> holds(row.get(column), "<=", high)));
+        return new Filter(
+                Sql.of("c", column, " BETWEEN ", Sql.parameter(low), " AND ", Sql.parameter(high)), both.truth);
     }
 
     private static Filter like(int column, String sample, Dice dice) {
-        String piece = sample.substring(0, sample.offsetByCodePoints(0, dice.below(sample.codePointCount(0, sample.length()) + 1)));
+        String piece = sample.substring(
+                0, sample.offsetByCodePoints(0, dice.below(sample.codePointCount(0, sample.length()) + 1)));
         String pattern = dice.of(piece + "%", "%" + piece + "%", piece + "%a", piece + "_%");
-        Pattern regex = Pattern.compile(pattern.replace(".", "\\.").replace("%", ".*").replace("_", "."));
-        return new Filter(Sql.of("c", column, " LIKE ", Sql.parameter(pattern)), row -> row.get(column) == null ? null : (Boolean) regex.matcher((String) row.get(column)).matches());
+        Pattern regex =
+                Pattern.compile(pattern.replace(".", "\\.").replace("%", ".*").replace("_", "."));
+        return new Filter(
+                Sql.of("c", column, " LIKE ", Sql.parameter(pattern)),
+                row -> row.get(column) == null
+                        ? null
+                        : (Boolean) regex.matcher((String) row.get(column)).matches());
     }
 }

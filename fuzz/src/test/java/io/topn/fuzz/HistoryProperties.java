@@ -36,7 +36,13 @@ class HistoryProperties {
                 history.step();
                 PageQuery query = PageQuery.any(table, dice);
                 query.check(db);
-                Coverage.count(table.model + db.profile(query.sql()), 10, "(?s)DUPLICATE.*TOPN OPT", "(?s)MERGE_ON_WRITE.*TOPN OPT", "(?s)MERGE_ON_READ.*TOPN OPT", "(?s)MERGE_ON_READ.*InReverseOrder");
+                Coverage.count(
+                        table.model + db.profile(query.sql()),
+                        10,
+                        "(?s)DUPLICATE.*TOPN OPT",
+                        "(?s)MERGE_ON_WRITE.*TOPN OPT",
+                        "(?s)MERGE_ON_READ.*TOPN OPT",
+                        "(?s)MERGE_ON_READ.*InReverseOrder");
             }
         } finally {
             try (Stream<Path> files = Files.walk(folder)) {

@@ -36,7 +36,11 @@ record OrderTerm(String value, Function<List<Object>, Object> of, boolean descen
     }
 
     OrderTerm computed(String format, UnaryOperator<Object> function) {
-        return new OrderTerm(format.replace("@", value), row -> of.apply(row) == null ? null : function.apply(of.apply(row)), descending, nullsFirst);
+        return new OrderTerm(
+                format.replace("@", value),
+                row -> of.apply(row) == null ? null : function.apply(of.apply(row)),
+                descending,
+                nullsFirst);
     }
 
     private int compare(List<Object> a, List<Object> b) {
@@ -50,6 +54,8 @@ record OrderTerm(String value, Function<List<Object>, Object> of, boolean descen
 
     @Override
     public String toString() {
-        return value + (descending ? " DESC" : "") + (descending == nullsFirst ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");
+        return value
+                + (descending ? " DESC" : "")
+                + (descending == nullsFirst ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");
     }
 }

@@ -30,9 +30,23 @@ class PageProperties {
             for (int i = 0; i < 25; i++) {
                 PageQuery query = PageQuery.any(table, dice);
                 query.check(db);
-                Coverage.count(db.profile(query.sql()), 20, "ReadType: InOrder", "ReadType: InReverseOrder", "SORT INFO: index", "TOPN OPT", "MaterializeNode", "ranges=[2-9]",
-                        "RowsZonemapRuntimePredicateFiltered" + SOME, "RowsRuntimePredicateFiltered" + SOME, "RowsKeyRangeFiltered" + SOME, "RowsStatsFiltered" + SOME,
-                        "RowsBloomFilterFiltered" + SOME, "RowsEarlyStopFiltered" + SOME, "NumSegmentFiltered" + SOME, "Sort");
+                Coverage.count(
+                        db.profile(query.sql()),
+                        20,
+                        "ReadType: InOrder",
+                        "ReadType: InReverseOrder",
+                        "SORT INFO: index",
+                        "TOPN OPT",
+                        "MaterializeNode",
+                        "ranges=[2-9]",
+                        "RowsZonemapRuntimePredicateFiltered" + SOME,
+                        "RowsRuntimePredicateFiltered" + SOME,
+                        "RowsKeyRangeFiltered" + SOME,
+                        "RowsStatsFiltered" + SOME,
+                        "RowsBloomFilterFiltered" + SOME,
+                        "RowsEarlyStopFiltered" + SOME,
+                        "NumSegmentFiltered" + SOME,
+                        "Sort");
             }
         }
     }
@@ -42,7 +56,11 @@ class PageProperties {
     void tablesOfRealSize(@ForAll("seeds") long seed) throws SQLException {
         Dice dice = new Dice(seed);
         try (Db db = Db.inMemory()) {
-            TableModel table = new TableModel("t", List.of(SqlType.URL, SqlType.INTEGER, dice.of(SqlType.values()), dice.of(SqlType.values())), TableModel.Model.DUPLICATE, dice);
+            TableModel table = new TableModel(
+                    "t",
+                    List.of(SqlType.URL, SqlType.INTEGER, dice.of(SqlType.values()), dice.of(SqlType.values())),
+                    TableModel.Model.DUPLICATE,
+                    dice);
             table.create(db, "'segment_rows' = '30000', 'granule_rows' = '" + dice.of(1024, 8192) + "'");
             db.run("SET max_threads = 3");
             table.insert(db, 80_000);

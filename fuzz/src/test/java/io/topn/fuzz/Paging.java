@@ -13,8 +13,11 @@ record Paging(Sql sql, int limit, int offset, boolean withTies) {
             case 0 -> new Paging(Sql.of(" OFFSET ", skip), Integer.MAX_VALUE, offset, false);
             case 1 -> new Paging(Sql.of(" LIMIT ", skip, ", ", count), limit, offset, false);
             case 2, 3 -> new Paging(Sql.of(" LIMIT ", count), limit, 0, false);
-            case 4 -> new Paging(Sql.of(" OFFSET ", skip, " ROWS FETCH NEXT ", count, " ROWS ONLY"), limit, offset, false);
-            case 8 -> new Paging(Sql.of(" OFFSET ", skip, " ROWS FETCH FIRST ", count, " ROWS WITH TIES"), limit, offset, true);
+            case 4 ->
+                new Paging(Sql.of(" OFFSET ", skip, " ROWS FETCH NEXT ", count, " ROWS ONLY"), limit, offset, false);
+            case 8 ->
+                new Paging(
+                        Sql.of(" OFFSET ", skip, " ROWS FETCH FIRST ", count, " ROWS WITH TIES"), limit, offset, true);
             case 9 -> withTies(limit);
             default -> new Paging(Sql.of(" LIMIT ", count, " OFFSET ", skip), limit, offset, false);
         };
@@ -28,7 +31,10 @@ record Paging(Sql sql, int limit, int offset, boolean withTies) {
     List<List<Object>> cut(List<List<Object>> sorted, List<OrderTerm> terms) {
         int from = Math.min(offset, sorted.size());
         int to = (int) Math.min((long) offset + limit, sorted.size());
-        while (withTies && to > from && to < sorted.size() && OrderTerm.comparator(terms).compare(sorted.get(to - 1), sorted.get(to)) == 0) {
+        while (withTies
+                && to > from
+                && to < sorted.size()
+                && OrderTerm.comparator(terms).compare(sorted.get(to - 1), sorted.get(to)) == 0) {
             to++;
         }
         return sorted.subList(from, to);

@@ -17,8 +17,13 @@ import net.jqwik.api.statistics.StatisticsReport;
 @AddLifecycleHook(Seeded.class)
 @StatisticsReport(onFailureOnly = true)
 class QueryProperties {
-    private static final List<String> OTHER_SETTINGS = List.of("topn_opt_limit_threshold = 0", "topn_opt_limit_threshold = 0", "topn_opt_limit_threshold = 2",
-            "query_plan_read_in_order_through_join = false", "enable_two_phase_read_opt = false", "optimize_read_in_order = false");
+    private static final List<String> OTHER_SETTINGS = List.of(
+            "topn_opt_limit_threshold = 0",
+            "topn_opt_limit_threshold = 0",
+            "topn_opt_limit_threshold = 2",
+            "query_plan_read_in_order_through_join = false",
+            "enable_two_phase_read_opt = false",
+            "optimize_read_in_order = false");
 
     @Provide
     Arbitrary<Long> seeds() {
@@ -36,8 +41,22 @@ class QueryProperties {
                 Relation page = input.page(terms, Paging.any(dice, input.rows().size(), true));
                 check(db, page.sql(), input, page, terms);
                 check(db, Sql.of(page.sql(), " SETTINGS ", dice.pick(OTHER_SETTINGS)), input, page, terms);
-                Coverage.count(db.profile(page.sql()), 3, "LookupJoin: LEFT", "LookupJoin: INNER", "LookupJoin: SEMI", "LookupJoin: ANTI", "until the page is full", "abandoned",
-                        "MaterializeNode.* of [abc]", "SkipScan", "BestOfGroups", "FirstGroups", "(?s)Merge.*TopN", "(?s)Window.*with ties",  "(?s)Aggregate.*page: limit 1\\b");
+                Coverage.count(
+                        db.profile(page.sql()),
+                        3,
+                        "LookupJoin: LEFT",
+                        "LookupJoin: INNER",
+                        "LookupJoin: SEMI",
+                        "LookupJoin: ANTI",
+                        "until the page is full",
+                        "abandoned",
+                        "MaterializeNode.* of [abc]",
+                        "SkipScan",
+                        "BestOfGroups",
+                        "FirstGroups",
+                        "(?s)Merge.*TopN",
+                        "(?s)Window.*with ties",
+                        "(?s)Aggregate.*page: limit 1\\b");
             }
         }
     }
@@ -52,6 +71,8 @@ class QueryProperties {
     }
 
     private static List<List<Object>> keys(List<List<Object>> rows, List<OrderTerm> terms) {
-        return rows.stream().map(row -> terms.stream().map(term -> term.of().apply(row)).toList()).toList();
+        return rows.stream()
+                .map(row -> terms.stream().map(term -> term.of().apply(row)).toList())
+                .toList();
     }
 }

@@ -23,24 +23,42 @@ record Relation(Sql sql, int width, List<List<Object>> rows) {
     }
 
     Relation where(Filter filter) {
-        return new Relation(Sql.of("SELECT * FROM ", as("x"), " WHERE ", filter.sql()), width, rows.stream().filter(filter::passes).toList());
+        return new Relation(
+                Sql.of("SELECT * FROM ", as("x"), " WHERE ", filter.sql()),
+                width,
+                rows.stream().filter(filter::passes).toList());
     }
 
     /** These columns, the first perhaps computed. */
     Relation select(List<Integer> columns, boolean computed) {
-        List<String> values = IntStream.range(0, columns.size()).mapToObj(i -> "c" + columns.get(i) + (computed && i == 0 ? " % 3" : "")).toList();
-        return new Relation(Sql.of("SELECT ", named(values), " FROM ", as("x")), columns.size(), rows.stream().map(row -> IntStream.range(0, columns.size()).mapToObj(i -> {
-            Object value = row.get(columns.get(i));
-            return computed && i == 0 && value != null ? (Object) ((Integer) value % 3) : value;
-        }).toList()).toList());
+        List<String> values = IntStream.range(0, columns.size())
+                .mapToObj(i -> "c" + columns.get(i) + (computed && i == 0 ? " % 3" : ""))
+                .toList();
+        return new Relation(
+                Sql.of("SELECT ", named(values), " FROM ", as("x")),
+                columns.size(),
+                rows.stream()
+                        .map(row -> IntStream.range(0, columns.size())
+                                .mapToObj(i -> {
+                                    Object value = row.get(columns.get(i));
+                                    return computed && i == 0 && value != null ? (Object) ((Integer) value % 3) : value;
+                                })
+                                .toList())
+                        .toList());
     }
 
     Relation page(List<OrderTerm> terms, Paging paging) {
-        return new Relation(Sql.of("SELECT * FROM ", as("x"), " ORDER BY ", OrderTerm.sql(terms), paging.sql()), width, paging.cut(sorted(rows, terms), terms));
+        return new Relation(
+                Sql.of("SELECT * FROM ", as("x"), " ORDER BY ", OrderTerm.sql(terms), paging.sql()),
+                width,
+                paging.cut(sorted(rows, terms), terms));
     }
 
     Relation unionAll(Relation other) {
-        return new Relation(Sql.of("(", sql, ") UNION ALL (", other.sql, ")"), width, Stream.concat(rows.stream(), other.rows.stream()).toList());
+        return new Relation(
+                Sql.of("(", sql, ") UNION ALL (", other.sql, ")"),
+                width,
+                Stream.concat(rows.stream(), other.rows.stream()).toList());
     }
 
     Relation materialized() {
@@ -50,47 +68,118 @@ record Relation(Sql sql, int width, List<List<Object>> rows) {
     Relation join(String kind, Relation other, int column, int otherColumn) {
         List<List<Object>> joined = new ArrayList<>();
         for (List<Object> row : rows) {
-            addMatches(row, other.matching(otherColumn, row.get(column)), kind.equals("LEFT") || kind.equals("FULL"), other.width, joined);
+            addMatches(
+                    row,
+                    other.matching(otherColumn, row.get(column)),
+                    kind.equals("LEFT") || kind.equals("FULL"),
+                    other.width,
+                    joined);
         }
         for (List<Object> row : other.rows) {
-            if ((kind.equals("RIGHT") || kind.equals("FULL")) && matching(column, row.get(otherColumn)).isEmpty()) {
+            if ((kind.equals("RIGHT") || kind.equals("FULL"))
+                    && matching(column, row.get(otherColumn)).isEmpty()) {
                 joined.add(concat(Collections.nCopies(width, null), row));
             }
         }
-        return pairs(other, Sql.of(" ", kind, " JOIN ", other.as("y"), " ON x.c", column, " = y.c", otherColumn), joined);
+        return pairs(
+                other, Sql.of(" ", kind, " JOIN ", other.as("y"), " ON x.c", column, " = y.c", otherColumn), joined);
     }
 
     /** Each row with the first few of its matches. */
     Relation lateral(boolean outer, Relation other, int column, int otherColumn, List<OrderTerm> total, int limit) {
         List<List<Object>> joined = new ArrayList<>();
-        rows.forEach(row -> addMatches(row, sorted(other.matching(otherColumn, row.get(column)), total).stream().limit(limit).toList(), outer, other.width, joined));
-        return pairs(other, Sql.of(outer ? " LEFT" : "", " JOIN LATERAL (SELECT * FROM ", other.as("z"), " WHERE z.c", otherColumn, " = x.c", column,
-                " ORDER BY ", OrderTerm.sql(total), " LIMIT ", Sql.parameter(limit), ") AS y ON TRUE"), joined);
+        rows.forEach(row -> addMatches(
+                row,
+                sorted(other.matching(otherColumn, row.get(column)), total).stream()
+                        .limit(limit)
+                        .toList(),
+                outer,
+                other.width,
+                joined));
+        return pairs(
+                other,
+                Sql.of(
+                        outer ? " LEFT" : "",
+                        " JOIN LATERAL (SELECT * FROM ",
+                        other.as("z"),
+                        " WHERE z.c",
+                        otherColumn,
+                        " = x.c",
+                        column,
+                        " ORDER BY ",
+                        OrderTerm.sql(total),
+                        " LIMIT ",
+                        Sql.parameter(limit),
+                        ") AS y ON TRUE"),
+                joined);
     }
 
     /** The form is one of IN, NOT IN, EXISTS and NOT EXISTS. */
     Relation filteredBy(String form, Relation other, int column, int otherColumn) {
-        Sql condition = form.endsWith("IN") ? Sql.of("x.c", column, " ", form, " (SELECT c", otherColumn, " FROM ", other.as("y"), ")")
+        Sql condition = form.endsWith("IN")
+                ? Sql.of("x.c", column, " ", form, " (SELECT c", otherColumn, " FROM ", other.as("y"), ")")
                 : Sql.of(form, " (SELECT 1 FROM ", other.as("y"), " WHERE y.c", otherColumn, " = x.c", column, ")");
-        return new Relation(Sql.of("SELECT * FROM ", as("x"), " WHERE ", condition), width, rows.stream().filter(row -> form.equals("NOT IN")
-                ? other.rows.stream().allMatch(match -> Boolean.TRUE.equals(Filter.holds(row.get(column), "<>", match.get(otherColumn))))
-                : other.matching(otherColumn, row.get(column)).isEmpty() == form.startsWith("NOT")).toList());
+        return new Relation(
+                Sql.of("SELECT * FROM ", as("x"), " WHERE ", condition),
+                width,
+                rows.stream()
+                        .filter(row -> form.equals("NOT IN")
+                                ? other.rows.stream()
+                                        .allMatch(match -> Boolean.TRUE.equals(
+                                                Filter.holds(row.get(column), "<>", match.get(otherColumn))))
+                                : other.matching(otherColumn, row.get(column)).isEmpty() == form.startsWith("NOT"))
+                        .toList());
     }
 
     /** Each row with an aggregate of its matches. */
     Relation withSubquery(String function, Relation other, int column, int otherColumn) {
-        Sql value = Sql.of("(SELECT CAST(", function, "(y.c0) AS INTEGER) FROM ", other.as("y"), " WHERE y.c", otherColumn, " = x.c", column, ")");
-        return new Relation(Sql.of("SELECT x.*, ", value, " AS c", width, " FROM ", as("x")), width + 1,
-                rows.stream().map(row -> concat(row, Collections.singletonList(aggregate(function, other.matching(otherColumn, row.get(column)), 0)))).toList());
+        Sql value = Sql.of(
+                "(SELECT CAST(",
+                function,
+                "(y.c0) AS INTEGER) FROM ",
+                other.as("y"),
+                " WHERE y.c",
+                otherColumn,
+                " = x.c",
+                column,
+                ")");
+        return new Relation(
+                Sql.of("SELECT x.*, ", value, " AS c", width, " FROM ", as("x")),
+                width + 1,
+                rows.stream()
+                        .map(row -> concat(
+                                row,
+                                Collections.singletonList(
+                                        aggregate(function, other.matching(otherColumn, row.get(column)), 0))))
+                        .toList());
     }
 
     /** The keys, then each function of one column. */
     Relation grouped(List<Integer> keys, List<String> functions, int column) {
         List<String> names = keys.stream().map(key -> "x.c" + key).toList();
-        List<String> values = Stream.concat(names.stream(), functions.stream().map(function -> function.startsWith("m") ? function + "(x.c" + column + ")" : "CAST(" + function + "(x.c" + column + ") AS INTEGER)")).toList();
+        List<String> values = Stream.concat(
+                        names.stream(),
+                        functions.stream()
+                                .map(function -> function.startsWith("m")
+                                        ? function + "(x.c" + column + ")"
+                                        : "CAST(" + function + "(x.c" + column + ") AS INTEGER)"))
+                .toList();
         Collection<List<List<Object>>> groups = keys.isEmpty() ? List.of(rows) : partitions(keys);
-        return new Relation(Sql.of("SELECT ", named(values), " FROM ", as("x"), keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", names)), values.size(), groups.stream()
-                .map(group -> concat(keys.stream().map(key -> group.get(0).get(key)).toList(), functions.stream().map(function -> aggregate(function, group, column)).toList())).toList());
+        return new Relation(
+                Sql.of(
+                        "SELECT ",
+                        named(values),
+                        " FROM ",
+                        as("x"),
+                        keys.isEmpty() ? "" : " GROUP BY " + String.join(", ", names)),
+                values.size(),
+                groups.stream()
+                        .map(group -> concat(
+                                keys.stream().map(key -> group.get(0).get(key)).toList(),
+                                functions.stream()
+                                        .map(function -> aggregate(function, group, column))
+                                        .toList()))
+                        .toList());
     }
 
     /** Each row with its row_number, rank or dense_rank. */
@@ -99,18 +188,47 @@ record Relation(Sql sql, int width, List<List<Object>> rows) {
         for (List<List<Object>> partition : partitions(keys)) {
             List<List<Object>> sorted = sorted(partition, terms);
             for (int i = 0, rank = 0; i < sorted.size(); i++) {
-                boolean peer = i > 0 && !function.equals("row_number") && OrderTerm.comparator(terms).compare(sorted.get(i - 1), sorted.get(i)) == 0;
+                boolean peer = i > 0
+                        && !function.equals("row_number")
+                        && OrderTerm.comparator(terms).compare(sorted.get(i - 1), sorted.get(i)) == 0;
                 rank = peer ? rank : function.equals("dense_rank") ? rank + 1 : i + 1;
                 ranked.add(concat(sorted.get(i), List.of(rank)));
             }
         }
-        String partition = keys.isEmpty() ? "" : keys.stream().map(key -> "c" + key).collect(Collectors.joining(", ", "PARTITION BY ", " "));
-        return new Relation(Sql.of("SELECT x.*, ", function, "() OVER (", partition, "ORDER BY ", OrderTerm.sql(terms), ") AS c", width, " FROM ", as("x")), width + 1, ranked);
+        String partition = keys.isEmpty()
+                ? ""
+                : keys.stream().map(key -> "c" + key).collect(Collectors.joining(", ", "PARTITION BY ", " "));
+        return new Relation(
+                Sql.of(
+                        "SELECT x.*, ",
+                        function,
+                        "() OVER (",
+                        partition,
+                        "ORDER BY ",
+                        OrderTerm.sql(terms),
+                        ") AS c",
+                        width,
+                        " FROM ",
+                        as("x")),
+                width + 1,
+                ranked);
     }
 
     Relation distinctOn(int key, List<OrderTerm> total) {
-        return new Relation(Sql.of("SELECT DISTINCT ON (c", key, ") * FROM ", as("x"), " ORDER BY c", key, ", ", OrderTerm.sql(total)), width,
-                partitions(List.of(key)).stream().map(partition -> sorted(partition, total).get(0)).toList());
+        return new Relation(
+                Sql.of(
+                        "SELECT DISTINCT ON (c",
+                        key,
+                        ") * FROM ",
+                        as("x"),
+                        " ORDER BY c",
+                        key,
+                        ", ",
+                        OrderTerm.sql(total)),
+                width,
+                partitions(List.of(key)).stream()
+                        .map(partition -> sorted(partition, total).get(0))
+                        .toList());
     }
 
     static List<List<Object>> sorted(List<List<Object>> rows, List<OrderTerm> terms) {
@@ -119,19 +237,32 @@ record Relation(Sql sql, int width, List<List<Object>> rows) {
 
     private Relation pairs(Relation other, Sql join, List<List<Object>> joined) {
         int dropped = Math.max(0, width + other.width - MAX_WIDTH);
-        List<String> values = Stream.concat(IntStream.range(0, width).mapToObj(i -> "x.c" + i), IntStream.range(0, other.width).mapToObj(i -> "y.c" + i)).skip(dropped).toList();
-        return new Relation(Sql.of("SELECT ", named(values), " FROM ", as("x"), join), values.size(), joined.stream().map(row -> row.subList(dropped, row.size())).toList());
+        List<String> values = Stream.concat(
+                        IntStream.range(0, width).mapToObj(i -> "x.c" + i),
+                        IntStream.range(0, other.width).mapToObj(i -> "y.c" + i))
+                .skip(dropped)
+                .toList();
+        return new Relation(
+                Sql.of("SELECT ", named(values), " FROM ", as("x"), join),
+                values.size(),
+                joined.stream().map(row -> row.subList(dropped, row.size())).toList());
     }
 
     private List<List<Object>> matching(int column, Object value) {
-        return rows.stream().filter(row -> value != null && value.equals(row.get(column))).toList();
+        return rows.stream()
+                .filter(row -> value != null && value.equals(row.get(column)))
+                .toList();
     }
 
     private Collection<List<List<Object>>> partitions(List<Integer> keys) {
-        return rows.stream().collect(Collectors.groupingBy(row -> keys.stream().map(row::get).toList())).values();
+        return rows.stream()
+                .collect(
+                        Collectors.groupingBy(row -> keys.stream().map(row::get).toList()))
+                .values();
     }
 
-    private static void addMatches(List<Object> row, List<List<Object>> matches, boolean outer, int matchWidth, List<List<Object>> joined) {
+    private static void addMatches(
+            List<Object> row, List<List<Object>> matches, boolean outer, int matchWidth, List<List<Object>> joined) {
         matches.forEach(match -> joined.add(concat(row, match)));
         if (outer && matches.isEmpty()) {
             joined.add(concat(row, Collections.nCopies(matchWidth, null)));
@@ -139,15 +270,22 @@ record Relation(Sql sql, int width, List<List<Object>> rows) {
     }
 
     private static Object aggregate(String function, List<List<Object>> group, int column) {
-        List<Integer> values = group.stream().map(row -> (Integer) row.get(column)).filter(Objects::nonNull).toList();
+        List<Integer> values = group.stream()
+                .map(row -> (Integer) row.get(column))
+                .filter(Objects::nonNull)
+                .toList();
         if (function.equals("count")) {
             return values.size();
         }
-        return values.stream().reduce(function.equals("sum") ? Integer::sum : function.equals("min") ? Math::min : Math::max).orElse(null);
+        return values.stream()
+                .reduce(function.equals("sum") ? Integer::sum : function.equals("min") ? Math::min : Math::max)
+                .orElse(null);
     }
 
     private static String named(List<String> values) {
-        return IntStream.range(0, values.size()).mapToObj(i -> values.get(i) + " AS c" + i).collect(Collectors.joining(", "));
+        return IntStream.range(0, values.size())
+                .mapToObj(i -> values.get(i) + " AS c" + i)
+                .collect(Collectors.joining(", "));
     }
 
     private static List<Object> concat(List<Object> first, List<Object> second) {

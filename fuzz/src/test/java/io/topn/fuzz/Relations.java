@@ -34,28 +34,43 @@ final class Relations {
             case 2 -> input.page(total(input), Paging.any(dice, input.rows().size(), false));
             case 3 -> dice.oneIn(2) ? input.page(terms(input), Paging.withTies(dice.below(5))) : input.materialized();
             case 4 -> union(input, any(dice.below(depth)));
-            case 5, 6 -> input.grouped(dice.some(dice.of(0, 1, 1, 1, 2), input.width()), dice.of(List.of("max"), List.of("min"), List.of("min", "max"), List.of("count", "sum")), column(input));
+            case 5, 6 ->
+                input.grouped(
+                        dice.some(dice.of(0, 1, 1, 1, 2), input.width()),
+                        dice.of(List.of("max"), List.of("min"), List.of("min", "max"), List.of("count", "sum")),
+                        column(input));
             case 7, 8 -> ranked(input);
             default -> combined(input, any(dice.below(depth)));
         };
     }
 
     List<OrderTerm> terms(Relation relation) {
-        return dice.some(dice.between(1, 2), relation.width()).stream().map(column -> OrderTerm.column(column, dice)).toList();
+        return dice.some(dice.between(1, 2), relation.width()).stream()
+                .map(column -> OrderTerm.column(column, dice))
+                .toList();
     }
 
     /** Rows that tie on these terms are the same, so any choice among them is the same too. */
     private List<OrderTerm> total(Relation relation) {
-        return dice.some(relation.width(), relation.width()).stream().map(column -> OrderTerm.column(column, dice)).toList();
+        return dice.some(relation.width(), relation.width()).stream()
+                .map(column -> OrderTerm.column(column, dice))
+                .toList();
     }
 
     private Relation filtered(Relation input) {
-        return input.where(Filter.any(dice, input.width(), column -> input.rows().isEmpty() ? (Object) 1 : dice.pick(input.rows()).get(column), 1));
+        return input.where(Filter.any(
+                dice,
+                input.width(),
+                column -> input.rows().isEmpty()
+                        ? (Object) 1
+                        : dice.pick(input.rows()).get(column),
+                1));
     }
 
     private Relation union(Relation first, Relation second) {
         int width = Math.min(first.width(), second.width());
-        return first.select(dice.some(width, first.width()), false).unionAll(second.select(dice.some(width, second.width()), dice.oneIn(3)));
+        return first.select(dice.some(width, first.width()), false)
+                .unionAll(second.select(dice.some(width, second.width()), dice.oneIn(3)));
     }
 
     private Relation ranked(Relation input) {
@@ -63,8 +78,14 @@ final class Relations {
             return input.distinctOn(column(input), total(input));
         }
         String function = dice.of("row_number", "rank", "dense_rank");
-        Relation ranked = input.ranked(function, dice.some(dice.of(0, 1, 1, 2), input.width()), function.equals("row_number") ? total(input) : terms(input));
-        return dice.oneIn(4) ? ranked : ranked.where(Filter.compare(input.width(), dice.of("<=", "<=", "<", "=", ">"), dice.between(-1, 4), dice));
+        Relation ranked = input.ranked(
+                function,
+                dice.some(dice.of(0, 1, 1, 2), input.width()),
+                function.equals("row_number") ? total(input) : terms(input));
+        return dice.oneIn(4)
+                ? ranked
+                : ranked.where(
+                        Filter.compare(input.width(), dice.of("<=", "<=", "<", "=", ">"), dice.between(-1, 4), dice));
     }
 
     private Relation combined(Relation left, Relation right) {
@@ -74,8 +95,14 @@ final class Relations {
         return switch (dice.below(8)) {
             case 0 -> left.lateral(dice.oneIn(2), right, column(left), column(right), total(right), dice.below(3));
             case 1 -> left.withSubquery(dice.of("count", "max", "sum"), right, column(left), column(right));
-            case 2, 3 -> left.filteredBy(dice.of("IN", "NOT IN", "EXISTS", "NOT EXISTS"), right, column(left), column(right));
-            default -> left.join(dice.of("INNER", "INNER", "LEFT", "LEFT", "LEFT", "RIGHT", "FULL"), right, column(left), column(right));
+            case 2, 3 ->
+                left.filteredBy(dice.of("IN", "NOT IN", "EXISTS", "NOT EXISTS"), right, column(left), column(right));
+            default ->
+                left.join(
+                        dice.of("INNER", "INNER", "LEFT", "LEFT", "LEFT", "RIGHT", "FULL"),
+                        right,
+                        column(left),
+                        column(right));
         };
     }
 
@@ -86,13 +113,27 @@ final class Relations {
     /** The first column is a key, and the others repeat. */
     private Relation table(Db db, String name, int size) throws SQLException {
         String sortKey = dice.of("", " ORDER BY (c1)", " ORDER BY (c1, c2)", " ORDER BY (c2, c3, c0)");
-        db.run("CREATE TABLE ", name, " (c0 INTEGER", dice.of(" PRIMARY KEY", ""), ", c1 INTEGER, c2 INTEGER NOT NULL, c3 INTEGER)", sortKey, " PROPERTIES (", TableModel.tinySizes(dice), ")");
+        db.run(
+                "CREATE TABLE ",
+                name,
+                " (c0 INTEGER",
+                dice.of(" PRIMARY KEY", ""),
+                ", c1 INTEGER, c2 INTEGER NOT NULL, c3 INTEGER)",
+                sortKey,
+                " PROPERTIES (",
+                TableModel.tinySizes(dice),
+                ")");
         if (dice.oneIn(2)) {
             db.run("CREATE INDEX ON ", name, dice.of(" (c3)", " (c2, c1 DESC)"));
         }
         int spread = dice.of(3, 10, 10 * size + 1);
         List<List<Object>> rows = dice.some(size, 2 * size + 1).stream()
-                .map(id -> Arrays.<Object>asList(id, dice.oneIn(6) ? null : (Object) dice.below(6), dice.below(spread), dice.oneIn(4) ? null : (Object) dice.between(-3, 30))).toList();
+                .map(id -> Arrays.<Object>asList(
+                        id,
+                        dice.oneIn(6) ? null : (Object) dice.below(6),
+                        dice.below(spread),
+                        dice.oneIn(4) ? null : (Object) dice.between(-3, 30)))
+                .toList();
         int split = dice.below(size + 1);
         db.insert(name, rows.subList(0, split));
         db.run("OPTIMIZE TABLE ", name);

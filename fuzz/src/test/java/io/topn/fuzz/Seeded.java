@@ -14,7 +14,8 @@ final class Seeded implements AroundPropertyHook {
     }
 
     @Override
-    public PropertyExecutionResult aroundProperty(PropertyLifecycleContext context, PropertyExecutor property) throws Throwable {
+    public PropertyExecutionResult aroundProperty(PropertyLifecycleContext context, PropertyExecutor property)
+            throws Throwable {
         context.attributes().setSeed(System.getProperty("fuzz.seed", "1"));
         context.attributes().setTries(context.attributes().tries().orElseThrow() * Integer.getInteger("fuzz.scale", 1));
         return property.execute();

@@ -32,11 +32,16 @@ record Sql(String text, List<Object> parameters) {
     }
 
     static Sql join(String separator, List<?> pieces) {
-        return of(pieces.stream().flatMap(piece -> Stream.of(separator, piece)).skip(1).toArray());
+        return of(pieces.stream()
+                .flatMap(piece -> Stream.of(separator, piece))
+                .skip(1)
+                .toArray());
     }
 
     @Override
     public String toString() {
-        return parameters.isEmpty() ? text : text + " -- " + parameters.stream().map(SqlType::show).toList();
+        return parameters.isEmpty()
+                ? text
+                : text + " -- " + parameters.stream().map(SqlType::show).toList();
     }
 }

@@ -16,21 +16,42 @@ enum SqlType {
     BOOLEAN("BOOLEAN", Boolean.class, dice -> dice.oneIn(2)),
     TINYINT("TINYINT", Byte.class, dice -> (byte) dice.anyLong()),
     SMALLINT("SMALLINT", Short.class, dice -> (short) dice.anyLong()),
-    INTEGER("INTEGER", Integer.class, dice -> dice.oneIn(8) ? dice.of(Integer.MIN_VALUE, Integer.MAX_VALUE) : dice.between(-500, 500)),
-    BIGINT("BIGINT", Long.class, dice -> dice.oneIn(5) ? dice.of(Long.MIN_VALUE, Long.MAX_VALUE, Long.MAX_VALUE - 1, 0L) : dice.anyLong() >> dice.of(0, 20, 50)),
+    INTEGER(
+            "INTEGER",
+            Integer.class,
+            dice -> dice.oneIn(8) ? dice.of(Integer.MIN_VALUE, Integer.MAX_VALUE) : dice.between(-500, 500)),
+    BIGINT(
+            "BIGINT",
+            Long.class,
+            dice -> dice.oneIn(5)
+                    ? dice.of(Long.MIN_VALUE, Long.MAX_VALUE, Long.MAX_VALUE - 1, 0L)
+                    : dice.anyLong() >> dice.of(0, 20, 50)),
     REAL("REAL", Float.class, dice -> (float) anyDouble(dice)),
     DOUBLE("DOUBLE PRECISION", Double.class, SqlType::anyDouble),
     PRICE("DOUBLE PRECISION", Double.class, dice -> dice.between(-9999, 99999) / 100.0),
     DECIMAL("DECIMAL(12, 3)", BigDecimal.class, dice -> BigDecimal.valueOf(dice.anyLong() >> dice.of(30, 55), 3)),
-    WIDE_DECIMAL("DECIMAL(38, 4)", BigDecimal.class, dice -> new BigDecimal(BigInteger.valueOf(dice.anyLong() >> dice.of(0, 58)).shiftLeft(dice.of(0, 60)), 4)),
+    WIDE_DECIMAL(
+            "DECIMAL(38, 4)",
+            BigDecimal.class,
+            dice -> new BigDecimal(
+                    BigInteger.valueOf(dice.anyLong() >> dice.of(0, 58)).shiftLeft(dice.of(0, 60)), 4)),
     TEXT("TEXT", String.class, SqlType::anyText),
-    URL("VARCHAR", String.class, dice -> "https://example.org/" + "shared/".repeat(dice.of(1, 1, 20)) + anyText(dice) + dice.below(1000)),
+    URL(
+            "VARCHAR",
+            String.class,
+            dice -> "https://example.org/" + "shared/".repeat(dice.of(1, 1, 20)) + anyText(dice) + dice.below(1000)),
     BYTEA("BYTEA", byte[].class, SqlType::anyBytes),
     UUID("UUID", java.util.UUID.class, dice -> new java.util.UUID(dice.oneIn(2) ? -1 : dice.anyLong(), dice.anyLong())),
     DATE("DATE", LocalDate.class, dice -> LocalDate.ofEpochDay(dice.between(-30_000, 30_000))),
-    TIME("TIME", LocalTime.class, dice -> LocalTime.ofSecondOfDay(dice.below(86_400)).withNano(1000 * dice.of(0, 1, 999_999))),
+    TIME(
+            "TIME",
+            LocalTime.class,
+            dice -> LocalTime.ofSecondOfDay(dice.below(86_400)).withNano(1000 * dice.of(0, 1, 999_999))),
     TIMESTAMP("TIMESTAMP", LocalDateTime.class, SqlType::anyTimestamp),
-    TIMESTAMPTZ("TIMESTAMP WITH TIME ZONE", Instant.class, dice -> anyTimestamp(dice).toInstant(ZoneOffset.UTC));
+    TIMESTAMPTZ(
+            "TIMESTAMP WITH TIME ZONE",
+            Instant.class,
+            dice -> anyTimestamp(dice).toInstant(ZoneOffset.UTC));
 
     final String sql;
     final Class<?> javaClass;
@@ -55,21 +76,34 @@ enum SqlType {
             return Double.compare(((Number) a).doubleValue() + 0.0, ((Number) b).doubleValue() + 0.0);
         }
         if (a instanceof String text) {
-            return Arrays.compare(text.codePoints().toArray(), ((String) b).codePoints().toArray());
+            return Arrays.compare(
+                    text.codePoints().toArray(), ((String) b).codePoints().toArray());
         }
         if (a instanceof byte[] bytes) {
             return Arrays.compareUnsigned(bytes, (byte[]) b);
         }
-        return a instanceof java.util.UUID ? a.toString().compareTo(b.toString()) : ((Comparable<Object>) a).compareTo(b);
+        return a instanceof java.util.UUID
+                ? a.toString().compareTo(b.toString())
+                : ((Comparable<Object>) a).compareTo(b);
     }
 
     /** Text that tells apart all values that a reader could, 0 and -0 among them. */
     static String show(Object value) {
-        return value instanceof byte[] bytes ? "x" + HexFormat.of().formatHex(bytes) : value instanceof String ? "'" + value + "'" : String.valueOf(value);
+        return value instanceof byte[] bytes
+                ? "x" + HexFormat.of().formatHex(bytes)
+                : value instanceof String ? "'" + value + "'" : String.valueOf(value);
     }
 
     private static double anyDouble(Dice dice) {
-        return dice.oneIn(3) ? dice.of(Double.NaN, 0.0, -0.0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.MIN_VALUE, -Double.MAX_VALUE)
+        return dice.oneIn(3)
+                ? dice.of(
+                        Double.NaN,
+                        0.0,
+                        -0.0,
+                        Double.POSITIVE_INFINITY,
+                        Double.NEGATIVE_INFINITY,
+                        Double.MIN_VALUE,
+                        -Double.MAX_VALUE)
                 : dice.between(-1000, 1000) / dice.of(1.0, 7.0, 1e-9);
     }
 
@@ -92,6 +126,8 @@ enum SqlType {
     }
 
     private static LocalDateTime anyTimestamp(Dice dice) {
-        return LocalDateTime.of(1970, 1, 1, 0, 0).plusSeconds(dice.anyLong() >> dice.of(32, 45)).plusNanos(1000L * dice.of(0, 0, 1));
+        return LocalDateTime.of(1970, 1, 1, 0, 0)
+                .plusSeconds(dice.anyLong() >> dice.of(32, 45))
+                .plusNanos(1000L * dice.of(0, 0, 1));
     }
 }

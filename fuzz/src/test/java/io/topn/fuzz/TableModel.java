@@ -50,20 +50,40 @@ final class TableModel {
     }
 
     static TableModel any(Model model, Dice dice) {
-        return new TableModel("t", Stream.generate(() -> dice.of(SqlType.values())).limit(dice.between(2, 6)).toList(), model, dice);
+        return new TableModel(
+                "t",
+                Stream.generate(() -> dice.of(SqlType.values()))
+                        .limit(dice.between(2, 6))
+                        .toList(),
+                model,
+                dice);
     }
 
     /** Sizes of a few rows, so that a small table has every kind of boundary. */
     static String tinySizes(Dice dice) {
         int granule = dice.of(1, 3, 8, 32, 64, 200);
         int zone = Math.max((granule + 63) / 64, Math.min(granule, dice.of(1, 2, 5, 16, 40)));
-        return "'segment_rows' = '" + granule * dice.of(2, 7, 30) + "', 'granule_rows' = '" + granule + "', 'zone_rows' = '" + zone + "', 'buffer_rows' = '" + dice.of(8, 50, 5000) + "'";
+        return "'segment_rows' = '" + granule * dice.of(2, 7, 30) + "', 'granule_rows' = '" + granule
+                + "', 'zone_rows' = '" + zone + "', 'buffer_rows' = '" + dice.of(8, 50, 5000) + "'";
     }
 
     void create(Db db, String sizes) throws SQLException {
-        String columns = IntStream.range(0, types.size()).mapToObj(i -> "c" + i + " " + types.get(i).sql + (notNull.get(i) ? " NOT NULL" : "")).collect(Collectors.joining(", "));
-        String key = sortKey.isEmpty() ? "" : (model == Model.DUPLICATE ? " ORDER BY " : " UNIQUE KEY ") + list(orders.get(0));
-        db.run("CREATE TABLE ", name, " (", columns, ")", key, " PROPERTIES (", sizes, model == Model.MERGE_ON_READ ? ", 'enable_unique_key_merge_on_write' = 'false')" : ")");
+        String columns = IntStream.range(0, types.size())
+                .mapToObj(i -> "c" + i + " " + types.get(i).sql + (notNull.get(i) ? " NOT NULL" : ""))
+                .collect(Collectors.joining(", "));
+        String key = sortKey.isEmpty()
+                ? ""
+                : (model == Model.DUPLICATE ? " ORDER BY " : " UNIQUE KEY ") + list(orders.get(0));
+        db.run(
+                "CREATE TABLE ",
+                name,
+                " (",
+                columns,
+                ")",
+                key,
+                " PROPERTIES (",
+                sizes,
+                model == Model.MERGE_ON_READ ? ", 'enable_unique_key_merge_on_write' = 'false')" : ")");
     }
 
     void addIndex(Db db) throws SQLException {
@@ -73,12 +93,17 @@ final class TableModel {
     }
 
     void insert(Db db, int count) throws SQLException {
-        List<List<Object>> added = Stream.generate(() -> generators.stream().map(Supplier::get).toList()).limit(count).collect(Collectors.toCollection(ArrayList::new));
+        List<List<Object>> added = Stream.generate(
+                        () -> generators.stream().map(Supplier::get).toList())
+                .limit(count)
+                .collect(Collectors.toCollection(ArrayList::new));
         if (dice.oneIn(3)) {
             added.sort(OrderTerm.comparator(List.of(OrderTerm.column(dice.below(types.size()), dice))));
         }
         db.insert(name, added);
-        Comparator<List<Object>> byKey = OrderTerm.comparator(sortKey.stream().map(column -> OrderTerm.column(column, false, false)).toList());
+        Comparator<List<Object>> byKey = OrderTerm.comparator(sortKey.stream()
+                .map(column -> OrderTerm.column(column, false, false))
+                .toList());
         for (List<Object> row : added) {
             if (model != Model.DUPLICATE) {
                 rows.removeIf(old -> byKey.compare(old, row) == 0);
@@ -89,7 +114,8 @@ final class TableModel {
 
     void delete(Db db) throws SQLException {
         Filter filter = filter(1).and(filter(0));
-        assertThat(db.run("DELETE FROM ", name, " WHERE ", filter.sql())).isEqualTo(rows.stream().filter(filter::passes).count());
+        assertThat(db.run("DELETE FROM ", name, " WHERE ", filter.sql()))
+                .isEqualTo(rows.stream().filter(filter::passes).count());
         rows.removeIf(filter::passes);
     }
 
@@ -101,13 +127,20 @@ final class TableModel {
         }
         Filter filter = filter(1);
         Object value = generators.get(column).get();
-        assertThat(db.run("UPDATE ", name, " SET c", column, " = ", Sql.parameter(value), " WHERE ", filter.sql())).isEqualTo(rows.stream().filter(filter::passes).count());
-        rows.replaceAll(row -> filter.passes(row) ? IntStream.range(0, row.size()).mapToObj(i -> i == column ? value : row.get(i)).toList() : row);
+        assertThat(db.run("UPDATE ", name, " SET c", column, " = ", Sql.parameter(value), " WHERE ", filter.sql()))
+                .isEqualTo(rows.stream().filter(filter::passes).count());
+        rows.replaceAll(row -> filter.passes(row)
+                ? IntStream.range(0, row.size())
+                        .mapToObj(i -> i == column ? value : row.get(i))
+                        .toList()
+                : row);
     }
 
     /** Mostly a value that some row has. */
     Object sample(int column) {
-        return rows.isEmpty() || dice.oneIn(5) ? types.get(column).any(dice) : dice.pick(rows).get(column);
+        return rows.isEmpty() || dice.oneIn(5)
+                ? types.get(column).any(dice)
+                : dice.pick(rows).get(column);
     }
 
     Filter filter(int depth) {
@@ -117,16 +150,22 @@ final class TableModel {
     /** What a stable page is: the terms, then the sort key and the order of arrival, in the direction of the last term. */
     List<List<Object>> sorted(Filter filter, List<OrderTerm> terms) {
         boolean descending = terms.get(terms.size() - 1).descending();
-        List<List<Object>> sorted = rows.stream().filter(filter::passes).collect(Collectors.toCollection(ArrayList::new));
+        List<List<Object>> sorted =
+                rows.stream().filter(filter::passes).collect(Collectors.toCollection(ArrayList::new));
         if (descending) {
             Collections.reverse(sorted);
         }
-        sorted.sort(OrderTerm.comparator(Stream.concat(terms.stream(), sortKey.stream().map(column -> OrderTerm.column(column, descending, descending))).toList()));
+        sorted.sort(OrderTerm.comparator(Stream.concat(
+                        terms.stream(),
+                        sortKey.stream().map(column -> OrderTerm.column(column, descending, descending)))
+                .toList()));
         return sorted;
     }
 
     private Supplier<Object> generator(SqlType type, int percentNull) {
-        List<Object> few = Stream.generate(() -> type.any(dice)).limit(dice.of(1, 2, 4, 12)).toList();
+        List<Object> few = Stream.generate(() -> type.any(dice))
+                .limit(dice.of(1, 2, 4, 12))
+                .toList();
         boolean heavyTies = dice.oneIn(2);
         return () -> dice.below(100) < percentNull ? null : heavyTies ? dice.pick(few) : type.any(dice);
     }
@@ -138,6 +177,8 @@ final class TableModel {
     }
 
     private static String list(Map<Integer, Boolean> order) {
-        return order.entrySet().stream().map(term -> "c" + term.getKey() + (term.getValue() ? " DESC" : "")).collect(Collectors.joining(", ", "(", ")"));
+        return order.entrySet().stream()
+                .map(term -> "c" + term.getKey() + (term.getValue() ? " DESC" : ""))
+                .collect(Collectors.joining(", ", "(", ")"));
     }
 }

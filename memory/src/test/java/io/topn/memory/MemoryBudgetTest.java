@@ -15,7 +15,9 @@ class MemoryBudgetTest {
         MemoryBudget.Reservation join = budget.reserve("a join");
 
         assertThat(join.tryResize(31)).isFalse();
-        assertThatThrownBy(() -> join.resize(31)).isInstanceOf(MemoryLimitException.class).hasMessageContainingAll("a join", "31", "70", "100");
+        assertThatThrownBy(() -> join.resize(31))
+                .isInstanceOf(MemoryLimitException.class)
+                .hasMessageContainingAll("a join", "31", "70", "100");
         assertThat(budget.used()).isEqualTo(70);
 
         sort.close();

@@ -11,9 +11,24 @@ import org.junit.jupiter.api.Test;
 /** Imports run one way. */
 class LayeringTest {
     /** Each package may use only those after it. */
-    private static final List<String> LAYERS = List.of("session", "bind", "optimize", "execute", "plan", "expression", "transaction", "catalog", "storage", "type", "setting", "profile", "error");
+    private static final List<String> LAYERS = List.of(
+            "session",
+            "bind",
+            "optimize",
+            "execute",
+            "plan",
+            "expression",
+            "transaction",
+            "catalog",
+            "storage",
+            "type",
+            "setting",
+            "profile",
+            "error");
 
-    private static final JavaClasses ENGINE = new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("io.topn.engine");
+    private static final JavaClasses ENGINE = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.topn.engine");
 
     @Test
     void everyClassIsInALayer() {
@@ -23,18 +38,34 @@ class LayeringTest {
     @Test
     void noLayerUsesOneAboveIt() {
         for (int layer = 1; layer < LAYERS.size(); layer++) {
-            noClasses().that().resideInAnyPackage(packages(LAYERS.subList(layer, layer + 1))).should().dependOnClassesThat().resideInAnyPackage(packages(LAYERS.subList(0, layer))).check(ENGINE);
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(LAYERS.subList(layer, layer + 1)))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(LAYERS.subList(0, layer)))
+                    .check(ENGINE);
         }
     }
 
     @Test
     void syntaxEndsAtTheBinder() {
-        noClasses().that().resideOutsideOfPackages(packages(List.of("session", "bind"))).should().dependOnClassesThat().resideInAPackage("io.topn.sql..").check(ENGINE);
+        noClasses()
+                .that()
+                .resideOutsideOfPackages(packages(List.of("session", "bind")))
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("io.topn.sql..")
+                .check(ENGINE);
     }
 
     @Test
     void theEngineKnowsNeitherJdbcNorChronicle() {
-        noClasses().should().dependOnClassesThat().resideInAnyPackage("java.sql..", "javax.sql..", "net.openhft..").check(ENGINE);
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.sql..", "javax.sql..", "net.openhft..")
+                .check(ENGINE);
     }
 
     private static String[] packages(List<String> layers) {

@@ -85,7 +85,10 @@ public class Kernels {
                 return new Kernels();
             }
             try {
-                return Class.forName("io.topn.memory.kernel.VectorKernels").asSubclass(Kernels.class).getDeclaredConstructor().newInstance();
+                return Class.forName("io.topn.memory.kernel.VectorKernels")
+                        .asSubclass(Kernels.class)
+                        .getDeclaredConstructor()
+                        .newInstance();
             } catch (ReflectiveOperationException e) {
                 throw new IllegalStateException("the Vector API kernels are missing from this build", e);
             }

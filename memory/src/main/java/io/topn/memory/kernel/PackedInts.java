@@ -69,7 +69,8 @@ public final class PackedInts {
      *
      * @param high at most the greatest code of this width
      */
-    public int select(int[] rows, int from, int to, int firstRow, boolean ascending, long low, long high, int alreadyKept) {
+    public int select(
+            int[] rows, int from, int to, int firstRow, boolean ascending, long low, long high, int alreadyKept) {
         int kept = alreadyKept;
         boolean wide = !ascending || width == 0 || 2 * width > MAX_UNALIGNED_WIDTH;
         for (int at = from; at < to; ) {
@@ -122,7 +123,8 @@ public final class PackedInts {
             long window = window(index);
             long even = window & lanes;
             long odd = (window >>> width) & lanes;
-            long hits = (((even + raise) & (ceiling - even) & carries) >>> width) | ((odd + raise) & (ceiling - odd) & carries);
+            long hits = (((even + raise) & (ceiling - even) & carries) >>> width)
+                    | ((odd + raise) & (ceiling - odd) & carries);
             for (; hits != 0; hits &= hits - 1) {
                 int hit = index + ((Long.numberOfTrailingZeros(hits) * laneOfBit) >>> 16);
                 if (hit < end) {

@@ -10,7 +10,8 @@ import java.util.Arrays;
  * doubles with NaN greatest and -0 equal to 0; bytes unsigned and lexicographic, which for UTF-8 is code point order.
  */
 public final class Order {
-    private static final VarHandle BIG_ENDIAN_LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    private static final VarHandle BIG_ENDIAN_LONG =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     private Order() {}
 

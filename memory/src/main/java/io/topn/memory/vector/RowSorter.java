@@ -39,7 +39,8 @@ public final class RowSorter {
 
     /** The rows of a batch, sorted by its leading columns in these directions. */
     public static int[] sort(Batch keys, List<SortOrder> orders) {
-        return sort(keys.size(), orders, (term, rows, count) -> keys.column(term).gather(rows, count), 0, keys.size());
+        return sort(
+                keys.size(), orders, (term, rows, count) -> keys.column(term).gather(rows, count), 0, keys.size());
     }
 
     /**

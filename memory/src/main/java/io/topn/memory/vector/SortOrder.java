@@ -49,6 +49,7 @@ public enum SortOrder {
 
     /** As written after a term of ORDER BY, with the defaults left out. */
     public String suffix() {
-        return (descending ? " DESC" : "") + (descending == nullsFirst ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");
+        return (descending ? " DESC" : "")
+                + (descending == nullsFirst ? "" : nullsFirst ? " NULLS FIRST" : " NULLS LAST");
     }
 }

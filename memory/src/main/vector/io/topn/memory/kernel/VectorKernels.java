@@ -17,7 +17,9 @@ final class VectorKernels extends Kernels {
         int at = 0;
         for (; at < LONGS.loopBound(count); at += LONGS.length()) {
             LongVector lanes = LongVector.fromArray(LONGS, values, at);
-            if (lanes.compare(VectorOperators.GE, low).and(lanes.compare(VectorOperators.LE, high)).anyTrue()) {
+            if (lanes.compare(VectorOperators.GE, low)
+                    .and(lanes.compare(VectorOperators.LE, high))
+                    .anyTrue()) {
                 kept = selectBetween(values, at, at + LONGS.length(), low, high, rows, kept);
             }
         }
@@ -46,7 +48,8 @@ final class VectorKernels extends Kernels {
         int at = from;
         for (; reach >= 0 && at + reach + BYTES.length() <= to; at += BYTES.length()) {
             VectorMask<Byte> first = ByteVector.fromArray(BYTES, data, at).eq(needle[0]);
-            if (first.and(ByteVector.fromArray(BYTES, data, at + reach).eq(needle[reach])).anyTrue()) {
+            if (first.and(ByteVector.fromArray(BYTES, data, at + reach).eq(needle[reach]))
+                    .anyTrue()) {
                 int found = super.indexOf(data, at, at + reach + BYTES.length(), needle);
                 if (found >= 0) {
                     return found;

@@ -25,17 +25,24 @@ class KernelsTest {
 
     @Property(tries = 300)
     void selectBetweenKeepsTheRowsInRange(@ForAll @Size(max = 100) long[] values, @ForAll long low, @ForAll long high) {
-        int[] expected = IntStream.range(0, values.length).filter(i -> values[i] >= low && values[i] <= high).map(i -> 3 * i).toArray();
+        int[] expected = IntStream.range(0, values.length)
+                .filter(i -> values[i] >= low && values[i] <= high)
+                .map(i -> 3 * i)
+                .toArray();
         for (Kernels kernels : BOTH) {
             int[] rows = IntStream.range(0, values.length).map(i -> 3 * i).toArray();
-            assertThat(Arrays.copyOf(rows, kernels.selectBetween(values, values.length, low, high, rows))).isEqualTo(expected);
+            assertThat(Arrays.copyOf(rows, kernels.selectBetween(values, values.length, low, high, rows)))
+                    .isEqualTo(expected);
         }
     }
 
     @Property(tries = 300)
     void extremesAreTheLeastAndTheGreatest(@ForAll @Size(min = 2, max = 100) long[] values) {
-        Kernels.Extremes expected = new Kernels.Extremes(Arrays.stream(values).skip(1).min().orElseThrow(), Arrays.stream(values).skip(1).max().orElseThrow());
-        BOTH.forEach(kernels -> assertThat(kernels.extremes(values, 1, values.length)).isEqualTo(expected));
+        Kernels.Extremes expected = new Kernels.Extremes(
+                Arrays.stream(values).skip(1).min().orElseThrow(),
+                Arrays.stream(values).skip(1).max().orElseThrow());
+        BOTH.forEach(kernels ->
+                assertThat(kernels.extremes(values, 1, values.length)).isEqualTo(expected));
     }
 
     @Property(tries = 1000)
@@ -46,11 +53,18 @@ class KernelsTest {
         int to = random.nextInt(text.length() + 1);
         int from = random.nextInt(to + 1);
         for (Kernels kernels : BOTH) {
-            assertThat(kernels.indexOf(text.getBytes(StandardCharsets.ISO_8859_1), from, to, needle.getBytes(StandardCharsets.ISO_8859_1))).isEqualTo(text.substring(0, to).indexOf(needle, from));
+            assertThat(kernels.indexOf(
+                            text.getBytes(StandardCharsets.ISO_8859_1),
+                            from,
+                            to,
+                            needle.getBytes(StandardCharsets.ISO_8859_1)))
+                    .isEqualTo(text.substring(0, to).indexOf(needle, from));
         }
     }
 
     private static String word(Random random, int length) {
-        return random.ints(length, 0, 3).mapToObj(i -> "a`\u00ff".substring(i, i + 1)).collect(Collectors.joining());
+        return random.ints(length, 0, 3)
+                .mapToObj(i -> "a`\u00ff".substring(i, i + 1))
+                .collect(Collectors.joining());
     }
 }

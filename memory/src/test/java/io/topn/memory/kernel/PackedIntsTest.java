@@ -16,19 +16,29 @@ class PackedIntsTest {
     void codesComeBackAndAreSelectedByRange(@ForAll long seed, @ForAll @IntRange(max = 64) int bits) {
         Random random = new Random(seed);
         long mask = bits == 0 ? 0 : -1L >>> (64 - bits);
-        long[] codes = random.longs(random.nextInt(1, 400)).map(code -> code & mask).toArray();
+        long[] codes =
+                random.longs(random.nextInt(1, 400)).map(code -> code & mask).toArray();
         int width = PackedInts.widthFor(mask);
-        ByteBuffer bytes = ByteBuffer.allocate(PackedInts.byteSize(codes.length, width)).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer bytes =
+                ByteBuffer.allocate(PackedInts.byteSize(codes.length, width)).order(ByteOrder.LITTLE_ENDIAN);
         PackedInts.pack(codes, codes.length, width, bytes);
         PackedInts packed = new PackedInts(bytes, 0, width);
 
-        assertThat(IntStream.range(0, codes.length).mapToLong(packed::get).toArray()).isEqualTo(codes);
+        assertThat(IntStream.range(0, codes.length).mapToLong(packed::get).toArray())
+                .isEqualTo(codes);
 
         long low = codes[0] >>> 1;
         long high = codes[0];
         int gapEvery = random.nextInt(2, 300);
-        int[] rows = IntStream.range(0, codes.length).filter(i -> i % gapEvery != 1).map(i -> 1000 + i).toArray();
-        int[] expected = Arrays.stream(rows).filter(row -> Long.compareUnsigned(codes[row - 1000], low) >= 0 && Long.compareUnsigned(codes[row - 1000], high) <= 0).toArray();
-        assertThat(Arrays.copyOf(rows, packed.select(rows, 0, rows.length, 1000, true, low, high, 0))).isEqualTo(expected);
+        int[] rows = IntStream.range(0, codes.length)
+                .filter(i -> i % gapEvery != 1)
+                .map(i -> 1000 + i)
+                .toArray();
+        int[] expected = Arrays.stream(rows)
+                .filter(row -> Long.compareUnsigned(codes[row - 1000], low) >= 0
+                        && Long.compareUnsigned(codes[row - 1000], high) <= 0)
+                .toArray();
+        assertThat(Arrays.copyOf(rows, packed.select(rows, 0, rows.length, 1000, true, low, high, 0)))
+                .isEqualTo(expected);
     }
 }

@@ -20,35 +20,52 @@ class RowSorterTest {
     void theWindowHoldsWhatAFullSortPutsThere(@ForAll long seed) {
         Random random = new Random(seed);
         int size = random.nextInt(random.nextBoolean() ? 40 : 3000);
-        List<Vector> terms = Stream.generate(() -> values(random, size)).limit(random.nextInt(1, 4)).toList();
-        List<SortOrder> orders = terms.stream().map(term -> SortOrder.values()[random.nextInt(4)]).toList();
+        List<Vector> terms = Stream.generate(() -> values(random, size))
+                .limit(random.nextInt(1, 4))
+                .toList();
+        List<SortOrder> orders = terms.stream()
+                .map(term -> SortOrder.values()[random.nextInt(4)])
+                .toList();
         int to = random.nextInt(size + 1);
         int from = random.nextInt(to + 1);
-        Comparator<Integer> byTerms = (a, b) -> IntStream.range(0, terms.size()).map(term -> orders.get(term).compare(terms.get(term), a, terms.get(term), b)).filter(order -> order != 0).findFirst().orElse(0);
+        Comparator<Integer> byTerms = (a, b) -> IntStream.range(0, terms.size())
+                .map(term -> orders.get(term).compare(terms.get(term), a, terms.get(term), b))
+                .filter(order -> order != 0)
+                .findFirst()
+                .orElse(0);
 
-        int[] sorted = RowSorter.sort(size, orders, (term, rows, count) -> terms.get(term).gather(rows, count), from, to);
+        int[] sorted = RowSorter.sort(
+                size, orders, (term, rows, count) -> terms.get(term).gather(rows, count), from, to);
 
-        List<Integer> expected = IntStream.range(0, size).boxed().sorted(byTerms).toList();
+        List<Integer> expected =
+                IntStream.range(0, size).boxed().sorted(byTerms).toList();
         assertThat(Arrays.stream(sorted, from, to).boxed().toList()).isEqualTo(expected.subList(from, to));
         if (from < to) {
-            assertThat(Arrays.stream(sorted, 0, to).boxed().collect(Collectors.toSet())).isEqualTo(Set.copyOf(expected.subList(0, to)));
+            assertThat(Arrays.stream(sorted, 0, to).boxed().collect(Collectors.toSet()))
+                    .isEqualTo(Set.copyOf(expected.subList(0, to)));
         }
     }
 
     @Test
     void aLaterTermIsFetchedOnlyForTies() {
         List<Integer> fetched = new ArrayList<>();
-        RowSorter.sort(4, List.of(SortOrder.ASC, SortOrder.ASC), (term, rows, count) -> {
-            fetched.add(count);
-            return LongVector.of(5, 7, 5, 1).gather(rows, count);
-        }, 0, 4);
+        RowSorter.sort(
+                4,
+                List.of(SortOrder.ASC, SortOrder.ASC),
+                (term, rows, count) -> {
+                    fetched.add(count);
+                    return LongVector.of(5, 7, 5, 1).gather(rows, count);
+                },
+                0,
+                4);
         assertThat(fetched).containsExactly(4, 2);
     }
 
     @Test
     void nanIsGreatestAndZerosAreEqual() {
         Vector doubles = DoubleVector.of(Double.NaN, 0.0, Double.POSITIVE_INFINITY, -0.0, -1, Double.NEGATIVE_INFINITY);
-        assertThat(RowSorter.sort(new Batch(6, doubles), List.of(SortOrder.ASC))).containsExactly(5, 4, 1, 3, 2, 0);
+        assertThat(RowSorter.sort(new Batch(6, doubles), List.of(SortOrder.ASC)))
+                .containsExactly(5, 4, 1, 3, 2, 0);
         assertThat(Order.hash(doubles, 1)).isEqualTo(Order.hash(doubles, 3));
     }
 

@@ -17,7 +17,19 @@ import java.util.function.UnaryOperator;
  * <p>The folder keeps the data and each engine's database between runs; delete an engine's folder to load it again.
  */
 public final class Bench {
-    private static final Map<String, String> DEFAULTS = Map.of("--dir", "target/bench", "--engines", "topn,duckdb,sqlite", "--rows", "5000000", "--seed", "1", "--only", "", "--ms", "1500");
+    private static final Map<String, String> DEFAULTS = Map.of(
+            "--dir",
+            "target/bench",
+            "--engines",
+            "topn,duckdb,sqlite",
+            "--rows",
+            "5000000",
+            "--seed",
+            "1",
+            "--only",
+            "",
+            "--ms",
+            "1500");
 
     private Bench() {}
 
@@ -40,13 +52,22 @@ public final class Bench {
         Map<String, String> given = new HashMap<>(DEFAULTS);
         for (int i = 0; i < args.length; i += 2) {
             if (i + 1 == args.length || given.replace(args[i], args[i + 1]) == null) {
-                throw new IllegalArgumentException("expected pairs of an option and a value; the options are " + new TreeSet<>(DEFAULTS.keySet()));
+                throw new IllegalArgumentException(
+                        "expected pairs of an option and a value; the options are " + new TreeSet<>(DEFAULTS.keySet()));
             }
         }
         UnaryOperator<String> option = name -> Objects.requireNonNull(given.get(name));
         int rows = Integer.parseInt(option.apply("--rows"));
         long seed = Long.parseLong(option.apply("--seed"));
-        List<Engine> engines = Arrays.stream(option.apply("--engines").split(",", -1)).map(name -> Engine.valueOf(name.toUpperCase(Locale.ROOT))).toList();
-        return new Options(Path.of(option.apply("--dir"), rows + "-" + seed).toAbsolutePath(), engines, rows, seed, option.apply("--only"), 1_000_000 * Long.parseLong(option.apply("--ms")));
+        List<Engine> engines = Arrays.stream(option.apply("--engines").split(",", -1))
+                .map(name -> Engine.valueOf(name.toUpperCase(Locale.ROOT)))
+                .toList();
+        return new Options(
+                Path.of(option.apply("--dir"), rows + "-" + seed).toAbsolutePath(),
+                engines,
+                rows,
+                seed,
+                option.apply("--only"),
+                1_000_000 * Long.parseLong(option.apply("--ms")));
     }
 }

@@ -20,13 +20,16 @@ final class Data {
     static final LocalDateTime START = LocalDateTime.of(2026, 1, 1, 0, 0);
     static final int MONTH = 30 * 86_400;
 
-    static final Table HITS = new Table("hits",
+    static final Table HITS = new Table(
+            "hits",
             "watch_id BIGINT NOT NULL, counter_id INTEGER NOT NULL, event_time TIMESTAMP NOT NULL, user_id BIGINT NOT NULL,"
                     + " region_id INTEGER, status SMALLINT, duration_ms INTEGER, bytes_out BIGINT, score DOUBLE PRECISION,"
                     + " url VARCHAR, title VARCHAR, referer VARCHAR, search_phrase VARCHAR, trace_id VARCHAR, "
-                    + filler("flag", 45, "SMALLINT") + ", " + filler("metric", 26, "INTEGER") + ", " + filler("label", 20, "VARCHAR"),
+                    + filler("flag", 45, "SMALLINT") + ", " + filler("metric", 26, "INTEGER") + ", "
+                    + filler("label", 20, "VARCHAR"),
             "counter_id, event_time");
-    static final Table EVENTS = new Table("events",
+    static final Table EVENTS = new Table(
+            "events",
             "asset_id VARCHAR NOT NULL, event_time TIMESTAMP NOT NULL, event_id VARCHAR NOT NULL, user_id BIGINT NOT NULL, kind VARCHAR, amount INTEGER, payload VARCHAR",
             "asset_id, event_time, event_id");
     static final Table TAGS = new Table("user_tags", "user_id BIGINT NOT NULL, tag VARCHAR NOT NULL", "user_id, tag");
@@ -85,16 +88,23 @@ final class Data {
     private CharSequence hit(int row) {
         SplittableRandom page = new SplittableRandom(skewed(random, rows));
         String host = page.nextInt(2_000) == 0 ? "google" : words[skewed(page, 3_000)];
-        StringBuilder line = new StringBuilder(700).append(String.join(",",
-                "" + mix(row), "" + skewed(random, 2_000), time(row), "" + mix(skewed(random, rows / 2)),
-                "" + skewed(random, 500), random.nextInt(100) == 0 ? "500" : random.nextInt(20) == 0 ? "404" : "200",
-                "" + (int) Math.exp(5 + 1.5 * random.nextGaussian()), "" + random.nextLong(50_000_000),
-                random.nextInt(5) == 0 ? "" : "" + random.nextInt(1, 100_000_000) / 128.0,
-                "https://" + host + ".example/" + phrase(page, 5, "/") + "?id=" + page.nextInt(1_000_000),
-                phrase(page, 8, " "),
-                "https://" + words[skewed(random, 3_000)] + ".example/" + phrase(random, 4, "/"),
-                random.nextInt(8) == 0 ? phrase(random, 3, " ") : "\"\"",
-                hex(mix(random.nextInt(rows / 4)))));
+        StringBuilder line = new StringBuilder(700)
+                .append(String.join(
+                        ",",
+                        "" + mix(row),
+                        "" + skewed(random, 2_000),
+                        time(row),
+                        "" + mix(skewed(random, rows / 2)),
+                        "" + skewed(random, 500),
+                        random.nextInt(100) == 0 ? "500" : random.nextInt(20) == 0 ? "404" : "200",
+                        "" + (int) Math.exp(5 + 1.5 * random.nextGaussian()),
+                        "" + random.nextLong(50_000_000),
+                        random.nextInt(5) == 0 ? "" : "" + random.nextInt(1, 100_000_000) / 128.0,
+                        "https://" + host + ".example/" + phrase(page, 5, "/") + "?id=" + page.nextInt(1_000_000),
+                        phrase(page, 8, " "),
+                        "https://" + words[skewed(random, 3_000)] + ".example/" + phrase(random, 4, "/"),
+                        random.nextInt(8) == 0 ? phrase(random, 3, " ") : "\"\"",
+                        hex(mix(random.nextInt(rows / 4)))));
         for (int i = 0; i < 45; i++) {
             line.append(',').append(random.nextInt(2 + i) == 0 ? random.nextInt(2 + i) : 0);
         }
@@ -108,11 +118,23 @@ final class Data {
     }
 
     private CharSequence event(int row) {
-        return String.join(",", asset(random), time(row), hex(random.nextLong()), "" + random.nextInt(USERS), words[skewed(random, 12)], "" + random.nextInt(100_000), phrase(random, 8, " ")) + "\n";
+        return String.join(
+                        ",",
+                        asset(random),
+                        time(row),
+                        hex(random.nextLong()),
+                        "" + random.nextInt(USERS),
+                        words[skewed(random, 12)],
+                        "" + random.nextInt(100_000),
+                        phrase(random, 8, " "))
+                + "\n";
     }
 
     private CharSequence tags(int user) {
-        return IntStream.range(0, 20).filter(tag -> random.nextInt(12) == 0).mapToObj(tag -> user + ",tag" + tag + "\n").collect(Collectors.joining());
+        return IntStream.range(0, 20)
+                .filter(tag -> random.nextInt(12) == 0)
+                .mapToObj(tag -> user + ",tag" + tag + "\n")
+                .collect(Collectors.joining());
     }
 
     /** A value in [0, bound) whose chance falls off as 1/value. */
@@ -121,7 +143,9 @@ final class Data {
     }
 
     private String phrase(SplittableRandom source, int count, String separator) {
-        return Stream.generate(() -> words[skewed(source, words.length)]).limit(count).collect(Collectors.joining(separator));
+        return Stream.generate(() -> words[skewed(source, words.length)])
+                .limit(count)
+                .collect(Collectors.joining(separator));
     }
 
     private static String word(SplittableRandom random) {

@@ -20,14 +20,25 @@ enum Engine {
     TOPN {
         @Override
         void load(Connection connection, Data.Table table, Path csv) throws SQLException {
-            execute(connection, create(table) + ") ORDER BY (" + table.key() + ")", "COPY " + table.name() + " FROM " + quoted(csv) + " (FORMAT csv, HEADER false)", "OPTIMIZE TABLE " + table.name(), "CHECKPOINT");
+            execute(
+                    connection,
+                    create(table) + ") ORDER BY (" + table.key() + ")",
+                    "COPY " + table.name() + " FROM " + quoted(csv) + " (FORMAT csv, HEADER false)",
+                    "OPTIMIZE TABLE " + table.name(),
+                    "CHECKPOINT");
         }
     },
     DUCKDB("SET autoinstall_known_extensions = false") {
         @Override
         void load(Connection connection, Data.Table table, Path csv) throws SQLException {
-            execute(connection, create(table) + ")", "CREATE TEMP TABLE raw (" + table.columns() + ")", "COPY raw FROM " + quoted(csv) + " (FORMAT csv, HEADER false, ALLOW_QUOTED_NULLS false)",
-                    "INSERT INTO " + table.name() + " SELECT * FROM raw ORDER BY " + table.key(), "DROP TABLE raw", "CHECKPOINT");
+            execute(
+                    connection,
+                    create(table) + ")",
+                    "CREATE TEMP TABLE raw (" + table.columns() + ")",
+                    "COPY raw FROM " + quoted(csv) + " (FORMAT csv, HEADER false, ALLOW_QUOTED_NULLS false)",
+                    "INSERT INTO " + table.name() + " SELECT * FROM raw ORDER BY " + table.key(),
+                    "DROP TABLE raw",
+                    "CHECKPOINT");
         }
     },
     SQLITE("PRAGMA mmap_size = 8000000000", "PRAGMA cache_size = -1000000") {
@@ -35,9 +46,20 @@ enum Engine {
         void load(Connection connection, Data.Table table, Path csv) throws IOException, SQLException {
             execute(connection, "CREATE TEMP TABLE raw (" + table.columns() + ")");
             try (Stream<String> lines = Files.lines(csv)) {
-                insertAll(connection, "raw", table.columns().split(",", -1).length, lines.map(line -> List.<Object>of((Object[]) line.split(",", -1))).iterator(), 20_000);
+                insertAll(
+                        connection,
+                        "raw",
+                        table.columns().split(",", -1).length,
+                        lines.map(line -> List.<Object>of((Object[]) line.split(",", -1)))
+                                .iterator(),
+                        20_000);
             }
-            execute(connection, create(table) + ", PRIMARY KEY (" + table.key() + ")) WITHOUT ROWID", "INSERT INTO " + table.name() + " SELECT * FROM raw ORDER BY " + table.key(), "DROP TABLE raw", "ANALYZE");
+            execute(
+                    connection,
+                    create(table) + ", PRIMARY KEY (" + table.key() + ")) WITHOUT ROWID",
+                    "INSERT INTO " + table.name() + " SELECT * FROM raw ORDER BY " + table.key(),
+                    "DROP TABLE raw",
+                    "ANALYZE");
         }
     };
 
@@ -69,9 +91,11 @@ enum Engine {
     }
 
     /** Each batch is a transaction. */
-    static void insertAll(Connection connection, String table, int columns, Iterator<List<Object>> rows, int batchRows) throws SQLException {
+    static void insertAll(Connection connection, String table, int columns, Iterator<List<Object>> rows, int batchRows)
+            throws SQLException {
         connection.setAutoCommit(false);
-        try (PreparedStatement insert = connection.prepareStatement("INSERT INTO " + table + " VALUES (" + String.join(",", Collections.nCopies(columns, "?")) + ")")) {
+        try (PreparedStatement insert = connection.prepareStatement(
+                "INSERT INTO " + table + " VALUES (" + String.join(",", Collections.nCopies(columns, "?")) + ")")) {
             for (int count = 1; rows.hasNext(); count++) {
                 bind(insert, rows.next());
                 insert.addBatch();

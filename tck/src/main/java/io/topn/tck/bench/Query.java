@@ -12,24 +12,33 @@ import java.util.SplittableRandom;
 record Query(String name, String group, List<String> parameters, String sql) {
     static List<Query> all() throws IOException {
         try (InputStream in = Objects.requireNonNull(Query.class.getResourceAsStream("queries.sql"))) {
-            return Arrays.stream(new String(in.readAllBytes(), StandardCharsets.UTF_8).split("(?m)^--: ", -1)).skip(1).map(Query::parse).toList();
+            return Arrays.stream(new String(in.readAllBytes(), StandardCharsets.UTF_8).split("(?m)^--: ", -1))
+                    .skip(1)
+                    .map(Query::parse)
+                    .toList();
         }
     }
 
     private static Query parse(String block) {
         List<String> header = List.of(block.lines().findFirst().orElseThrow().split(" ", -1));
-        return new Query(header.get(0), header.get(1), header.subList(2, header.size()), block.substring(block.indexOf('\n')).strip());
+        return new Query(
+                header.get(0),
+                header.get(1),
+                header.subList(2, header.size()),
+                block.substring(block.indexOf('\n')).strip());
     }
 
     List<Object> draw(SplittableRandom random, int rows) {
-        return parameters.stream().<Object>map(parameter -> switch (parameter) {
-            case "asset" -> Data.asset(random);
-            case "time" -> Data.START.plusSeconds(Data.MONTH / 10 + random.nextInt(Data.MONTH * 9 / 10));
-            case "event" -> Data.hex(random.nextLong());
-            case "tag" -> "tag" + random.nextInt(20);
-            case "region" -> random.nextInt(50);
-            case "trace" -> Data.hex(Data.mix(random.nextInt(rows / 4)));
-            default -> throw new IllegalArgumentException("no parameter generator named " + parameter);
-        }).toList();
+        return parameters.stream()
+                .<Object>map(parameter -> switch (parameter) {
+                    case "asset" -> Data.asset(random);
+                    case "time" -> Data.START.plusSeconds(Data.MONTH / 10 + random.nextInt(Data.MONTH * 9 / 10));
+                    case "event" -> Data.hex(random.nextLong());
+                    case "tag" -> "tag" + random.nextInt(20);
+                    case "region" -> random.nextInt(50);
+                    case "trace" -> Data.hex(Data.mix(random.nextInt(rows / 4)));
+                    default -> throw new IllegalArgumentException("no parameter generator named " + parameter);
+                })
+                .toList();
     }
 }

@@ -40,12 +40,16 @@ final class Race implements AutoCloseable {
         Map<String, List<Long>> samples = new LinkedHashMap<>();
         for (int round = 0; round <= ROUNDS; round++) {
             for (Map.Entry<String, Runner> runner : runners.entrySet()) {
-                List<Long> times = sample(runner.getValue(), new SplittableRandom(100 + round), budgetNanos / (round == 0 ? 1 : ROUNDS));
-                samples.computeIfAbsent(runner.getKey(), label -> new ArrayList<>()).addAll(round == 0 ? List.of() : times);
+                List<Long> times = sample(
+                        runner.getValue(), new SplittableRandom(100 + round), budgetNanos / (round == 0 ? 1 : ROUNDS));
+                samples.computeIfAbsent(runner.getKey(), label -> new ArrayList<>())
+                        .addAll(round == 0 ? List.of() : times);
             }
         }
         Map<String, Double> medians = new LinkedHashMap<>();
-        samples.forEach((label, times) -> medians.put(label, times.stream().sorted().skip(times.size() / 2).findFirst().orElseThrow() / 1e6));
+        samples.forEach((label, times) -> medians.put(
+                label,
+                times.stream().sorted().skip(times.size() / 2).findFirst().orElseThrow() / 1e6));
         return medians;
     }
 
@@ -72,7 +76,9 @@ final class Race implements AutoCloseable {
         List<String> expected = null;
         for (Map.Entry<String, Runner> runner : runners.entrySet()) {
             bind(runner.getValue(), new SplittableRandom(draw));
-            List<String> cells = fetch(runner.getValue().statement()).stream().map(Race::render).toList();
+            List<String> cells = fetch(runner.getValue().statement()).stream()
+                    .map(Race::render)
+                    .toList();
             if (expected != null && !expected.equals(cells)) {
                 throw new IllegalStateException(runner.getKey() + " returns other rows than the one before it");
             }
@@ -81,7 +87,9 @@ final class Race implements AutoCloseable {
     }
 
     private void bind(Runner runner, SplittableRandom random) throws SQLException {
-        Engine.bind(runner.statement(), parameters.apply(random).stream().map(runner.engine()::bindable).toList());
+        Engine.bind(
+                runner.statement(),
+                parameters.apply(random).stream().map(runner.engine()::bindable).toList());
     }
 
     private static List<@Nullable Object> fetch(PreparedStatement statement) throws SQLException {
@@ -104,6 +112,8 @@ final class Race implements AutoCloseable {
         if (value instanceof LocalDateTime time) {
             return Data.TIME.format(time);
         }
-        return value instanceof Number ? new BigDecimal(value.toString()).stripTrailingZeros().toPlainString() : String.valueOf(value);
+        return value instanceof Number
+                ? new BigDecimal(value.toString()).stripTrailingZeros().toPlainString()
+                : String.valueOf(value);
     }
 }

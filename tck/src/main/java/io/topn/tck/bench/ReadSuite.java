@@ -20,21 +20,41 @@ record ReadSuite(Bench.Options options, Report report) {
     private record Switch(String name, String sql, String off) {}
 
     private static final List<Switch> SWITCHES = List.of(
-            new Switch("cutoff", "SELECT watch_id, url FROM hits ORDER BY duration_ms DESC LIMIT 10", "topn_filter_ratio = 0"),
-            new Switch("read-in-order", "SELECT * FROM events WHERE asset_id = 'asset-3' ORDER BY event_time DESC LIMIT 50", "optimize_read_in_order = false"),
+            new Switch(
+                    "cutoff",
+                    "SELECT watch_id, url FROM hits ORDER BY duration_ms DESC LIMIT 10",
+                    "topn_filter_ratio = 0"),
+            new Switch(
+                    "read-in-order",
+                    "SELECT * FROM events WHERE asset_id = 'asset-3' ORDER BY event_time DESC LIMIT 50",
+                    "optimize_read_in_order = false"),
             new Switch("late-fetch", "SELECT * FROM hits ORDER BY duration_ms DESC LIMIT 10", EAGER),
-            new Switch("late-fetch-no-cutoff", "SELECT * FROM hits ORDER BY duration_ms DESC LIMIT 10 SETTINGS topn_filter_ratio = 0", EAGER),
+            new Switch(
+                    "late-fetch-no-cutoff",
+                    "SELECT * FROM hits ORDER BY duration_ms DESC LIMIT 10 SETTINGS topn_filter_ratio = 0",
+                    EAGER),
             new Switch("narrow-columns", "SELECT flag1, flag2 FROM hits ORDER BY bytes_out % 1000003 LIMIT 10", PLAIN),
-            new Switch("selective-filter", "SELECT * FROM hits WHERE metric20 = 4321 AND flag9 = 1 ORDER BY duration_ms LIMIT 10", PLAIN),
-            new Switch("rare-in-order", "SELECT * FROM events WHERE amount = 7 AND user_id < 9999 ORDER BY asset_id, event_time LIMIT 10", PLAIN),
+            new Switch(
+                    "selective-filter",
+                    "SELECT * FROM hits WHERE metric20 = 4321 AND flag9 = 1 ORDER BY duration_ms LIMIT 10",
+                    PLAIN),
+            new Switch(
+                    "rare-in-order",
+                    "SELECT * FROM events WHERE amount = 7 AND user_id < 9999 ORDER BY asset_id, event_time LIMIT 10",
+                    PLAIN),
             new Switch("limit-10000", "SELECT user_id, kind FROM events ORDER BY amount LIMIT 10000", PLAIN),
             new Switch("limit-300000", "SELECT user_id, kind FROM events ORDER BY amount LIMIT 300000", PLAIN),
             new Switch("limit-2400000", "SELECT user_id, kind FROM events ORDER BY amount LIMIT 2400000", PLAIN),
             new Switch("limit-5000000", "SELECT user_id, kind FROM events ORDER BY amount LIMIT 5000000", PLAIN));
 
     void run() throws IOException, SQLException {
-        List<Query> queries = Query.all().stream().filter(query -> options.includes(query.group(), query.name())).toList();
-        List<Switch> switches = SWITCHES.stream().filter(each -> options.includes("switch", each.name()) && options.engines().contains(Engine.TOPN)).toList();
+        List<Query> queries = Query.all().stream()
+                .filter(query -> options.includes(query.group(), query.name()))
+                .toList();
+        List<Switch> switches = SWITCHES.stream()
+                .filter(each -> options.includes("switch", each.name())
+                        && options.engines().contains(Engine.TOPN))
+                .toList();
         if (queries.isEmpty() && switches.isEmpty()) {
             return;
         }
@@ -68,7 +88,11 @@ record ReadSuite(Bench.Options options, Report report) {
     private void race(Switch each, Connection topn) throws SQLException {
         try (Race race = new Race(random -> List.of())) {
             race.enter("on", Engine.TOPN, topn, each.sql());
-            race.enter("off", Engine.TOPN, topn, each.sql() + (each.sql().contains("SETTINGS") ? ", " : " SETTINGS ") + each.off());
+            race.enter(
+                    "off",
+                    Engine.TOPN,
+                    topn,
+                    each.sql() + (each.sql().contains("SETTINGS") ? ", " : " SETTINGS ") + each.off());
             report.add("switch", each.name(), race.run(options.budgetNanos()));
         }
     }
@@ -79,14 +103,23 @@ record ReadSuite(Bench.Options options, Report report) {
         Connection connection = engine.connect(home.resolve("db"));
         if (!Files.exists(loaded)) {
             StringBuilder line = new StringBuilder("load  " + engine);
-            for (Data.Table table : engine == Engine.SQLITE ? List.of(Data.EVENTS, Data.TAGS) : List.of(Data.HITS, Data.EVENTS, Data.TAGS)) {
+            for (Data.Table table : engine == Engine.SQLITE
+                    ? List.of(Data.EVENTS, Data.TAGS)
+                    : List.of(Data.HITS, Data.EVENTS, Data.TAGS)) {
                 Engine.execute(connection, "DROP TABLE IF EXISTS " + table.name());
                 long start = System.nanoTime();
                 engine.load(connection, table, table.csv(options.dir()));
                 line.append(String.format(Locale.ROOT, " %s %.1f s,", table.name(), (System.nanoTime() - start) / 1e9));
             }
             try (Stream<Path> files = Files.walk(home)) {
-                Files.writeString(loaded, line + " " + files.filter(Files::isRegularFile).mapToLong(file -> file.toFile().length()).sum() / 1_000_000 + " MB on disk");
+                Files.writeString(
+                        loaded,
+                        line + " "
+                                + files.filter(Files::isRegularFile)
+                                                .mapToLong(file -> file.toFile().length())
+                                                .sum()
+                                        / 1_000_000
+                                + " MB on disk");
             }
         }
         System.out.println(Files.readString(loaded));

@@ -15,12 +15,21 @@ final class Report {
     void add(String group, String name, Map<String, Double> times) {
         double first = times.values().iterator().next();
         StringBuilder line = new StringBuilder(String.format(Locale.ROOT, "%-6s %-20s", group, name));
-        times.forEach((label, millis) -> line.append(String.format(Locale.ROOT, " %s %10.4f ms (%7.2fx)", label, millis, millis / first)));
+        times.forEach((label, millis) ->
+                line.append(String.format(Locale.ROOT, " %s %10.4f ms (%7.2fx)", label, millis, millis / first)));
         System.out.println(line);
-        times.entrySet().stream().skip(1).forEach(peer -> ratios.computeIfAbsent(group + "/" + peer.getKey(), key -> new ArrayList<>()).add(peer.getValue() / first));
+        times.entrySet().stream()
+                .skip(1)
+                .forEach(peer -> ratios.computeIfAbsent(group + "/" + peer.getKey(), key -> new ArrayList<>())
+                        .add(peer.getValue() / first));
     }
 
     void summarize() {
-        ratios.forEach((key, values) -> System.out.printf(Locale.ROOT, "%s geomean %.3f worst %.3f%n", key, Math.exp(values.stream().mapToDouble(Math::log).average().orElseThrow()), Collections.min(values)));
+        ratios.forEach((key, values) -> System.out.printf(
+                Locale.ROOT,
+                "%s geomean %.3f worst %.3f%n",
+                key,
+                Math.exp(values.stream().mapToDouble(Math::log).average().orElseThrow()),
+                Collections.min(values)));
     }
 }

@@ -37,8 +37,11 @@ record WriteSuite(Bench.Options options, Report report) {
     }
 
     void run() throws Exception {
-        List<Engine> engines = options.engines().stream().filter(engine -> engine != Engine.DUCKDB).toList();
-        if (Stream.of("commit-1-thread", "commit-8-threads", "batch-insert", "key-lookup", "page-under-inserts").noneMatch(name -> options.includes(GROUP, name))) {
+        List<Engine> engines = options.engines().stream()
+                .filter(engine -> engine != Engine.DUCKDB)
+                .toList();
+        if (Stream.of("commit-1-thread", "commit-8-threads", "batch-insert", "key-lookup", "page-under-inserts")
+                .noneMatch(name -> options.includes(GROUP, name))) {
             return;
         }
         delete(folder());
@@ -51,7 +54,11 @@ record WriteSuite(Bench.Options options, Report report) {
         Writing commits = (deadline, connection, table) -> commitEach(deadline, connection, table, ids);
         perRow("commit-1-thread", connections, 1, commits);
         perRow("commit-8-threads", connections, 8, commits);
-        perRow("batch-insert", connections, 1, (deadline, connection, table) -> commitBatches(deadline, connection, table, ids));
+        perRow(
+                "batch-insert",
+                connections,
+                1,
+                (deadline, connection, table) -> commitBatches(deadline, connection, table, ids));
         if (options.includes(GROUP, "key-lookup") || options.includes(GROUP, "page-under-inserts")) {
             reads(connections, commits);
         }
@@ -62,7 +69,8 @@ record WriteSuite(Bench.Options options, Report report) {
     }
 
     /** The time that a row takes, as the median of rounds in which the engines take turns, after one to warm up. */
-    private void perRow(String name, Map<Engine, Connection> connections, int threads, Writing writing) throws Exception {
+    private void perRow(String name, Map<Engine, Connection> connections, int threads, Writing writing)
+            throws Exception {
         if (!options.includes(GROUP, name)) {
             return;
         }
@@ -75,11 +83,13 @@ record WriteSuite(Bench.Options options, Report report) {
                 }
                 long start = System.nanoTime();
                 long rows = write(entry.getKey(), table, threads, start + options.budgetNanos(), writing);
-                rounds.computeIfAbsent(entry.getKey().toString(), label -> new ArrayList<>()).add((System.nanoTime() - start) / 1e6 / (double) rows);
+                rounds.computeIfAbsent(entry.getKey().toString(), label -> new ArrayList<>())
+                        .add((System.nanoTime() - start) / 1e6 / (double) rows);
             }
         }
         Map<String, Double> medians = new LinkedHashMap<>();
-        rounds.forEach((label, times) -> medians.put(label, times.stream().skip(1).sorted().toList().get(ROUNDS / 2)));
+        rounds.forEach((label, times) ->
+                medians.put(label, times.stream().skip(1).sorted().toList().get(ROUNDS / 2)));
         report.add(GROUP, name, medians);
     }
 
@@ -87,16 +97,31 @@ record WriteSuite(Bench.Options options, Report report) {
         try (Race lookups = new Race(random -> List.of(random.nextLong(options.rows())))) {
             for (Map.Entry<Engine, Connection> entry : connections.entrySet()) {
                 create(entry.getKey(), entry.getValue(), "posts");
-                Engine.insertAll(entry.getValue(), "posts", 4, LongStream.range(0, options.rows()).mapToObj(WriteSuite::post).iterator(), 20 * BATCH_ROWS);
-                Engine.execute(entry.getValue(), "CREATE INDEX by_owner ON posts (owner, created_at)", entry.getKey() == Engine.TOPN ? "OPTIMIZE TABLE posts" : "ANALYZE");
-                lookups.enter(entry.getKey().toString(), entry.getKey(), entry.getValue(), "SELECT * FROM posts WHERE id = ?");
+                Engine.insertAll(
+                        entry.getValue(),
+                        "posts",
+                        4,
+                        LongStream.range(0, options.rows())
+                                .mapToObj(WriteSuite::post)
+                                .iterator(),
+                        20 * BATCH_ROWS);
+                Engine.execute(
+                        entry.getValue(),
+                        "CREATE INDEX by_owner ON posts (owner, created_at)",
+                        entry.getKey() == Engine.TOPN ? "OPTIMIZE TABLE posts" : "ANALYZE");
+                lookups.enter(
+                        entry.getKey().toString(),
+                        entry.getKey(),
+                        entry.getValue(),
+                        "SELECT * FROM posts WHERE id = ?");
             }
             report.add(GROUP, "key-lookup", lookups.run(options.budgetNanos()));
         }
         for (Map.Entry<Engine, Connection> entry : connections.entrySet()) {
             Map<String, Double> times = new LinkedHashMap<>(pages(entry.getKey(), entry.getValue(), "quiet"));
             ExecutorService writer = Executors.newSingleThreadExecutor();
-            Future<Long> written = writer.submit(() -> write(entry.getKey(), "posts", 1, System.nanoTime() + 5 * options.budgetNanos() / 2, commits));
+            Future<Long> written = writer.submit(() ->
+                    write(entry.getKey(), "posts", 1, System.nanoTime() + 5 * options.budgetNanos() / 2, commits));
             times.putAll(pages(entry.getKey(), entry.getValue(), "busy"));
             report.add(entry.getKey().toString(), "page-under-inserts", times);
             System.out.println("       while " + written.get() + " rows were committed one by one");
@@ -126,7 +151,8 @@ record WriteSuite(Bench.Options options, Report report) {
         return rows;
     }
 
-    private static long commitEach(long deadline, Connection connection, String table, AtomicLong ids) throws SQLException {
+    private static long commitEach(long deadline, Connection connection, String table, AtomicLong ids)
+            throws SQLException {
         long rows = 0;
         try (PreparedStatement insert = connection.prepareStatement("INSERT INTO " + table + " VALUES (?, ?, ?, ?)")) {
             while (System.nanoTime() < deadline) {
@@ -137,9 +163,12 @@ record WriteSuite(Bench.Options options, Report report) {
         return rows;
     }
 
-    private static long commitBatches(long deadline, Connection connection, String table, AtomicLong ids) throws SQLException {
+    private static long commitBatches(long deadline, Connection connection, String table, AtomicLong ids)
+            throws SQLException {
         long first = ids.get();
-        Stream<List<Object>> rows = LongStream.generate(ids::getAndIncrement).takeWhile(id -> id % BATCH_ROWS != 0 || System.nanoTime() < deadline).mapToObj(WriteSuite::post);
+        Stream<List<Object>> rows = LongStream.generate(ids::getAndIncrement)
+                .takeWhile(id -> id % BATCH_ROWS != 0 || System.nanoTime() < deadline)
+                .mapToObj(WriteSuite::post);
         Engine.insertAll(connection, table, 4, rows.iterator(), BATCH_ROWS);
         return ids.get() - first - 1;
     }
@@ -151,13 +180,20 @@ record WriteSuite(Bench.Options options, Report report) {
 
     /** In SQLite only this type makes the key the table's own. */
     private static void create(Engine engine, Connection connection, String table) throws SQLException {
-        Engine.execute(connection, "CREATE TABLE " + table + " (id " + (engine == Engine.SQLITE ? "INTEGER" : "BIGINT") + " PRIMARY KEY, owner INTEGER NOT NULL, created_at BIGINT NOT NULL, body VARCHAR)");
+        Engine.execute(
+                connection,
+                "CREATE TABLE " + table + " (id " + (engine == Engine.SQLITE ? "INTEGER" : "BIGINT")
+                        + " PRIMARY KEY, owner INTEGER NOT NULL, created_at BIGINT NOT NULL, body VARCHAR)");
     }
 
     private Connection connect(Engine engine) throws SQLException {
         Connection connection = engine.connect(folder().resolve(engine.toString()));
         if (engine == Engine.SQLITE) {
-            Engine.execute(connection, "PRAGMA busy_timeout = 60000", "PRAGMA journal_mode = WAL", "PRAGMA synchronous = FULL");
+            Engine.execute(
+                    connection,
+                    "PRAGMA busy_timeout = 60000",
+                    "PRAGMA journal_mode = WAL",
+                    "PRAGMA synchronous = FULL");
         }
         return connection;
     }

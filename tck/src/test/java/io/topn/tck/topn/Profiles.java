@@ -15,12 +15,17 @@ import java.util.regex.Pattern;
 
 /** A database whose tests ask what a query did, and check its rows against the same query with the optimizations off. */
 final class Profiles implements AutoCloseable {
-    private final Connection connection = DriverManager.getConnection("jdbc:topn:mem:;enable_background_upkeep=false;max_threads=1");
+    private final Connection connection =
+            DriverManager.getConnection("jdbc:topn:mem:;enable_background_upkeep=false;max_threads=1");
 
     record Profile(String text) {
         /** Summed over the operators. */
         long count(String metric) {
-            return Pattern.compile("\\b" + metric + ": (\\d+)").matcher(text).results().mapToLong(match -> Long.parseLong(match.group(1))).sum();
+            return Pattern.compile("\\b" + metric + ": (\\d+)")
+                    .matcher(text)
+                    .results()
+                    .mapToLong(match -> Long.parseLong(match.group(1)))
+                    .sum();
         }
 
         Profile shows(String... markers) {

@@ -16,7 +16,8 @@ class RulesTest {
     private static final String ENRICHED = """
             WITH names AS (SELECT user_id, string_agg(tag, ',' ORDER BY tag) AS tags FROM tags GROUP BY user_id)
             SELECT e.*, n.tags FROM events AS e LEFT JOIN names AS n ON n.user_id = e.user_id WHERE e.asset = 3""";
-    private static final String TAGGED = "SELECT * FROM events AS e WHERE e.asset = 3 AND e.user_id IN (SELECT user_id FROM tags WHERE tag = 't1')";
+    private static final String TAGGED =
+            "SELECT * FROM events AS e WHERE e.asset = 3 AND e.user_id IN (SELECT user_id FROM tags WHERE tag = 't1')";
 
     private static Profiles db;
 
@@ -29,7 +30,9 @@ class RulesTest {
                 "INSERT INTO tags SELECT i / 2, 't' || i % 5 FROM generate_series(1, 20000) AS numbers (i)",
                 "CREATE TABLE users (id INT PRIMARY KEY, name TEXT, bio TEXT)",
                 "INSERT INTO users SELECT i, 'user ' || i, 'bio ' || i FROM generate_series(0, 9999) AS numbers (i)",
-                "OPTIMIZE TABLE events", "OPTIMIZE TABLE tags", "OPTIMIZE TABLE users");
+                "OPTIMIZE TABLE events",
+                "OPTIMIZE TABLE tags",
+                "OPTIMIZE TABLE users");
     }
 
     @AfterAll
@@ -39,9 +42,17 @@ class RulesTest {
 
     @Test
     void thePageIsSelectedBeforeItIsEnriched() throws SQLException {
-        db.of(ENRICHED + PAGE).shows("InReverseOrder", "LookupJoin: LEFT", "Seek: sort key (user_id, tag)").readsAtMost(40);
-        db.of("SELECT e.id, t.tag FROM events AS e LEFT JOIN tags AS t USING (user_id) ORDER BY e.amount, t.tag LIMIT 5 OFFSET 3").shows("TOPN OPT", "with ties").readsAtMost(5000);
-        db.of("SELECT e.id, (SELECT count(*) FROM tags AS t WHERE t.user_id = e.user_id) AS n FROM events AS e ORDER BY e.amount, n LIMIT 5").shows("TOPN OPT").readsAtMost(5000);
+        db.of(ENRICHED + PAGE)
+                .shows("InReverseOrder", "LookupJoin: LEFT", "Seek: sort key (user_id, tag)")
+                .readsAtMost(40);
+        db.of(
+                        "SELECT e.id, t.tag FROM events AS e LEFT JOIN tags AS t USING (user_id) ORDER BY e.amount, t.tag LIMIT 5 OFFSET 3")
+                .shows("TOPN OPT", "with ties")
+                .readsAtMost(5000);
+        db.of(
+                        "SELECT e.id, (SELECT count(*) FROM tags AS t WHERE t.user_id = e.user_id) AS n FROM events AS e ORDER BY e.amount, n LIMIT 5")
+                .shows("TOPN OPT")
+                .readsAtMost(5000);
     }
 
     @Test
@@ -51,15 +62,19 @@ class RulesTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        TAGGED,
-        "SELECT * FROM events AS e WHERE asset = 3 AND NOT EXISTS (SELECT 1 FROM tags AS t WHERE t.user_id = e.user_id AND tag = 't1')",
-        "SELECT * FROM events AS e WHERE asset = 3 AND user_id NOT IN (SELECT user_id FROM tags WHERE tag = 't1')",
-        "SELECT e.*, u.name FROM users AS u JOIN events AS e ON u.id = e.user_id WHERE asset = 3 AND u.name LIKE '%1%'"
-    })
+    @ValueSource(
+            strings = {
+                TAGGED,
+                "SELECT * FROM events AS e WHERE asset = 3 AND NOT EXISTS (SELECT 1 FROM tags AS t WHERE t.user_id = e.user_id AND tag = 't1')",
+                "SELECT * FROM events AS e WHERE asset = 3 AND user_id NOT IN (SELECT user_id FROM tags WHERE tag = 't1')",
+                "SELECT e.*, u.name FROM users AS u JOIN events AS e ON u.id = e.user_id WHERE asset = 3 AND u.name LIKE '%1%'"
+            })
     void aFilteringJoinIsProbedInPageOrder(String query) throws SQLException {
-        db.of(query + PAGE).shows("InReverseOrder", "LookupJoin", "TopNLazyMaterializationSecondPhaseRowsRead: 10\n").readsAtMost(300);
-        db.of(query + PAGE + " SETTINGS query_plan_read_in_order_through_join = false").lacks("InReverseOrder");
+        db.of(query + PAGE)
+                .shows("InReverseOrder", "LookupJoin", "TopNLazyMaterializationSecondPhaseRowsRead: 10\n")
+                .readsAtMost(300);
+        db.of(query + PAGE + " SETTINGS query_plan_read_in_order_through_join = false")
+                .lacks("InReverseOrder");
     }
 
     @Test
@@ -69,61 +84,90 @@ class RulesTest {
 
     @Test
     void aSortAboveAJoinFetchesItsColumnsLate() throws SQLException {
-        String query = "SELECT e.note, u.bio FROM events AS e JOIN users AS u ON u.id = e.user_id ORDER BY e.amount + u.id, e.id LIMIT 10";
+        String query =
+                "SELECT e.note, u.bio FROM events AS e JOIN users AS u ON u.id = e.user_id ORDER BY e.amount + u.id, e.id LIMIT 10";
         db.of(query).shows("note of events", "bio of users");
         db.of(query + " SETTINGS enable_two_phase_read_opt = false").lacks("MaterializeNode");
     }
 
     @Test
     void theKeysOfASmallSideBecomeSeeks() throws SQLException {
-        db.of("SELECT name FROM users WHERE id IN (SELECT user_id FROM events ORDER BY amount LIMIT 3) ORDER BY name").shows("LookupJoin").readsAtMost(2000);
+        db.of("SELECT name FROM users WHERE id IN (SELECT user_id FROM events ORDER BY amount LIMIT 3) ORDER BY name")
+                .shows("LookupJoin")
+                .readsAtMost(2000);
     }
 
     @Test
     void aPagePassesViewsUnionsAndOtherPages() throws SQLException {
-        db.run("CREATE VIEW feed AS SELECT id, amount AS score FROM events WHERE asset = 1 UNION ALL SELECT id, amount + 1 FROM events WHERE asset = 2");
-        db.of("SELECT * FROM feed ORDER BY score DESC, id LIMIT 5 OFFSET 2").shows("MergeSorted", "TOPN OPT").readsAtMost(4000);
-        db.of("SELECT * FROM (SELECT * FROM events ORDER BY amount LIMIT 20000) AS x ORDER BY amount LIMIT 5").readsAtMost(2000);
-        db.of("SELECT * FROM (SELECT * FROM events ORDER BY amount LIMIT 20000) AS x ORDER BY amount DESC LIMIT 5").shows("page: limit 20000");
+        db.run(
+                "CREATE VIEW feed AS SELECT id, amount AS score FROM events WHERE asset = 1 UNION ALL SELECT id, amount + 1 FROM events WHERE asset = 2");
+        db.of("SELECT * FROM feed ORDER BY score DESC, id LIMIT 5 OFFSET 2")
+                .shows("MergeSorted", "TOPN OPT")
+                .readsAtMost(4000);
+        db.of("SELECT * FROM (SELECT * FROM events ORDER BY amount LIMIT 20000) AS x ORDER BY amount LIMIT 5")
+                .readsAtMost(2000);
+        db.of("SELECT * FROM (SELECT * FROM events ORDER BY amount LIMIT 20000) AS x ORDER BY amount DESC LIMIT 5")
+                .shows("page: limit 20000");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"row_number", "rank", "dense_rank"})
     void theBestOfEachGroupNeedNoFullSort(String function) throws SQLException {
-        String query = "SELECT * FROM (SELECT id, " + function + "() OVER (PARTITION BY asset ORDER BY at DESC) AS n FROM events) AS x WHERE n <= ? ORDER BY id";
+        String query = "SELECT * FROM (SELECT id, " + function
+                + "() OVER (PARTITION BY asset ORDER BY at DESC) AS n FROM events) AS x WHERE n <= ? ORDER BY id";
         db.of(query, 3).shows("SkipScan", "InReverseOrder").readsAtMost(400);
         db.of(query.replace("BY asset", "BY user_id % 7"), 3).shows("BestOfGroups");
         db.of(query.replace("<=", ">="), 5999).lacks("SkipScan", "BestOfGroups");
-        db.of(query.replace("AS n", "AS n, count(*) OVER (PARTITION BY asset ORDER BY at DESC ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) > 0"), 3).lacks("SkipScan");
+        db.of(
+                        query.replace(
+                                "AS n",
+                                "AS n, count(*) OVER (PARTITION BY asset ORDER BY at DESC ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING) > 0"),
+                        3)
+                .lacks("SkipScan");
     }
 
     @Test
     void distinctOnAndLateralSkipAlongTheKeyToo() throws SQLException {
-        db.of("SELECT DISTINCT ON (asset) id FROM events ORDER BY asset, at DESC").shows("SkipScan").readsAtMost(200);
-        db.of("SELECT x.id FROM generate_series(0, 9) AS a (asset), LATERAL (SELECT id FROM events AS e WHERE e.asset = a.asset ORDER BY at DESC LIMIT 2) AS x ORDER BY 1").readsAtMost(200);
+        db.of("SELECT DISTINCT ON (asset) id FROM events ORDER BY asset, at DESC")
+                .shows("SkipScan")
+                .readsAtMost(200);
+        db.of(
+                        "SELECT x.id FROM generate_series(0, 9) AS a (asset), LATERAL (SELECT id FROM events AS e WHERE e.asset = a.asset ORDER BY at DESC LIMIT 2) AS x ORDER BY 1")
+                .readsAtMost(200);
     }
 
     @Test
     void aLeaderboardRanksOnlyItsPage() throws SQLException {
-        String query = "SELECT id, rank() OVER (ORDER BY amount DESC) AS place FROM events ORDER BY amount DESC LIMIT 5 OFFSET 5";
+        String query =
+                "SELECT id, rank() OVER (ORDER BY amount DESC) AS place FROM events ORDER BY amount DESC LIMIT 5 OFFSET 5";
         db.of(query).readsAtMost(5000);
         db.of(query.replace("BY amount DESC LIMIT", "BY place LIMIT")).readsAtMost(5000);
-        assertThat(db.of(query.replace("rank()", "percent_rank()")).count("RawRowsRead")).isEqualTo(EVENTS);
+        assertThat(db.of(query.replace("rank()", "percent_rank()")).count("RawRowsRead"))
+                .isEqualTo(EVENTS);
     }
 
     @Test
     void theBestGroupsComeFromTheFirstRows() throws SQLException {
-        db.of("SELECT user_id, max(amount) FROM events GROUP BY user_id ORDER BY 2 DESC LIMIT 5").shows("FirstGroups").readsAtMost(5000);
-        db.of("SELECT user_id, count(*) FROM tags GROUP BY user_id ORDER BY user_id DESC LIMIT 5").shows("FirstGroups").readsAtMost(100);
-        db.of("SELECT user_id, max(amount) FROM events GROUP BY user_id ORDER BY 2 LIMIT 5").lacks("FirstGroups");
-        db.of("SELECT user_id, max(amount), count(*) FROM events GROUP BY user_id ORDER BY 2 DESC LIMIT 5").lacks("FirstGroups");
+        db.of("SELECT user_id, max(amount) FROM events GROUP BY user_id ORDER BY 2 DESC LIMIT 5")
+                .shows("FirstGroups")
+                .readsAtMost(5000);
+        db.of("SELECT user_id, count(*) FROM tags GROUP BY user_id ORDER BY user_id DESC LIMIT 5")
+                .shows("FirstGroups")
+                .readsAtMost(100);
+        db.of("SELECT user_id, max(amount) FROM events GROUP BY user_id ORDER BY 2 LIMIT 5")
+                .lacks("FirstGroups");
+        db.of("SELECT user_id, max(amount), count(*) FROM events GROUP BY user_id ORDER BY 2 DESC LIMIT 5")
+                .lacks("FirstGroups");
     }
 
     @Test
     void extremesAndCountsNeedNoScan() throws SQLException {
         db.of("SELECT min(amount), max(amount), max(note) FROM events").readsAtMost(1000);
-        db.of("SELECT max(at) FROM events WHERE asset = 4").shows("InReverseOrder").readsAtMost(10);
+        db.of("SELECT max(at) FROM events WHERE asset = 4")
+                .shows("InReverseOrder")
+                .readsAtMost(10);
         db.of("SELECT count(*) FROM events").readsAtMost(0);
-        assertThat(db.of("SELECT max(amount), sum(amount) FROM events").count("RawRowsRead")).isEqualTo(EVENTS);
+        assertThat(db.of("SELECT max(amount), sum(amount) FROM events").count("RawRowsRead"))
+                .isEqualTo(EVENTS);
     }
 }

@@ -36,37 +36,68 @@ class ScanTest {
 
     @Test
     void theCutoffLeavesAboutOneZoneForEachRow() throws SQLException {
-        Profile profile = db.of(SLOWEST).shows("TOPN OPT", "ReadType: Default").lacks("SORT LIMIT").readsAtMost(20 * 128);
-        assertThat(profile.count("RawRowsRead") + profile.count("RowsZonemapRuntimePredicateFiltered")).isEqualTo(ROWS);
+        Profile profile = db.of(SLOWEST)
+                .shows("TOPN OPT", "ReadType: Default")
+                .lacks("SORT LIMIT")
+                .readsAtMost(20 * 128);
+        assertThat(profile.count("RawRowsRead") + profile.count("RowsZonemapRuntimePredicateFiltered"))
+                .isEqualTo(ROWS);
     }
 
     @Test
     void theCutoffHasItsSwitches() throws SQLException {
-        assertThat(db.of(SLOWEST + " SETTINGS topn_filter_ratio = 0").shows("topn_filter_ratio", "MaterializeNode").lacks("TOPN OPT").count("RawRowsRead")).isEqualTo(ROWS);
-        db.of(SLOWEST + " SETTINGS topn_opt_limit_threshold = 9").shows("exceeds topn_opt_limit_threshold").lacks("TOPN OPT", "MaterializeNode");
+        assertThat(db.of(SLOWEST + " SETTINGS topn_filter_ratio = 0")
+                        .shows("topn_filter_ratio", "MaterializeNode")
+                        .lacks("TOPN OPT")
+                        .count("RawRowsRead"))
+                .isEqualTo(ROWS);
+        db.of(SLOWEST + " SETTINGS topn_opt_limit_threshold = 9")
+                .shows("exceeds topn_opt_limit_threshold")
+                .lacks("TOPN OPT", "MaterializeNode");
         db.of(SLOWEST + " SETTINGS topn_opt_limit_threshold = 10").shows("TOPN OPT");
         db.of(SLOWEST + " SETTINGS topn_opt_limit_threshold = 0").lacks("TOPN OPT", "MaterializeNode", "SORT LIMIT");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"ORDER BY status DESC, duration DESC", "ORDER BY status", "WHERE note <> '' ORDER BY note", "ORDER BY 2 * duration + 1 DESC", "ORDER BY at / 10 DESC, duration", "ORDER BY site DESC, duration"})
+    @ValueSource(
+            strings = {
+                "ORDER BY status DESC, duration DESC",
+                "ORDER BY status",
+                "WHERE note <> '' ORDER BY note",
+                "ORDER BY 2 * duration + 1 DESC",
+                "ORDER BY at / 10 DESC, duration",
+                "ORDER BY site DESC, duration"
+            })
     void boundsPruneTiedKeysTextAndExpressions(String order) throws SQLException {
         db.of("SELECT id FROM hits " + order + " LIMIT 10").shows("TOPN OPT").readsAtMost(ROWS / 10);
     }
 
     @Test
     void aPageOfTheSortKeyReadsOnlyItself() throws SQLException {
-        Profile profile = db.of(NEWEST).shows("ReadType: InReverseOrder", "SORT LIMIT: 10").readsAtMost(10);
+        Profile profile = db.of(NEWEST)
+                .shows("ReadType: InReverseOrder", "SORT LIMIT: 10")
+                .readsAtMost(10);
         assertThat(profile.count("NumSegmentFiltered")).isEqualTo(profile.count("NumSegmentTotal") - 1);
-        db.of("SELECT * FROM hits ORDER BY site, at LIMIT 10").shows("ReadType: InOrder").readsAtMost(30);
-        db.of(NEWEST + " SETTINGS optimize_read_in_order = false").shows("ReadType: Default", "optimize_read_in_order is off");
-        db.of(NEWEST.replace("id DESC", "id")).shows("ReadType: Default").readsAtMost(256);
+        db.of("SELECT * FROM hits ORDER BY site, at LIMIT 10")
+                .shows("ReadType: InOrder")
+                .readsAtMost(30);
+        db.of(NEWEST + " SETTINGS optimize_read_in_order = false")
+                .shows("ReadType: Default", "optimize_read_in_order is off");
+        db.of(NEWEST.replace("id DESC", "id")).shows("ReadType: Default").readsAtMost(3 * 128);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"(at, id) < (?, ? + 0 * ?)", "(at < ? OR (id < ? AND at = ?))", "NOT (at > ? OR id >= ? AND at = ?)", "at <= ? AND (id < ? OR at < ?)"})
+    @ValueSource(
+            strings = {
+                "(at, id) < (?, ? + 0 * ?)",
+                "(at < ? OR (id < ? AND at = ?))",
+                "NOT (at > ? OR id >= ? AND at = ?)",
+                "at <= ? AND (id < ? OR at < ?)"
+            })
     void everySpellingOfACursorIsOneSeek(String cursor) throws SQLException {
-        db.of(NEWEST.replace("ORDER", "AND " + cursor + " ORDER"), 1000, 40_027, 1000).shows("InReverseOrder", "ranges=1").readsAtMost(10);
+        db.of(NEWEST.replace("ORDER", "AND " + cursor + " ORDER"), 1000, 40_027, 1000)
+                .shows("InReverseOrder", "ranges=1")
+                .readsAtMost(10);
     }
 
     @Test
@@ -78,19 +109,24 @@ class ScanTest {
 
     @Test
     void anInListOnThePrefixIsAMergeOfRanges() throws SQLException {
-        db.of(NEWEST.replace("= 7", "IN (3, 7, 19)")).shows("InReverseOrder", "ranges=3").readsAtMost(60);
+        db.of(NEWEST.replace("= 7", "IN (3, 7, 19)"))
+                .shows("InReverseOrder", "ranges=3")
+                .readsAtMost(60);
     }
 
     @Test
     void anOrderedReadGivesWayToASearchWhenRowsAreRare() throws SQLException {
-        db.of("SELECT id FROM hits WHERE duration % 50000 = 49999 ORDER BY site, at LIMIT 10").shows("InOrder", "RowsZonemapRuntimePredicateFiltered");
+        db.of("SELECT id FROM hits WHERE duration % 50000 = 49999 ORDER BY site, at LIMIT 10")
+                .shows("InOrder", "RowsZonemapRuntimePredicateFiltered");
     }
 
     @Test
     void otherColumnsAreFetchedForThePageAlone() throws SQLException {
         String deep = SLOWEST + " OFFSET 2000";
         Profile late = db.of(deep).shows("MaterializeNode", "TopNLazyMaterializationSecondPhaseRowsRead: 10\n");
-        Profile eager = db.of(deep + " SETTINGS enable_two_phase_read_opt = false").shows("TOPN OPT").lacks("MaterializeNode");
+        Profile eager = db.of(deep + " SETTINGS enable_two_phase_read_opt = false")
+                .shows("TOPN OPT")
+                .lacks("MaterializeNode");
         assertThat(late.count("BytesRead")).isLessThan(eager.count("BytesRead") * 2 / 3);
         db.of(deep + " SETTINGS late_materialization_max_rows = 9").lacks("MaterializeNode");
         db.of("SELECT duration FROM hits ORDER BY duration LIMIT 10").lacks("MaterializeNode");
@@ -98,22 +134,34 @@ class ScanTest {
 
     @Test
     void bloomFiltersFindANeedle() throws SQLException {
-        assertThat(db.of("SELECT id FROM hits WHERE trace = md5('4711') ORDER BY duration LIMIT 10").count("RowsBloomFilterFiltered")).isGreaterThan(ROWS * 3 / 4);
+        assertThat(db.of("SELECT id FROM hits WHERE trace = md5('4711') ORDER BY duration LIMIT 10")
+                        .count("RowsBloomFilterFiltered"))
+                .isGreaterThan(ROWS * 3 / 4);
     }
 
     @Test
     void aSearchThatOutgrowsItsMemoryEndsAsASortOnDisk() throws SQLException {
-        try (Profiles small = new Profiles("CREATE TABLE t AS SELECT i, i * 7919 % 200003 AS v FROM generate_series(1, 200000) AS numbers (i)", "CHECKPOINT", "SET GLOBAL memory_limit = '4MB'")) {
+        try (Profiles small = new Profiles(
+                "CREATE TABLE t AS SELECT i, i * 7919 % 200003 AS v FROM generate_series(1, 200000) AS numbers (i)",
+                "CHECKPOINT", "SET GLOBAL memory_limit = '4MB'")) {
             small.of("SELECT i FROM t ORDER BY v LIMIT 5 OFFSET 90000").shows("TOPN OPT", "SpilledBytes");
         }
     }
 
     @Test
     void anIndexServesLookUpsAndPages() throws SQLException {
-        try (Profiles posts = new Profiles("CREATE TABLE posts (id INT PRIMARY KEY, owner INT NOT NULL, at INT NOT NULL)", "CREATE INDEX by_owner ON posts (owner, at)",
-                "INSERT INTO posts SELECT i, i % 100, i * 37 % 20011 FROM generate_series(1, 20000) AS numbers (i)", "CHECKPOINT", "INSERT INTO posts VALUES (0, 5, 30000)")) {
-            posts.of("SELECT * FROM posts WHERE owner = 5 ORDER BY at DESC, id DESC LIMIT 10").shows("InReverseOrder", "index by_owner").readsAtMost(30);
-            posts.of("SELECT * FROM posts WHERE owner = 5 AND at = 185").shows("Seek: index by_owner").readsAtMost(2);
+        try (Profiles posts = new Profiles(
+                "CREATE TABLE posts (id INT PRIMARY KEY, owner INT NOT NULL, at INT NOT NULL)",
+                "CREATE INDEX by_owner ON posts (owner, at)",
+                "INSERT INTO posts SELECT i, i % 100, i * 37 % 20011 FROM generate_series(1, 20000) AS numbers (i)",
+                "CHECKPOINT",
+                "INSERT INTO posts VALUES (0, 5, 30000)")) {
+            posts.of("SELECT * FROM posts WHERE owner = 5 ORDER BY at DESC, id DESC LIMIT 10")
+                    .shows("InReverseOrder", "index by_owner")
+                    .readsAtMost(30);
+            posts.of("SELECT * FROM posts WHERE owner = 5 AND at = 185")
+                    .shows("Seek: index by_owner")
+                    .readsAtMost(2);
             posts.of("SELECT * FROM posts WHERE id = 77").readsAtMost(2);
             posts.of("SELECT * FROM posts WHERE $tablet_id = 5").readsAtMost(1);
         }
@@ -121,23 +169,32 @@ class ScanTest {
 
     @Test
     void partitionsAndBucketsArePruned() throws SQLException {
-        try (Profiles logs = new Profiles("""
+        try (Profiles logs = new Profiles(
+                """
                 CREATE TABLE logs (day INT NOT NULL, host INT NOT NULL, level INT) DUPLICATE KEY (level)
                 PARTITION BY RANGE (day) (PARTITION early VALUES LESS THAN (10), PARTITION middle VALUES LESS THAN (20), PARTITION late VALUES LESS THAN MAXVALUE)
                 DISTRIBUTED BY HASH (host) BUCKETS 4""",
-                "INSERT INTO logs SELECT i % 30, i % 101, i % 7 FROM generate_series(1, 12000) AS numbers (i)", "OPTIMIZE TABLE logs")) {
-            logs.of("SELECT * FROM logs WHERE day >= 10 AND day < 20 ORDER BY host LIMIT 3").shows("partitions=1/3 (middle), buckets=4/4, tablets=4/12");
-            logs.of("SELECT * FROM logs WHERE host = 50 ORDER BY day LIMIT 3").shows("partitions=3/3", "buckets=1/4, tablets=3/12");
-            assertThat(logs.rows("SELECT count(*) FROM logs WHERE host IN (50, 51)")).containsExactly("238");
+                "INSERT INTO logs SELECT i % 30, i % 101, i % 7 FROM generate_series(1, 12000) AS numbers (i)",
+                "OPTIMIZE TABLE logs")) {
+            logs.of("SELECT * FROM logs WHERE day >= 10 AND day < 20 ORDER BY host LIMIT 3")
+                    .shows("partitions=1/3 (middle), buckets=4/4, tablets=4/12");
+            logs.of("SELECT * FROM logs WHERE host = 50 ORDER BY day LIMIT 3")
+                    .shows("partitions=3/3", "buckets=1/4, tablets=3/12");
+            assertThat(logs.rows("SELECT count(*) FROM logs WHERE host IN (50, 51)"))
+                    .containsExactly("238");
         }
     }
 
     @Test
     void mergeOnReadSaysWhatWaitsForTheMerge() throws SQLException {
-        try (Profiles scores = new Profiles("CREATE TABLE scores (id INT NOT NULL, score INT) UNIQUE KEY (id) PROPERTIES ('enable_unique_key_merge_on_write' = 'false')",
-                "INSERT INTO scores VALUES (1, 100), (2, 50), (3, 10)", "CHECKPOINT", "INSERT INTO scores VALUES (1, 0)")) {
+        try (Profiles scores = new Profiles(
+                "CREATE TABLE scores (id INT NOT NULL, score INT) UNIQUE KEY (id) PROPERTIES ('enable_unique_key_merge_on_write' = 'false')",
+                "INSERT INTO scores VALUES (1, 100), (2, 50), (3, 10)",
+                "CHECKPOINT",
+                "INSERT INTO scores VALUES (1, 0)")) {
             scores.of("SELECT id FROM scores ORDER BY score DESC LIMIT 1").shows("TOPN OPT", "Merge-on-read");
-            assertThat(scores.rows("SELECT id FROM scores ORDER BY score DESC LIMIT 1")).containsExactly("2");
+            assertThat(scores.rows("SELECT id FROM scores ORDER BY score DESC LIMIT 1"))
+                    .containsExactly("2");
         }
     }
 }

@@ -81,7 +81,11 @@ public final class Compiler {
             binary(Attempt.class, AttemptSource::new),
             binary(With.class, WithSource::new),
             binary(Recursion.class, RecursionSource::new),
-            runs(Union.class, union -> new UnionSource(union, union.inputs().stream().map(Compiler::compile).toList())),
+            runs(
+                    Union.class,
+                    union -> new UnionSource(
+                            union,
+                            union.inputs().stream().map(Compiler::compile).toList())),
             runs(SetOperation.class, operation -> new SetOperationSource(operation, Compiler::compile)));
 
     private interface Binary<P> {
@@ -91,18 +95,28 @@ public final class Compiler {
     private Compiler() {}
 
     public static Source compile(Plan plan) {
-        return new Profiled(Objects.requireNonNull(SOURCES.get(plan.getClass()), () -> "no operator runs a " + plan.getClass()).apply(plan));
+        return new Profiled(
+                Objects.requireNonNull(SOURCES.get(plan.getClass()), () -> "no operator runs a " + plan.getClass())
+                        .apply(plan));
     }
 
-    private static <P extends Plan> Map.Entry<Class<?>, Function<Plan, Source>> runs(Class<P> node, Function<P, Source> source) {
+    private static <P extends Plan> Map.Entry<Class<?>, Function<Plan, Source>> runs(
+            Class<P> node, Function<P, Source> source) {
         return entry(node, plan -> source.apply(node.cast(plan)));
     }
 
-    private static <P extends Plan.Unary> Map.Entry<Class<?>, Function<Plan, Source>> unary(Class<P> node, BiFunction<P, Source, Source> source) {
+    private static <P extends Plan.Unary> Map.Entry<Class<?>, Function<Plan, Source>> unary(
+            Class<P> node, BiFunction<P, Source, Source> source) {
         return runs(node, plan -> source.apply(plan, compile(plan.input())));
     }
 
-    private static <P extends Plan> Map.Entry<Class<?>, Function<Plan, Source>> binary(Class<P> node, Binary<P> source) {
-        return runs(node, plan -> source.create(plan, compile(plan.inputs().get(0)), compile(plan.inputs().get(1))));
+    private static <P extends Plan> Map.Entry<Class<?>, Function<Plan, Source>> binary(
+            Class<P> node, Binary<P> source) {
+        return runs(
+                node,
+                plan -> source.create(
+                        plan,
+                        compile(plan.inputs().get(0)),
+                        compile(plan.inputs().get(1))));
     }
 }

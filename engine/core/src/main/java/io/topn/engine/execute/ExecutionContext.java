@@ -21,13 +21,15 @@ public final class ExecutionContext implements EvaluationContext {
     private final @Nullable Map<Source, Counters> profile;
 
     /** A key of an operator's choice, such as a variable, and its value. Later bindings hide earlier ones. */
-    private record Binding(Object key, Object value, @Nullable Binding earlier) {}
+    private record Binding(
+            Object key, Object value, @Nullable Binding earlier) {}
 
     public ExecutionContext(Environment environment) {
         this(environment, null, null);
     }
 
-    private ExecutionContext(Environment environment, @Nullable Binding bindings, @Nullable Map<Source, Counters> profile) {
+    private ExecutionContext(
+            Environment environment, @Nullable Binding bindings, @Nullable Map<Source, Counters> profile) {
         this.environment = environment;
         this.bindings = bindings;
         this.profile = profile;

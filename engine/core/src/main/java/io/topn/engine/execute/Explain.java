@@ -47,7 +47,8 @@ public final class Explain {
         return source instanceof Profiled profiled ? profiled.source() : source;
     }
 
-    private static void describe(Source source, ExecutionContext context, String branch, String indent, List<String> lines) {
+    private static void describe(
+            Source source, ExecutionContext context, String branch, String indent, List<String> lines) {
         List<String> text = new ArrayList<>(source.describe(context));
         if (hasRun(source, context)) {
             text.addAll(counts(context.reported(reporter(source))));
@@ -61,6 +62,9 @@ public final class Explain {
     }
 
     private static List<String> counts(Counters counters) {
-        return Arrays.stream(Metric.values()).filter(counters::has).map(metric -> metric.label() + ": " + metric.format(counters.get(metric))).toList();
+        return Arrays.stream(Metric.values())
+                .filter(counters::has)
+                .map(metric -> metric.label() + ": " + metric.format(counters.get(metric)))
+                .toList();
     }
 }

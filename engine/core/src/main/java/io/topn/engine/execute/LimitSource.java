@@ -15,7 +15,9 @@ record LimitSource(Limit plan, Source input) implements Source {
             return Operator.of(List.of());
         }
         Operator rows = input.open(context);
-        return plan.ties().isEmpty() ? slice.cut(rows) : Slice.after(slice.offset()).cut(new WithTies(rows, slice.end(), plan));
+        return plan.ties().isEmpty()
+                ? slice.cut(rows)
+                : Slice.after(slice.offset()).cut(new WithTies(rows, slice.end(), plan));
     }
 
     @Override
@@ -39,7 +41,9 @@ record LimitSource(Limit plan, Source input) implements Source {
         WithTies(Operator input, long wanted, Limit plan) {
             this.input = input;
             this.wanted = wanted;
-            this.keyColumns = plan.ties().stream().mapToInt(key -> plan.outputs().indexOf(key.variable())).toArray();
+            this.keyColumns = plan.ties().stream()
+                    .mapToInt(key -> plan.outputs().indexOf(key.variable()))
+                    .toArray();
         }
 
         @Override

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 /** A stream of batches, pulled by one thread at a time. */
 public interface Operator extends AutoCloseable {
     /** The next batch, which has at least one row, or null at the end. It is not called again after that. */
-    @Nullable Batch next();
+    @Nullable
+    Batch next();
 
     /** Closes the inputs and frees what is held. Called once at least, perhaps before the end. */
     @Override

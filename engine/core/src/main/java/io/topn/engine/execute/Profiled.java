@@ -22,7 +22,9 @@ record Profiled(Source source) implements Source {
         if (!context.isProfiled()) {
             return source.openShared(context, streams);
         }
-        return source.openShared(context, streams).stream().<Operator>map(stream -> new Counting(stream, System.nanoTime(), context)).toList();
+        return source.openShared(context, streams).stream()
+                .<Operator>map(stream -> new Counting(stream, System.nanoTime(), context))
+                .toList();
     }
 
     @Override

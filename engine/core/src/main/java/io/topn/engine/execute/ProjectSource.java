@@ -17,7 +17,9 @@ final class ProjectSource extends RowwiseSource {
         super(input);
         this.plan = plan;
         List<Variable> layout = plan.input().outputs();
-        this.values = plan.expressions().stream().map(value -> Evaluators.compile(value, layout)).toArray(Evaluator[]::new);
+        this.values = plan.expressions().stream()
+                .map(value -> Evaluators.compile(value, layout))
+                .toArray(Evaluator[]::new);
     }
 
     @Override

@@ -20,7 +20,9 @@ public abstract class RowwiseSource implements Source {
 
     @Override
     public final List<Operator> openShared(ExecutionContext context, int streams) {
-        return input.openShared(context, streams).stream().map(stream -> stream.map(batch -> apply(batch, context))).toList();
+        return input.openShared(context, streams).stream()
+                .map(stream -> stream.map(batch -> apply(batch, context)))
+                .toList();
     }
 
     @Override

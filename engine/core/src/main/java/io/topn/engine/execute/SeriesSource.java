@@ -25,7 +25,11 @@ final class SeriesSource implements Source {
         this.plan = plan;
         Variable value = plan.output();
         Variable step = new Variable(-1, "step", plan.step().type());
-        this.successor = value.type().isInteger() ? null : Evaluators.compile(new Cast(ExpressionBuilder.call("+", List.of(value, step)), value.type()), List.of(value, step));
+        this.successor = value.type().isInteger()
+                ? null
+                : Evaluators.compile(
+                        new Cast(ExpressionBuilder.call("+", List.of(value, step)), value.type()),
+                        List.of(value, step));
     }
 
     @Override
@@ -36,12 +40,18 @@ final class SeriesSource implements Source {
         if (start.isNull(0) || stop.isNull(0) || step.isNull(0)) {
             return Operator.of(List.of());
         }
-        int direction = Integer.signum(Order.compare(step, 0, TextParser.of(plan.step().type(), context.zone()).parse(plan.output().type().isNumeric() ? "0" : "0 days"), 0));
+        int direction = Integer.signum(Order.compare(
+                step,
+                0,
+                TextParser.of(plan.step().type(), context.zone())
+                        .parse(plan.output().type().isNumeric() ? "0" : "0 days"),
+                0));
         if (direction == 0) {
             throw SqlState.INVALID_PARAMETER_VALUE.error("the step of generate_series must not be zero");
         }
         if (successor == null) {
-            return new Integers(((LongVector) start).get(0), ((LongVector) stop).get(0), ((LongVector) step).get(0), context);
+            return new Integers(
+                    ((LongVector) start).get(0), ((LongVector) stop).get(0), ((LongVector) step).get(0), context);
         }
         return stepping(successor, start, stop, step, direction, context);
     }
@@ -51,7 +61,8 @@ final class SeriesSource implements Source {
         return List.of("Series: " + plan.start() + " to " + plan.stop() + " by " + plan.step());
     }
 
-    private static Operator stepping(Evaluator successor, Vector start, Vector stop, Vector step, int direction, ExecutionContext context) {
+    private static Operator stepping(
+            Evaluator successor, Vector start, Vector stop, Vector step, int direction, ExecutionContext context) {
         return new Operator() {
             private Vector value = start;
             private boolean ended = direction * Order.compare(start, 0, stop, 0) > 0;
@@ -93,7 +104,8 @@ final class SeriesSource implements Source {
             }
             context.environment().checkCancelled();
             // Unsigned, since the distance between two longs may not fit in one.
-            long stepsLeft = step > 0 ? Long.divideUnsigned(stop - next, step) : Long.divideUnsigned(next - stop, -step);
+            long stepsLeft =
+                    step > 0 ? Long.divideUnsigned(stop - next, step) : Long.divideUnsigned(next - stop, -step);
             ended = Long.compareUnsigned(stepsLeft, Batch.ROWS) < 0;
             long[] values = new long[ended ? (int) stepsLeft + 1 : Batch.ROWS];
             for (int i = 0; i < values.length; i++, next += step) {

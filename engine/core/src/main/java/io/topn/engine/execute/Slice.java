@@ -53,7 +53,8 @@ public record Slice(long offset, long end, long limit) {
                     long first = passed;
                     passed += batch.size();
                     if (Math.min(passed, end) > offset) {
-                        return batch.slice((int) Math.max(0, offset - first), (int) Math.min(batch.size(), end - first));
+                        return batch.slice(
+                                (int) Math.max(0, offset - first), (int) Math.min(batch.size(), end - first));
                     }
                 }
                 return null;

@@ -20,7 +20,13 @@ record ValuesSource(Values plan) implements Source {
                 return null;
             }
             VectorBuilder[] columns = new VectorBuilder[plan.outputs().size()];
-            Arrays.setAll(columns, i -> plan.outputs().get(i).type().kind().builder(Math.min(Batch.ROWS, plan.rows().size())));
+            Arrays.setAll(
+                    columns,
+                    i -> plan.outputs()
+                            .get(i)
+                            .type()
+                            .kind()
+                            .builder(Math.min(Batch.ROWS, plan.rows().size())));
             int size = 0;
             for (; size < Batch.ROWS && rows.hasNext(); size++) {
                 List<Expression> row = rows.next();

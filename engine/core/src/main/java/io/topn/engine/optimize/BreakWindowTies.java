@@ -16,13 +16,24 @@ import java.util.stream.Stream;
 record BreakWindowTies(Ties ties) implements Rule {
     @Override
     public Optional<Plan> apply(Plan plan) {
-        if (!(plan instanceof Window window) || window.order().isEmpty()
-                || !window.computations().stream().allMatch(computation -> computation instanceof Window.Analytic analytic && analytic.function() == WindowFunction.ROW_NUMBER)) {
+        if (!(plan instanceof Window window)
+                || window.order().isEmpty()
+                || !window.computations().stream()
+                        .allMatch(computation -> computation instanceof Window.Analytic analytic
+                                && analytic.function() == WindowFunction.ROW_NUMBER)) {
             return Optional.empty();
         }
-        List<Term> terms = Stream.concat(window.partition().stream().map(column -> new Term(column, SortOrder.ASC)), Term.of(window.order()).stream()).toList();
+        List<Term> terms = Stream.concat(
+                        window.partition().stream().map(column -> new Term(column, SortOrder.ASC)),
+                        Term.of(window.order()).stream())
+                .toList();
         TopN total = ties.complete(new TopN(window.input(), terms, Page.ALL));
-        List<SortKey> order = total.terms().stream().skip(window.partition().size()).map(term -> new SortKey((Variable) term.value(), term.order())).toList();
-        return order.size() == window.order().size() ? Optional.empty() : Optional.of(new Window(total.input(), window.partition(), order, window.computations()));
+        List<SortKey> order = total.terms().stream()
+                .skip(window.partition().size())
+                .map(term -> new SortKey((Variable) term.value(), term.order()))
+                .toList();
+        return order.size() == window.order().size()
+                ? Optional.empty()
+                : Optional.of(new Window(total.input(), window.partition(), order, window.computations()));
     }
 }

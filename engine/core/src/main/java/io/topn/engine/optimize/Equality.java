@@ -16,11 +16,16 @@ import java.util.stream.Stream;
 /** A join condition that sets a value of the left row equal to one of the right. */
 record Equality(Expression left, Expression right) {
     static List<Equality> of(Join join) {
-        return join.conditions().stream().flatMap(condition -> of(condition, join.left().outputs(), join.right().outputs()).stream()).toList();
+        return join.conditions().stream()
+                .flatMap(condition ->
+                        of(condition, join.left().outputs(), join.right().outputs()).stream())
+                .toList();
     }
 
     static Optional<Equality> of(Expression condition, Collection<Variable> left, Collection<Variable> right) {
-        if (!(condition instanceof Comparison written) || written.operator() != Comparison.Operator.EQ || Expressions.isVolatile(condition)) {
+        if (!(condition instanceof Comparison written)
+                || written.operator() != Comparison.Operator.EQ
+                || Expressions.isVolatile(condition)) {
             return Optional.empty();
         }
         return Stream.of(written, written.flipped())
@@ -31,7 +36,11 @@ record Equality(Expression left, Expression right) {
 
     /** The right values that are plain columns. */
     static Set<Variable> rightColumns(Join join) {
-        return of(join).stream().map(Equality::right).filter(Variable.class::isInstance).map(Variable.class::cast).collect(Collectors.toSet());
+        return of(join).stream()
+                .map(Equality::right)
+                .filter(Variable.class::isInstance)
+                .map(Variable.class::cast)
+                .collect(Collectors.toSet());
     }
 
     private static boolean readsJust(Expression value, Collection<Variable> side, Collection<Variable> otherSide) {

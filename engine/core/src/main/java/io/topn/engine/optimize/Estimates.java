@@ -61,7 +61,9 @@ record Estimates(ToLongFunction<Table> rowCounts) {
         if (plan instanceof TopN top) {
             return paged(input, top.page());
         }
-        return plan instanceof Limit limit ? paged(input, limit.page()) : plan instanceof Filter ? input * OTHER_CONDITION : input;
+        return plan instanceof Limit limit
+                ? paged(input, limit.page())
+                : plan instanceof Filter ? input * OTHER_CONDITION : input;
     }
 
     /** An equality is taken to be a foreign key into the smaller of its two tables. */
@@ -69,7 +71,11 @@ record Estimates(ToLongFunction<Table> rowCounts) {
         List<Equality> equalities = Equality.of(join);
         double values = 1;
         for (Equality equality : equalities) {
-            values = Math.max(values, Math.min(tableRows(join.left(), equality.left(), left), tableRows(join.right(), equality.right(), right)));
+            values = Math.max(
+                    values,
+                    Math.min(
+                            tableRows(join.left(), equality.left(), left),
+                            tableRows(join.right(), equality.right(), right)));
         }
         double matches = left * right / values * (join.conditions().size() > equalities.size() ? OTHER_CONDITION : 1);
         return switch (join.kind()) {
@@ -81,7 +87,9 @@ record Estimates(ToLongFunction<Table> rowCounts) {
     }
 
     private double tableRows(Plan plan, Expression value, double otherwise) {
-        return Origin.of(plan, value).map(origin -> (double) rowCounts.applyAsLong(origin.scan().table())).orElse(otherwise);
+        return Origin.of(plan, value)
+                .map(origin -> (double) rowCounts.applyAsLong(origin.scan().table()))
+                .orElse(otherwise);
     }
 
     private double scanned(Scan scan) {
@@ -93,10 +101,13 @@ record Estimates(ToLongFunction<Table> rowCounts) {
             return Math.min(1, stored * EQUALITY);
         }
         Set<Variable> fixed = Uniqueness.fixedColumns(scan);
-        double rows = stored * Math.pow(OTHER_CONDITION, Math.min(3, scan.filter().size() - fixed.size()));
+        double rows =
+                stored * Math.pow(OTHER_CONDITION, Math.min(3, scan.filter().size() - fixed.size()));
         for (Variable column : fixed) {
             // People lead an order with a column that has many values.
-            rows *= scan.columns().containsKey(column) && new Origin(scan, column).leadsAnOrder() ? Math.min(EQUALITY, 1 / Math.sqrt(stored)) : EQUALITY;
+            rows *= scan.columns().containsKey(column) && new Origin(scan, column).leadsAnOrder()
+                    ? Math.min(EQUALITY, 1 / Math.sqrt(stored))
+                    : EQUALITY;
         }
         return Math.max(Math.min(1, stored * EQUALITY), rows);
     }

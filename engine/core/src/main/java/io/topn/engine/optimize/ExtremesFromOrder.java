@@ -23,22 +23,36 @@ record ExtremesFromOrder(Ties ties) implements Rule {
 
     @Override
     public Optional<Plan> apply(Plan plan) {
-        if (!(plan instanceof Aggregate aggregate) || !aggregate.keys().isEmpty() || aggregate.measures().isEmpty() || !aggregate.measures().stream().allMatch(ExtremesFromOrder::isExtreme)) {
+        if (!(plan instanceof Aggregate aggregate)
+                || !aggregate.keys().isEmpty()
+                || aggregate.measures().isEmpty()
+                || !aggregate.measures().stream().allMatch(ExtremesFromOrder::isExtreme)) {
             return Optional.empty();
         }
         Plan input = aggregate.input();
-        return Pages.scanUnder(input).filter(scan -> scan.filter().isEmpty() || aggregate.measures().size() <= MAX_FILTERED_SCANS).map(scan -> {
-            List<Plan> firstRows = aggregate.measures().stream().map(measure -> {
-                Variable value = measure.arguments().get(0);
-                Term term = new Term(value, measure.function() == AggregateFunction.MAX ? SortOrder.DESC : SortOrder.ASC);
-                TopN first = new TopN(new Filter(input, new Not(new IsNull(value))), List.of(term), new Page(Constant.of(1), null));
-                return Project.select(ties.complete(first), input.outputs());
-            }).toList();
-            return aggregate.withInput(firstRows.size() == 1 ? firstRows.get(0) : new Union(firstRows, input.outputs()));
-        });
+        return Pages.scanUnder(input)
+                .filter(scan -> scan.filter().isEmpty() || aggregate.measures().size() <= MAX_FILTERED_SCANS)
+                .map(scan -> {
+                    List<Plan> firstRows = aggregate.measures().stream()
+                            .map(measure -> {
+                                Variable value = measure.arguments().get(0);
+                                Term term = new Term(
+                                        value,
+                                        measure.function() == AggregateFunction.MAX ? SortOrder.DESC : SortOrder.ASC);
+                                TopN first = new TopN(
+                                        new Filter(input, new Not(new IsNull(value))),
+                                        List.of(term),
+                                        new Page(Constant.of(1), null));
+                                return Project.select(ties.complete(first), input.outputs());
+                            })
+                            .toList();
+                    return aggregate.withInput(
+                            firstRows.size() == 1 ? firstRows.get(0) : new Union(firstRows, input.outputs()));
+                });
     }
 
     private static boolean isExtreme(Aggregate.Measure measure) {
-        return (measure.function() == AggregateFunction.MIN || measure.function() == AggregateFunction.MAX) && measure.filter() == null;
+        return (measure.function() == AggregateFunction.MIN || measure.function() == AggregateFunction.MAX)
+                && measure.filter() == null;
     }
 }

@@ -44,7 +44,11 @@ final class FetchAfterPage {
     /** For a plan whose columns are pruned. It is applied to the pages with at most this many rows. */
     static Plan in(Plan plan, Variables variables, long maxRows) {
         Page page = plan instanceof Sort sort ? sort.page() : plan instanceof Limit limit ? limit.page() : Page.ALL;
-        boolean small = page.count() != null && (maxRows == Long.MAX_VALUE || (page.count() instanceof Constant count && !count.isNull() && ((LongVector) count.value()).get(0) <= maxRows));
+        boolean small = page.count() != null
+                && (maxRows == Long.MAX_VALUE
+                        || (page.count() instanceof Constant count
+                                && !count.isNull()
+                                && ((LongVector) count.value()).get(0) <= maxRows));
         Plan rewritten = plan;
         FetchAfterPage rule = new FetchAfterPage(variables);
         if (small && (plan instanceof Sort || Plans.anyMatch(plan, LookupJoin.class::isInstance))) {
@@ -60,7 +64,9 @@ final class FetchAfterPage {
 
     private void noteReads(Plan plan) {
         if (plan instanceof Project project) {
-            project.assignments().stream().filter(assignment -> !assignment.target().equals(assignment.value())).forEach(assignment -> read.addAll(Expressions.variables(assignment.value())));
+            project.assignments().stream()
+                    .filter(assignment -> !assignment.target().equals(assignment.value()))
+                    .forEach(assignment -> read.addAll(Expressions.variables(assignment.value())));
         } else if (!(plan instanceof Scan || plan instanceof OrderedScan)) {
             read.addAll(Expressions.variables(plan.expressions()));
         }
@@ -81,10 +87,18 @@ final class FetchAfterPage {
             int before = fetches.size();
             Plan input = narrow(project.input());
             List<Fetch> below = fetches.subList(before, fetches.size());
-            List<Project.Assignment> kept = project.assignments().stream().filter(assignment -> below.stream().noneMatch(fetch -> fetch.columns().containsKey(assignment.target()))).toList();
-            return new Project(input, kept).passing(input, below.stream().map(Fetch::position).toList());
+            List<Project.Assignment> kept = project.assignments().stream()
+                    .filter(assignment ->
+                            below.stream().noneMatch(fetch -> fetch.columns().containsKey(assignment.target())))
+                    .toList();
+            return new Project(input, kept)
+                    .passing(input, below.stream().map(Fetch::position).toList());
         }
-        boolean passes = plan instanceof Join || plan instanceof LookupJoin || plan instanceof Filter || plan instanceof Apply || plan instanceof Attempt.Ration;
+        boolean passes = plan instanceof Join
+                || plan instanceof LookupJoin
+                || plan instanceof Filter
+                || plan instanceof Apply
+                || plan instanceof Attempt.Ration;
         return passes ? narrowInputs(plan) : plan;
     }
 
@@ -100,13 +114,19 @@ final class FetchAfterPage {
 
     private Scan narrowScan(Scan scan) {
         Map<Variable, StoredColumn> deferred = new LinkedHashMap<>();
-        scan.outputs().stream().filter(output -> !read.contains(output) && !scan.column(output).equals(StoredColumn.POSITION)).forEach(output -> deferred.put(output, scan.column(output)));
+        scan.outputs().stream()
+                .filter(output -> !read.contains(output) && !scan.column(output).equals(StoredColumn.POSITION))
+                .forEach(output -> deferred.put(output, scan.column(output)));
         // A position in place of one number saves nothing.
-        if (deferred.size() < 2 && deferred.keySet().stream().noneMatch(output -> output.type().kind() == Kind.BYTES)) {
+        if (deferred.size() < 2
+                && deferred.keySet().stream().noneMatch(output -> output.type().kind() == Kind.BYTES)) {
             return scan;
         }
         Variable position = variables.of(scan, StoredColumn.POSITION);
         fetches.add(new Fetch(scan, scan.table(), position, deferred));
-        return scan.withOutputs(scan.outputs().stream().filter(output -> !deferred.containsKey(output)).toList()).alsoReturning(position, StoredColumn.POSITION);
+        return scan.withOutputs(scan.outputs().stream()
+                        .filter(output -> !deferred.containsKey(output))
+                        .toList())
+                .alsoReturning(position, StoredColumn.POSITION);
     }
 }

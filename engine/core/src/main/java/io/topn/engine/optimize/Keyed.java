@@ -16,7 +16,9 @@ record Keyed(Plan plan, List<SortKey> keys) {
         List<Project.Assignment> computed = new ArrayList<>();
         List<SortKey> keys = new ArrayList<>();
         for (Term term : terms) {
-            Variable key = term.value() instanceof Variable column && columns.contains(column) ? column : variables.create(term.value().toString(), term.value().type());
+            Variable key = term.value() instanceof Variable column && columns.contains(column)
+                    ? column
+                    : variables.create(term.value().toString(), term.value().type());
             if (!key.equals(term.value())) {
                 computed.add(new Project.Assignment(key, term.value()));
             }

@@ -32,7 +32,9 @@ record LimitBeforeEnrichment(Pages pages) implements Rule {
         Plan rows = enriched.inputs().get(0);
         Set<Variable> added = new HashSet<>(enriched.outputs());
         rows.outputs().forEach(added::remove);
-        List<Term> leading = top.terms().stream().takeWhile(term -> Collections.disjoint(Expressions.variables(term.value()), added)).toList();
+        List<Term> leading = top.terms().stream()
+                .takeWhile(term -> Collections.disjoint(Expressions.variables(term.value()), added))
+                .toList();
         if (leading.isEmpty() || !top.stops()) {
             return Optional.empty();
         }
@@ -46,11 +48,14 @@ record LimitBeforeEnrichment(Pages pages) implements Rule {
         if (enriched instanceof Join join && Uniqueness.isUnique(join.right(), Equality.rightColumns(join))) {
             return Optional.of(top.withPage(Page.ALL, true).settledOver(over(enriched, top.withInput(rows))));
         }
-        return Optional.of(top.settledOver(over(enriched, top.withInput(rows).withPage(top.page().withOffsetKept(), true))));
+        return Optional.of(top.settledOver(
+                over(enriched, top.withInput(rows).withPage(top.page().withOffsetKept(), true))));
     }
 
     private static boolean keepsEveryRow(Plan plan) {
-        return plan instanceof Join join ? join.kind() == Join.Kind.LEFT : plan instanceof Apply apply && !apply.use().equals(new Apply.Lateral(false));
+        return plan instanceof Join join
+                ? join.kind() == Join.Kind.LEFT
+                : plan instanceof Apply apply && !apply.use().equals(new Apply.Lateral(false));
     }
 
     private static Plan over(Plan enriched, Plan page) {

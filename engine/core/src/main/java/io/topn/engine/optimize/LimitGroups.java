@@ -23,19 +23,29 @@ record LimitGroups(Pages pages) implements Rule {
 
     @Override
     public Optional<Plan> apply(Plan plan) {
-        if (!(plan instanceof TopN top && top.isOpenPage() && top.input() instanceof Aggregate aggregate) || aggregate.keys().isEmpty()) {
+        if (!(plan instanceof TopN top && top.isOpenPage() && top.input() instanceof Aggregate aggregate)
+                || aggregate.keys().isEmpty()) {
             return Optional.empty();
         }
-        return Pages.scanUnder(aggregate.input()).flatMap(scan -> rowOrder(top.terms().get(0), aggregate).map(key -> {
-            Plan rows = new Attempt.Ration(pages.stream(aggregate.input(), Term.of(List.of(key)), top.page()), scan.table(), ONE_IN);
-            Plan fast = top.settledOver(aggregate.withInput(new FirstGroups(rows, key, aggregate.keys(), top.page())));
-            return new Attempt(fast, top.settledOver(aggregate), top.page(), "read in order until there are enough groups");
-        }));
+        return Pages.scanUnder(aggregate.input())
+                .flatMap(scan -> rowOrder(top.terms().get(0), aggregate).map(key -> {
+                    Plan rows = new Attempt.Ration(
+                            pages.stream(aggregate.input(), Term.of(List.of(key)), top.page()), scan.table(), ONE_IN);
+                    Plan fast = top.settledOver(
+                            aggregate.withInput(new FirstGroups(rows, key, aggregate.keys(), top.page())));
+                    return new Attempt(
+                            fast,
+                            top.settledOver(aggregate),
+                            top.page(),
+                            "read in order until there are enough groups");
+                }));
     }
 
     private static Optional<SortKey> rowOrder(Term first, Aggregate aggregate) {
         if (first.value() instanceof Variable key && aggregate.keys().contains(key)) {
-            return Origin.of(aggregate.input(), key).filter(Origin::leadsAnOrder).map(origin -> new SortKey(key, first.order()));
+            return Origin.of(aggregate.input(), key)
+                    .filter(Origin::leadsAnOrder)
+                    .map(origin -> new SortKey(key, first.order()));
         }
         if (aggregate.measures().size() != 1) {
             return Optional.empty();
@@ -47,7 +57,10 @@ record LimitGroups(Pages pages) implements Rule {
         }
         // A group whose values are all NULL is known only at the end, so it must not come first.
         Variable value = measure.arguments().get(0);
-        boolean nullsLast = !first.order().nullsFirst() || Origin.of(aggregate.input(), value).filter(Origin::isNotNull).isPresent();
-        return nullsLast ? Optional.of(new SortKey(value, SortOrder.of(first.order().descending(), false))) : Optional.empty();
+        boolean nullsLast = !first.order().nullsFirst()
+                || Origin.of(aggregate.input(), value).filter(Origin::isNotNull).isPresent();
+        return nullsLast
+                ? Optional.of(new SortKey(value, SortOrder.of(first.order().descending(), false)))
+                : Optional.empty();
     }
 }

@@ -58,7 +58,10 @@ record LookUpKeys(Variables variables, Estimates estimates) implements Rule {
                 filter.add(new InArray(column, array));
             }
         }
-        return new LookupJoin(join.withRight(Filter.of(join.right(), filter)), keys, Origin.canSeek(join.right(), Equality.rightColumns(join)));
+        return new LookupJoin(
+                join.withRight(Filter.of(join.right(), filter)),
+                keys,
+                Origin.canSeek(join.right(), Equality.rightColumns(join)));
     }
 
     private boolean pays(Join join) {
@@ -68,10 +71,15 @@ record LookUpKeys(Variables variables, Estimates estimates) implements Rule {
         }
         double left = estimates.rows(join.left());
         boolean oneChunk = left <= Batch.ROWS;
-        return (oneChunk || Origin.canSeek(join.right(), keys)) && ((oneChunk && isPage(join.left())) || COST_OF_SEEK * left < estimates.rows(join.right()));
+        return (oneChunk || Origin.canSeek(join.right(), keys))
+                && ((oneChunk && isPage(join.left())) || COST_OF_SEEK * left < estimates.rows(join.right()));
     }
 
     private static boolean isPage(Plan plan) {
-        return Plans.anyMatch(plan, node -> node instanceof Limit || (node instanceof OrderedScan scan && scan.page().count() != null) || (node instanceof TopN top && top.page().count() != null));
+        return Plans.anyMatch(
+                plan,
+                node -> node instanceof Limit
+                        || (node instanceof OrderedScan scan && scan.page().count() != null)
+                        || (node instanceof TopN top && top.page().count() != null));
     }
 }

@@ -9,12 +9,17 @@ import java.util.Optional;
 final class MergeLimitIntoTopN implements Rule {
     @Override
     public Optional<Plan> apply(Plan plan) {
-        if (!(plan instanceof Limit limit && limit.input() instanceof TopN top && top.page().equals(Page.ALL)) || !limit.page().isRepeatable()) {
+        if (!(plan instanceof Limit limit
+                        && limit.input() instanceof TopN top
+                        && top.page().equals(Page.ALL))
+                || !limit.page().isRepeatable()) {
             return Optional.empty();
         }
         if (limit.ties().isEmpty()) {
             return Optional.of(top.withPage(limit.page(), true));
         }
-        return limit.page().equals(Page.ALL) ? Optional.of(top) : Optional.of(limit.withInput(top.withPage(limit.page().withOffsetKept(), false)));
+        return limit.page().equals(Page.ALL)
+                ? Optional.of(top)
+                : Optional.of(limit.withInput(top.withPage(limit.page().withOffsetKept(), false)));
     }
 }

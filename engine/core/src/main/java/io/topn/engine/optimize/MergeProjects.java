@@ -21,7 +21,10 @@ final class MergeProjects implements Rule {
         if (!(plan instanceof Project outer)) {
             return Optional.empty();
         }
-        if (outer.assignments().equals(outer.input().outputs().stream().map(Project.Assignment::keep).toList())) {
+        if (outer.assignments()
+                .equals(outer.input().outputs().stream()
+                        .map(Project.Assignment::keep)
+                        .toList())) {
             return Optional.of(outer.input());
         }
         if (!(outer.input() instanceof Project inner)) {
@@ -31,13 +34,21 @@ final class MergeProjects implements Rule {
         Set<Variable> used = new HashSet<>();
         for (Expression value : outer.expressions()) {
             // Only a bare use is replaced by a computed value, so chains of subqueries cannot deepen an expression.
-            boolean blocked = Expressions.anyMatch(value, node -> node instanceof Variable variable && isComputed(meanings.get(variable)) && !(node.equals(value) && used.add(variable)));
+            boolean blocked = Expressions.anyMatch(
+                    value,
+                    node -> node instanceof Variable variable
+                            && isComputed(meanings.get(variable))
+                            && !(node.equals(value) && used.add(variable)));
             if (blocked) {
                 return Optional.empty();
             }
         }
-        return Optional.of(new Project(inner.input(), outer.assignments().stream()
-                .map(assignment -> new Project.Assignment(assignment.target(), Expressions.substitute(assignment.value(), meanings))).toList()));
+        return Optional.of(new Project(
+                inner.input(),
+                outer.assignments().stream()
+                        .map(assignment -> new Project.Assignment(
+                                assignment.target(), Expressions.substitute(assignment.value(), meanings)))
+                        .toList()));
     }
 
     private static boolean isComputed(@Nullable Expression value) {

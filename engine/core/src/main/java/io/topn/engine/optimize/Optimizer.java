@@ -11,8 +11,13 @@ import java.util.stream.Stream;
 
 /** Runs the rules, in stages. */
 public final class Optimizer {
-    private static final List<Rule> PUSH_DOWN = List.of(new MergeProjects(), new SimplifyOuterJoin(), new PushFilter(),
-            new PushJoinConditions(), new PushLimitThroughProject(), new MergeLimitIntoTopN());
+    private static final List<Rule> PUSH_DOWN = List.of(
+            new MergeProjects(),
+            new SimplifyOuterJoin(),
+            new PushFilter(),
+            new PushJoinConditions(),
+            new PushLimitThroughProject(),
+            new MergeLimitIntoTopN());
 
     private final Variables variables;
     private final Settings settings;
@@ -47,19 +52,37 @@ public final class Optimizer {
         }
         plan = Rule.rewrite(plan, with(PUSH_DOWN, topN ? List.of(lookups, new StackLimits()) : List.of()));
         Ordering.check(plan);
-        plan = PruneColumns.in(Rule.rewrite(plan, topN ? List.of(new PushTopNIntoScan(), new LowerTopN(variables)) : List.of(new LowerTopN(variables))));
+        plan = PruneColumns.in(Rule.rewrite(
+                plan,
+                topN ? List.of(new PushTopNIntoScan(), new LowerTopN(variables)) : List.of(new LowerTopN(variables))));
         if (topN && settings.get(Settings.TWO_PHASE_READ)) {
-            plan = FetchAfterPage.in(plan, variables, Math.min(settings.get(Settings.LATE_MATERIALIZATION_MAX_ROWS), settings.get(Settings.TOPN_OPT_LIMIT_THRESHOLD)));
+            plan = FetchAfterPage.in(
+                    plan,
+                    variables,
+                    Math.min(
+                            settings.get(Settings.LATE_MATERIALIZATION_MAX_ROWS),
+                            settings.get(Settings.TOPN_OPT_LIMIT_THRESHOLD)));
         }
         return Rule.rewrite(plan, List.of(new MergeProjects()));
     }
 
     private Plan pushTopN(Plan plan) {
         Pages pages = new Pages(variables, ties);
-        List<Rule> rules = with(PUSH_DOWN, List.of(new StackLimits(), new PushTopNThroughProject(), new PushTopNThroughWith(), new PushTopNThroughUnion(variables, ties),
-                new LimitBeforeEnrichment(pages), new PushTopNThroughRanking(pages), new LimitGroups(pages), new ExtremesFromOrder(ties)));
+        List<Rule> rules = with(
+                PUSH_DOWN,
+                List.of(
+                        new StackLimits(),
+                        new PushTopNThroughProject(),
+                        new PushTopNThroughWith(),
+                        new PushTopNThroughUnion(variables, ties),
+                        new LimitBeforeEnrichment(pages),
+                        new PushTopNThroughRanking(pages),
+                        new LimitGroups(pages),
+                        new ExtremesFromOrder(ties)));
         Plan pushed = Rule.rewrite(new SelectBestPerGroup(variables, pages).in(plan), rules);
-        return settings.get(Settings.READ_IN_ORDER_THROUGH_JOIN) ? Rule.rewrite(pushed, with(rules, List.of(new ReadInOrderThroughJoin(lookups, estimates)))) : pushed;
+        return settings.get(Settings.READ_IN_ORDER_THROUGH_JOIN)
+                ? Rule.rewrite(pushed, with(rules, List.of(new ReadInOrderThroughJoin(lookups, estimates))))
+                : pushed;
     }
 
     private static List<Rule> with(List<Rule> rules, List<Rule> more) {

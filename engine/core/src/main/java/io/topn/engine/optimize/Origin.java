@@ -36,9 +36,12 @@ record Origin(Scan scan, Variable column) {
             return Optional.ofNullable(union.meaningsIn(first).get(variable)).flatMap(column -> of(first, column));
         }
         if (plan instanceof Join join && join.kind() != Join.Kind.FULL && join.kind() != Join.Kind.RIGHT) {
-            return of(join.left(), variable).or(() -> join.kind() == Join.Kind.INNER ? of(join.right(), variable) : Optional.empty());
+            return of(join.left(), variable)
+                    .or(() -> join.kind() == Join.Kind.INNER ? of(join.right(), variable) : Optional.empty());
         }
-        boolean passes = plan instanceof Filter || plan instanceof Apply || (plan instanceof Aggregate aggregate && aggregate.keys().contains(variable))
+        boolean passes = plan instanceof Filter
+                || plan instanceof Apply
+                || (plan instanceof Aggregate aggregate && aggregate.keys().contains(variable))
                 || (plan instanceof Window window && window.partition().contains(variable));
         return passes ? of(plan.inputs().get(0), variable) : Optional.empty();
     }
@@ -50,12 +53,20 @@ record Origin(Scan scan, Variable column) {
 
     /** Whether the column comes first in a stored order, after any that the scan's filter fixes. */
     boolean leadsAnOrder() {
-        Set<StoredColumn> fixed = Uniqueness.fixedColumns(scan).stream().filter(scan.columns()::containsKey).map(scan::column).collect(Collectors.toSet());
+        Set<StoredColumn> fixed = Uniqueness.fixedColumns(scan).stream()
+                .filter(scan.columns()::containsKey)
+                .map(scan::column)
+                .collect(Collectors.toSet());
         StoredColumn stored = scan.column(column);
-        return scan.table().orders().stream().anyMatch(order -> order.columns().stream().takeWhile(term -> !term.equals(stored)).allMatch(fixed::contains) && order.columns().contains(stored));
+        return scan.table().orders().stream()
+                .anyMatch(order -> order.columns().stream()
+                                .takeWhile(term -> !term.equals(stored))
+                                .allMatch(fixed::contains)
+                        && order.columns().contains(stored));
     }
 
     boolean isNotNull() {
-        return scan.column(column).id() <= 0 || scan.table().column(scan.column(column).id()).notNull();
+        return scan.column(column).id() <= 0
+                || scan.table().column(scan.column(column).id()).notNull();
     }
 }

@@ -21,7 +21,9 @@ record Pages(Variables variables, Ties ties) {
     /** The rows up to the end of a page, and those that tie with the last of them. */
     Plan firstWithTies(Plan input, List<Term> terms, Page page) {
         Keyed keyed = Keyed.of(input, terms, variables);
-        return Project.select(new Limit(stream(keyed.plan(), Term.of(keyed.keys()), page), page.withOffsetKept(), keyed.keys()), input.outputs());
+        return Project.select(
+                new Limit(stream(keyed.plan(), Term.of(keyed.keys()), page), page.withOffsetKept(), keyed.keys()),
+                input.outputs());
     }
 
     /** The scan that a plan only filters and projects. */

@@ -45,14 +45,26 @@ final class PruneColumns {
             return ordered.withScan(ordered.scan().withOutputs(only(ordered.outputs(), wanted::contains)));
         }
         if (plan instanceof Project project) {
-            return pruneInputs(new Project(project.input(), only(project.assignments(), assignment -> wanted.contains(assignment.target()))), Set.of());
+            return pruneInputs(
+                    new Project(
+                            project.input(),
+                            only(project.assignments(), assignment -> wanted.contains(assignment.target()))),
+                    Set.of());
         }
         if (plan instanceof Aggregate aggregate) {
-            return pruneInputs(new Aggregate(aggregate.input(), aggregate.keys(), only(aggregate.measures(), measure -> wanted.contains(measure.result()))), Set.of());
+            return pruneInputs(
+                    new Aggregate(
+                            aggregate.input(),
+                            aggregate.keys(),
+                            only(aggregate.measures(), measure -> wanted.contains(measure.result()))),
+                    Set.of());
         }
         if (plan instanceof Window window) {
-            List<Window.Computation> used = only(window.computations(), computation -> wanted.contains(computation.result()));
-            return used.isEmpty() ? prune(window.input(), wanted) : pruneInputs(new Window(window.input(), window.partition(), window.order(), used), wanted);
+            List<Window.Computation> used =
+                    only(window.computations(), computation -> wanted.contains(computation.result()));
+            return used.isEmpty()
+                    ? prune(window.input(), wanted)
+                    : pruneInputs(new Window(window.input(), window.partition(), window.order(), used), wanted);
         }
         if (plan instanceof Union union) {
             return pruneUnion(union, wanted);
@@ -78,18 +90,28 @@ final class PruneColumns {
     }
 
     private static Plan pruneUnion(Union union, Set<Variable> wanted) {
-        List<Variable> outputs = only(union.outputs(), output -> wanted.contains(output) || SortKey.variables(union.order()).contains(output));
-        List<Plan> branches = union.inputs().stream().map(branch -> {
-            Map<Variable, Variable> meanings = union.meaningsIn(branch);
-            return exactly(branch, outputs.stream().map(output -> Objects.requireNonNull(meanings.get(output))).toList());
-        }).toList();
+        List<Variable> outputs = only(
+                union.outputs(),
+                output -> wanted.contains(output)
+                        || SortKey.variables(union.order()).contains(output));
+        List<Plan> branches = union.inputs().stream()
+                .map(branch -> {
+                    Map<Variable, Variable> meanings = union.meaningsIn(branch);
+                    return exactly(
+                            branch,
+                            outputs.stream()
+                                    .map(output -> Objects.requireNonNull(meanings.get(output)))
+                                    .toList());
+                })
+                .toList();
         return new Union(branches, outputs, union.order());
     }
 
     private static Plan pruneApply(Apply apply, Set<Variable> wanted) {
         Set<Variable> read = plus(wanted, Expressions.variables(apply.expressions()));
         Plan subquery = prune(apply.subquery(), read);
-        return new Apply(prune(apply.input(), plus(read, Plans.freeVariables(subquery))), subquery, apply.use(), apply.guard());
+        return new Apply(
+                prune(apply.input(), plus(read, Plans.freeVariables(subquery))), subquery, apply.use(), apply.guard());
     }
 
     private static Set<Variable> plus(Set<Variable> some, Set<Variable> more) {

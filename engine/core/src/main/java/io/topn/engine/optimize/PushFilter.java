@@ -53,16 +53,26 @@ final class PushFilter implements Rule {
         }
         if (input instanceof Project project) {
             Map<Variable, Expression> meanings = project.meanings();
-            return push(conjuncts, conjunct -> Inlining.below(conjunct, meanings).isPresent(), moved -> project.withInput(Filter.of(project.input(), substitute(moved, meanings))));
+            return push(
+                    conjuncts,
+                    conjunct -> Inlining.below(conjunct, meanings).isPresent(),
+                    moved -> project.withInput(Filter.of(project.input(), substitute(moved, meanings))));
         }
         if (input instanceof Union union) {
-            return push(conjuncts, conjunct -> true, moved -> Rule.mapInputs(union, branch -> Filter.of(branch, substitute(moved, union.meaningsIn(branch)))));
+            return push(
+                    conjuncts,
+                    conjunct -> true,
+                    moved -> Rule.mapInputs(
+                            union, branch -> Filter.of(branch, substitute(moved, union.meaningsIn(branch)))));
         }
         if (input instanceof Join join) {
             return pushIntoJoin(conjuncts, join);
         }
         if (input instanceof With with) {
-            return push(conjuncts, conjunct -> true, moved -> new With(with.id(), with.definition(), Filter.of(with.body(), moved)));
+            return push(
+                    conjuncts,
+                    conjunct -> true,
+                    moved -> new With(with.id(), with.definition(), Filter.of(with.body(), moved)));
         }
         return pushToFirstInput(conjuncts, input);
     }
@@ -83,35 +93,50 @@ final class PushFilter implements Rule {
         Set<Variable> blocked = new HashSet<>(node.outputs());
         passing.forEach(blocked::remove);
         boolean dropsRows = node instanceof Apply apply && apply.use().equals(new Apply.Lateral(false));
-        return push(conjuncts, conjunct -> Collections.disjoint(Expressions.variables(conjunct), blocked) && !(dropsRows && Expressions.canFail(conjunct)), moved -> {
-            List<Plan> inputs = new ArrayList<>(node.inputs());
-            inputs.set(0, Filter.of(inputs.get(0), moved));
-            return node.withInputs(inputs);
-        });
+        return push(
+                conjuncts,
+                conjunct -> Collections.disjoint(Expressions.variables(conjunct), blocked)
+                        && !(dropsRows && Expressions.canFail(conjunct)),
+                moved -> {
+                    List<Plan> inputs = new ArrayList<>(node.inputs());
+                    inputs.set(0, Filter.of(inputs.get(0), moved));
+                    return node.withInputs(inputs);
+                });
     }
 
     private static Optional<Plan> pushIntoJoin(List<Expression> conjuncts, Join join) {
         return switch (join.kind()) {
-            case INNER -> push(conjuncts, conjunct -> true, moved -> join.withConditions(concat(join.conditions(), moved)));
-            case LEFT, SEMI, ANTI -> push(conjuncts, conjunct -> Plans.ignores(conjunct, join.right()) && (join.kind() == Join.Kind.LEFT || !Expressions.canFail(conjunct)),
-                    moved -> join.withLeft(Filter.of(join.left(), moved)));
+            case INNER ->
+                push(conjuncts, conjunct -> true, moved -> join.withConditions(concat(join.conditions(), moved)));
+            case LEFT, SEMI, ANTI ->
+                push(
+                        conjuncts,
+                        conjunct -> Plans.ignores(conjunct, join.right())
+                                && (join.kind() == Join.Kind.LEFT || !Expressions.canFail(conjunct)),
+                        moved -> join.withLeft(Filter.of(join.left(), moved)));
             case RIGHT, FULL -> Optional.empty();
         };
     }
 
-    private static Optional<Plan> push(List<Expression> conjuncts, Predicate<Expression> movable, Function<List<Expression>, Plan> below) {
+    private static Optional<Plan> push(
+            List<Expression> conjuncts, Predicate<Expression> movable, Function<List<Expression>, Plan> below) {
         List<Expression> moved = new ArrayList<>();
         List<Expression> kept = new ArrayList<>();
-        boolean allMovable = conjuncts.stream().allMatch(conjunct -> movable.test(conjunct) || Expressions.isVolatile(conjunct));
+        boolean allMovable =
+                conjuncts.stream().allMatch(conjunct -> movable.test(conjunct) || Expressions.isVolatile(conjunct));
         for (Expression conjunct : conjuncts) {
-            boolean moves = !Expressions.isVolatile(conjunct) && (allMovable || (movable.test(conjunct) && !Expressions.canFail(conjunct)));
+            boolean moves = !Expressions.isVolatile(conjunct)
+                    && (allMovable || (movable.test(conjunct) && !Expressions.canFail(conjunct)));
             (moves ? moved : kept).add(conjunct);
         }
         return moved.isEmpty() ? Optional.empty() : Optional.of(Filter.of(below.apply(moved), kept));
     }
 
-    private static List<Expression> substitute(List<Expression> conjuncts, Map<Variable, ? extends Expression> meanings) {
-        return conjuncts.stream().map(conjunct -> Expressions.substitute(conjunct, meanings)).toList();
+    private static List<Expression> substitute(
+            List<Expression> conjuncts, Map<Variable, ? extends Expression> meanings) {
+        return conjuncts.stream()
+                .map(conjunct -> Expressions.substitute(conjunct, meanings))
+                .toList();
     }
 
     private static List<Expression> concat(List<Expression> first, List<Expression> second) {

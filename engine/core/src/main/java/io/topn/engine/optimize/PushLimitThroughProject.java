@@ -20,7 +20,9 @@ final class PushLimitThroughProject implements Rule {
         if (!ties.stream().allMatch(tie -> project.input().outputs().contains(tie.value()))) {
             return Optional.empty();
         }
-        List<SortKey> keys = ties.stream().map(tie -> new SortKey((Variable) tie.value(), tie.order())).toList();
+        List<SortKey> keys = ties.stream()
+                .map(tie -> new SortKey((Variable) tie.value(), tie.order()))
+                .toList();
         return Optional.of(project.withInput(new Limit(project.input(), limit.page(), keys)));
     }
 }

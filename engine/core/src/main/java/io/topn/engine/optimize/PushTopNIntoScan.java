@@ -12,10 +12,17 @@ import java.util.Optional;
 final class PushTopNIntoScan implements Rule {
     @Override
     public Optional<Plan> apply(Plan plan) {
-        if (plan instanceof TopN top && top.input() instanceof Scan scan && !top.terms().isEmpty()) {
+        if (plan instanceof TopN top
+                && top.input() instanceof Scan scan
+                && !top.terms().isEmpty()) {
             List<Term> terms = Ordering.telling(top.terms(), scan.columns().keySet());
-            int written = Ordering.telling(top.terms().subList(0, top.written()), scan.columns().keySet()).size();
-            return terms.isEmpty() ? Optional.empty() : Optional.of(new OrderedScan(scan, terms, written, top.page(), top.stops()));
+            int written = Ordering.telling(
+                            top.terms().subList(0, top.written()),
+                            scan.columns().keySet())
+                    .size();
+            return terms.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new OrderedScan(scan, terms, written, top.page(), top.stops()));
         }
         return Optional.empty();
     }

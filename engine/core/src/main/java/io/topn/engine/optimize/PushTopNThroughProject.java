@@ -13,7 +13,9 @@ final class PushTopNThroughProject implements Rule {
     @Override
     public Optional<Plan> apply(Plan plan) {
         if (plan instanceof TopN top && top.input() instanceof Project project) {
-            return Inlining.below(top.terms(), project).map(terms -> project.withInput(top.withInput(project.input()).withTerms(terms)));
+            return Inlining.below(top.terms(), project)
+                    .map(terms ->
+                            project.withInput(top.withInput(project.input()).withTerms(terms)));
         }
         return Optional.empty();
     }

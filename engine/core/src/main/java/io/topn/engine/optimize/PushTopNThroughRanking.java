@@ -13,17 +13,24 @@ import java.util.Optional;
 record PushTopNThroughRanking(Pages pages) implements Rule {
     @Override
     public Optional<Plan> apply(Plan plan) {
-        if (!(plan instanceof TopN top && top.isOpenPage() && top.input() instanceof Window window) || !window.partition().isEmpty() || !Rankings.onlyRanks(window)) {
+        if (!(plan instanceof TopN top && top.isOpenPage() && top.input() instanceof Window window)
+                || !window.partition().isEmpty()
+                || !Rankings.onlyRanks(window)) {
             return Optional.empty();
         }
         List<Term> ranked = Term.of(window.order());
         Term first = top.terms().get(0);
         int shared = 0;
-        while (shared < Math.min(ranked.size(), top.terms().size()) && ranked.get(shared).equals(top.terms().get(shared))) {
+        while (shared < Math.min(ranked.size(), top.terms().size())
+                && ranked.get(shared).equals(top.terms().get(shared))) {
             shared++;
         }
-        boolean byRank = !first.order().descending() && Rankings.functionOf(window, first.value()).isPresent();
+        boolean byRank = !first.order().descending()
+                && Rankings.functionOf(window, first.value()).isPresent();
         List<Term> common = byRank ? ranked : ranked.subList(0, shared);
-        return common.isEmpty() ? Optional.empty() : Optional.of(top.settledOver(window.withInput(pages.firstWithTies(window.input(), common, top.page()))));
+        return common.isEmpty()
+                ? Optional.empty()
+                : Optional.of(
+                        top.settledOver(window.withInput(pages.firstWithTies(window.input(), common, top.page()))));
     }
 }

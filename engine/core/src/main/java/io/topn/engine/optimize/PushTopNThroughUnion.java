@@ -20,12 +20,18 @@ import java.util.Optional;
 record PushTopNThroughUnion(Variables variables, Ties ties) implements Rule {
     @Override
     public Optional<Plan> apply(Plan plan) {
-        if (!(plan instanceof TopN top && top.input() instanceof Union union) || top.page().count() == null || !union.order().isEmpty()) {
+        if (!(plan instanceof TopN top && top.input() instanceof Union union)
+                || top.page().count() == null
+                || !union.order().isEmpty()) {
             return Optional.empty();
         }
         Keyed merged = Keyed.of(union, top.terms(), variables);
-        List<Project.Assignment> columns = merged.plan() instanceof Project project ? project.assignments() : union.outputs().stream().map(Project.Assignment::keep).toList();
-        List<Plan> branches = union.inputs().stream().map(branch -> sorted(branch, union, columns, merged, top)).toList();
+        List<Project.Assignment> columns = merged.plan() instanceof Project project
+                ? project.assignments()
+                : union.outputs().stream().map(Project.Assignment::keep).toList();
+        List<Plan> branches = union.inputs().stream()
+                .map(branch -> sorted(branch, union, columns, merged, top))
+                .toList();
         Union merge = new Union(branches, merged.plan().outputs(), merged.keys());
         return Optional.of(top.stops() ? new Limit(merge, top.page()) : merge);
     }
@@ -33,9 +39,17 @@ record PushTopNThroughUnion(Variables variables, Ties ties) implements Rule {
     private Plan sorted(Plan branch, Union union, List<Project.Assignment> columns, Keyed merged, TopN top) {
         Map<Variable, Variable> meanings = union.meaningsIn(branch);
         Map<Variable, Variable> own = new HashMap<>();
-        Project keyed = new Project(branch, columns.stream().map(column -> new Project.Assignment(
-                own.computeIfAbsent(column.target(), target -> variables.create(target.name(), target.type())), Expressions.substitute(column.value(), meanings))).toList());
+        Project keyed = new Project(
+                branch,
+                columns.stream()
+                        .map(column -> new Project.Assignment(
+                                own.computeIfAbsent(
+                                        column.target(), target -> variables.create(target.name(), target.type())),
+                                Expressions.substitute(column.value(), meanings)))
+                        .toList());
         List<Term> terms = Term.substitute(Term.of(merged.keys()), own);
-        return Project.select(ties.complete(new TopN(keyed, terms, terms.size(), top.page().withOffsetKept(), top.stops(), false)), keyed.outputs());
+        return Project.select(
+                ties.complete(new TopN(keyed, terms, terms.size(), top.page().withOffsetKept(), top.stops(), false)),
+                keyed.outputs());
     }
 }

@@ -9,6 +9,8 @@ import java.util.Optional;
 record RaiseSort(Ties ties) implements Rule {
     @Override
     public Optional<Plan> apply(Plan plan) {
-        return plan instanceof Sort sort ? Optional.of(ties.complete(new TopN(sort.input(), Term.of(sort.keys()), sort.page()))) : Optional.empty();
+        return plan instanceof Sort sort
+                ? Optional.of(ties.complete(new TopN(sort.input(), Term.of(sort.keys()), sort.page())))
+                : Optional.empty();
     }
 }

@@ -30,33 +30,54 @@ record ReadInOrderThroughJoin(LookUpKeys lookups, Estimates estimates) implement
     @Override
     public Optional<Plan> apply(Plan plan) {
         if (plan instanceof TopN top && top.isOpenPage() && dropsRows(top.input()) && !Plans.isVolatile(top)) {
-            return inOrder(top.input(), top).map(ordered ->
-                    new Attempt(Project.select(new Limit(ordered, top.page()), top.outputs()), top.settledOver(top.input()), top.page(), "read in order until the page is full"));
+            return inOrder(top.input(), top)
+                    .map(ordered -> new Attempt(
+                            Project.select(new Limit(ordered, top.page()), top.outputs()),
+                            top.settledOver(top.input()),
+                            top.page(),
+                            "read in order until the page is full"));
         }
         // WITH TIES pulls rows until it is done, so its limit is part of the attempt.
-        if (plan instanceof Limit limit && limit.input() instanceof TopN top && !top.stops() && !top.settled() && top.page().count() != null
-                && !limit.ties().isEmpty() && isJoined(top.input()) && !Plans.isVolatile(top)) {
-            return inOrder(top.input(), top).map(ordered ->
-                    new Attempt(Project.select(limit.withInput(ordered), limit.outputs()), limit.withInput(top.settledOver(top.input())), top.page(), "read in order until the page is full"));
+        if (plan instanceof Limit limit
+                && limit.input() instanceof TopN top
+                && !top.stops()
+                && !top.settled()
+                && top.page().count() != null
+                && !limit.ties().isEmpty()
+                && isJoined(top.input())
+                && !Plans.isVolatile(top)) {
+            return inOrder(top.input(), top)
+                    .map(ordered -> new Attempt(
+                            Project.select(limit.withInput(ordered), limit.outputs()),
+                            limit.withInput(top.settledOver(top.input())),
+                            top.page(),
+                            "read in order until the page is full"));
         }
         return Optional.empty();
     }
 
     private static boolean dropsRows(Plan plan) {
-        return plan instanceof Filter || (plan instanceof Join join && join.kind() != Join.Kind.LEFT) || (plan instanceof Apply apply && apply.use().equals(new Apply.Lateral(false)));
+        return plan instanceof Filter
+                || (plan instanceof Join join && join.kind() != Join.Kind.LEFT)
+                || (plan instanceof Apply apply && apply.use().equals(new Apply.Lateral(false)));
     }
 
     private static boolean isJoined(Plan plan) {
-        return plan instanceof Project project ? isJoined(project.input()) : plan instanceof Filter || plan instanceof Join || plan instanceof Apply;
+        return plan instanceof Project project
+                ? isJoined(project.input())
+                : plan instanceof Filter || plan instanceof Join || plan instanceof Apply;
     }
 
     /** The plan with its rows in the TopN's order, if they all stem from one table that can be read so. */
     private Optional<Plan> inOrder(Plan plan, TopN top) {
         if (plan instanceof Scan scan) {
-            return Optional.of(new Attempt.Ration(top.withInput(scan).withPage(top.page().withOffsetKept(), false), scan.table(), ONE_IN));
+            return Optional.of(new Attempt.Ration(
+                    top.withInput(scan).withPage(top.page().withOffsetKept(), false), scan.table(), ONE_IN));
         }
         if (plan instanceof Project project) {
-            return Inlining.below(top.terms(), project).flatMap(terms -> inOrder(project.input(), top.withTerms(terms))).map(project::withInput);
+            return Inlining.below(top.terms(), project)
+                    .flatMap(terms -> inOrder(project.input(), top.withTerms(terms)))
+                    .map(project::withInput);
         }
         if (plan instanceof Filter filter) {
             return inOrder(filter.input(), top).map(filter::withInput);
@@ -66,7 +87,8 @@ record ReadInOrderThroughJoin(LookUpKeys lookups, Estimates estimates) implement
         }
         if (plan instanceof Join written && written.kind() != Join.Kind.FULL) {
             boolean swap = written.kind() == Join.Kind.INNER && !readsNothingAdded(top, written, written.left());
-            Join join = swap ? new Join(Join.Kind.INNER, written.right(), written.left(), written.conditions()) : written;
+            Join join =
+                    swap ? new Join(Join.Kind.INNER, written.right(), written.left(), written.conditions()) : written;
             if (readsNothingAdded(top, join, join.left()) && !isCheaperFromTheRight(join)) {
                 return inOrder(join.left(), top).map(left -> lookups.lookUp(join.withLeft(left)));
             }
@@ -82,11 +104,14 @@ record ReadInOrderThroughJoin(LookUpKeys lookups, Estimates estimates) implement
 
     /** Whether so few rows match that looking them all up beats passing over the ones that do not. */
     private boolean isCheaperFromTheRight(Join join) {
-        Set<Variable> leftKeys = Equality.rightColumns(new Join(join.kind(), join.right(), join.left(), join.conditions()));
-        if ((join.kind() != Join.Kind.INNER && join.kind() != Join.Kind.SEMI) || !Origin.canSeek(join.left(), leftKeys)) {
+        Set<Variable> leftKeys =
+                Equality.rightColumns(new Join(join.kind(), join.right(), join.left(), join.conditions()));
+        if ((join.kind() != Join.Kind.INNER && join.kind() != Join.Kind.SEMI)
+                || !Origin.canSeek(join.left(), leftKeys)) {
             return false;
         }
         double matches = estimates.rows(join);
-        return matches * matches < Estimates.TYPICAL_PAGE * estimates.rows(join.left()) && estimates.rows(join.right()) * ONE_IN < estimates.rows(join.left());
+        return matches * matches < Estimates.TYPICAL_PAGE * estimates.rows(join.left())
+                && estimates.rows(join.right()) * ONE_IN < estimates.rows(join.left());
     }
 }

@@ -63,15 +63,24 @@ record ReorderJoins(Estimates estimates) {
     }
 
     /** What is volatile or can fail waits for the last join, unless it is an equality to join by. */
-    private static List<Expression> ready(List<Expression> conditions, Set<Variable> pending, Sized added, boolean last) {
-        return conditions.stream().filter(condition -> {
-            Set<Variable> read = Expressions.variables(condition);
-            if (last || read.stream().anyMatch(variable -> pending.contains(variable) && !added.columns().contains(variable))) {
-                return last;
-            }
-            read.removeAll(added.columns());
-            return !Expressions.isVolatile(condition) && (!Expressions.canFail(condition) || Equality.of(condition, read, added.columns()).isPresent());
-        }).toList();
+    private static List<Expression> ready(
+            List<Expression> conditions, Set<Variable> pending, Sized added, boolean last) {
+        return conditions.stream()
+                .filter(condition -> {
+                    Set<Variable> read = Expressions.variables(condition);
+                    if (last
+                            || read.stream()
+                                    .anyMatch(variable -> pending.contains(variable)
+                                            && !added.columns().contains(variable))) {
+                        return last;
+                    }
+                    read.removeAll(added.columns());
+                    return !Expressions.isVolatile(condition)
+                            && (!Expressions.canFail(condition)
+                                    || Equality.of(condition, read, added.columns())
+                                            .isPresent());
+                })
+                .toList();
     }
 
     private Sized join(Sized a, Sized b, List<Expression> conditions) {
@@ -82,7 +91,9 @@ record ReorderJoins(Estimates estimates) {
     }
 
     private static double cost(Sized joined) {
-        return ((Join) joined.plan()).conditions().isEmpty() ? Double.MAX_VALUE / 2 : Math.min(joined.rows(), Double.MAX_VALUE / 4);
+        return ((Join) joined.plan()).conditions().isEmpty()
+                ? Double.MAX_VALUE / 2
+                : Math.min(joined.rows(), Double.MAX_VALUE / 4);
     }
 
     /** Plans are costly to compare. */

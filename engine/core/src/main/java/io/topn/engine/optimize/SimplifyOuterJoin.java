@@ -28,22 +28,31 @@ final class SimplifyOuterJoin implements Rule {
         }
         if (plan instanceof Filter filter && filter.input() instanceof Join join && join.kind() == Join.Kind.LEFT) {
             Set<Variable> right = new HashSet<>(join.right().outputs());
-            if (Expressions.conjuncts(filter.predicate()).stream().anyMatch(conjunct -> rejectsNulls(conjunct, right))) {
-                return Optional.of(filter.withInput(new Join(Join.Kind.INNER, join.left(), join.right(), join.conditions())));
+            if (Expressions.conjuncts(filter.predicate()).stream()
+                    .anyMatch(conjunct -> rejectsNulls(conjunct, right))) {
+                return Optional.of(
+                        filter.withInput(new Join(Join.Kind.INNER, join.left(), join.right(), join.conditions())));
             }
         }
         return Optional.empty();
     }
 
     private static boolean rejectsNulls(Expression conjunct, Set<Variable> nulls) {
-        return isNullWith(conjunct instanceof Not not && not.operand() instanceof IsNull isNull ? isNull.operand() : conjunct, nulls);
+        return isNullWith(
+                conjunct instanceof Not not && not.operand() instanceof IsNull isNull ? isNull.operand() : conjunct,
+                nulls);
     }
 
     private static boolean isNullWith(Expression value, Set<Variable> nulls) {
         if (value instanceof In in) {
             return isNullWith(in.value(), nulls);
         }
-        boolean strict = value instanceof Comparison || value instanceof Cast || value instanceof Not || (value instanceof Call call && call.function().strict());
-        return strict ? value.children().stream().anyMatch(child -> isNullWith(child, nulls)) : value instanceof Variable variable && nulls.contains(variable);
+        boolean strict = value instanceof Comparison
+                || value instanceof Cast
+                || value instanceof Not
+                || (value instanceof Call call && call.function().strict());
+        return strict
+                ? value.children().stream().anyMatch(child -> isNullWith(child, nulls))
+                : value instanceof Variable variable && nulls.contains(variable);
     }
 }

@@ -24,7 +24,8 @@ final class StackLimits implements Rule {
         if (!(plan instanceof TopN top) || !Ordering.isSortedBy(top.input(), top.terms())) {
             return plan instanceof Limit limit && limit.ties().isEmpty() ? shrink(limit) : Optional.empty();
         }
-        return Optional.of(top.stops() && !top.page().equals(Page.ALL) ? new Limit(top.input(), top.page()) : top.input());
+        return Optional.of(
+                top.stops() && !top.page().equals(Page.ALL) ? new Limit(top.input(), top.page()) : top.input());
     }
 
     private static Optional<Plan> shrink(Limit limit) {
@@ -32,14 +33,22 @@ final class StackLimits implements Rule {
         if (!(limit.input() instanceof TopN inner && inner.stops()) || outer.count() == null || !outer.isRepeatable()) {
             return Optional.empty();
         }
-        Expression needed = outer.offset() == null ? outer.count()
-                : ExpressionBuilder.call("+", List.of(least(outer.count(), HUGE), least(ExpressionBuilder.coalesce(List.of(outer.offset(), Constant.of(0))), HUGE)));
+        Expression needed = outer.offset() == null
+                ? outer.count()
+                : ExpressionBuilder.call(
+                        "+",
+                        List.of(
+                                least(outer.count(), HUGE),
+                                least(ExpressionBuilder.coalesce(List.of(outer.offset(), Constant.of(0))), HUGE)));
         Expression count = inner.page().count();
         if (count != null && Expressions.anyMatch(count, needed::equals)) {
             return Optional.empty();
         }
         Expression lesser = count == null ? needed : least(count, needed);
-        return lesser.equals(count) ? Optional.empty() : Optional.of(limit.withInput(inner.withPage(new Page(lesser, inner.page().offset(), inner.page().keepsOffset()), true)));
+        return lesser.equals(count)
+                ? Optional.empty()
+                : Optional.of(limit.withInput(inner.withPage(
+                        new Page(lesser, inner.page().offset(), inner.page().keepsOffset()), true)));
     }
 
     /** It ignores a NULL, which as a limit is no limit. */

@@ -35,44 +35,67 @@ final class SubqueryToJoin implements Rule {
 
     @Override
     public Optional<Plan> apply(Plan plan) {
-        if (!(plan instanceof Filter filter && filter.input() instanceof Apply apply) || apply.guard() != null || Plans.isVolatile(apply.subquery())) {
+        if (!(plan instanceof Filter filter && filter.input() instanceof Apply apply)
+                || apply.guard() != null
+                || Plans.isVolatile(apply.subquery())) {
             return Optional.empty();
         }
-        Variable result = apply.use() instanceof Apply.Exists exists ? exists.result() : apply.use() instanceof Apply.Any any ? any.result() : null;
+        Variable result = apply.use() instanceof Apply.Exists exists
+                ? exists.result()
+                : apply.use() instanceof Apply.Any any ? any.result() : null;
         List<Expression> conjuncts = new ArrayList<>(Expressions.conjuncts(filter.predicate()));
         boolean wanted = conjuncts.remove(result);
         if (result == null || !(wanted || (conjuncts.remove(new Not(result)) && neverUnknown(apply)))) {
             return Optional.empty();
         }
         Set<Variable> outer = new HashSet<>(apply.input().outputs());
-        Lifted lifted = lift(apply.subquery(), apply.use() instanceof Apply.Any any ? Expressions.conjuncts(any.test()) : List.of(), outer);
-        Join join = new Join(wanted ? Join.Kind.SEMI : Join.Kind.ANTI, apply.input(), lifted.plan(), lifted.conditions());
+        Lifted lifted = lift(
+                apply.subquery(),
+                apply.use() instanceof Apply.Any any ? Expressions.conjuncts(any.test()) : List.of(),
+                outer);
+        Join join =
+                new Join(wanted ? Join.Kind.SEMI : Join.Kind.ANTI, apply.input(), lifted.plan(), lifted.conditions());
         if (Equality.of(join).isEmpty() || !Collections.disjoint(Plans.freeVariables(lifted.plan()), outer)) {
             return Optional.empty();
         }
-        return Optional.of(Filter.of(Project.append(join, List.of(new Project.Assignment(result, Constant.of(wanted)))), conjuncts));
+        return Optional.of(Filter.of(
+                Project.append(join, List.of(new Project.Assignment(result, Constant.of(wanted)))), conjuncts));
     }
 
     private static boolean neverUnknown(Apply apply) {
-        return !(apply.use() instanceof Apply.Any any) || (any.test() instanceof Comparison test
-                && test.children().stream().allMatch(side -> Origin.of(apply.input(), side).or(() -> Origin.of(apply.subquery(), side)).filter(Origin::isNotNull).isPresent())
-                && !Plans.anyMatch(apply, Union.class::isInstance));
+        return !(apply.use() instanceof Apply.Any any)
+                || (any.test() instanceof Comparison test
+                        && test.children().stream()
+                                .allMatch(side -> Origin.of(apply.input(), side)
+                                        .or(() -> Origin.of(apply.subquery(), side))
+                                        .filter(Origin::isNotNull)
+                                        .isPresent())
+                        && !Plans.anyMatch(apply, Union.class::isInstance));
     }
 
     private static Lifted lift(Plan plan, List<Expression> conditions, Set<Variable> outer) {
         if (plan instanceof Project project) {
             Map<Variable, Expression> meanings = project.meanings();
-            List<Expression> below = conditions.stream().flatMap(condition -> Inlining.below(condition, meanings).stream()).toList();
-            return below.size() == conditions.size() ? lift(project.input(), below, outer) : new Lifted(plan, conditions);
+            List<Expression> below = conditions.stream()
+                    .flatMap(condition -> Inlining.below(condition, meanings).stream())
+                    .toList();
+            return below.size() == conditions.size()
+                    ? lift(project.input(), below, outer)
+                    : new Lifted(plan, conditions);
         }
         if (plan instanceof Filter filter) {
             Map<Boolean, List<Expression>> correlated = Expressions.conjuncts(filter.predicate()).stream()
-                    .collect(Collectors.partitioningBy(conjunct -> !Collections.disjoint(Expressions.variables(conjunct), outer)));
+                    .collect(Collectors.partitioningBy(
+                            conjunct -> !Collections.disjoint(Expressions.variables(conjunct), outer)));
             List<Expression> own = correlated.getOrDefault(false, List.of());
             // One that can fail may rely on the correlation to see only some rows.
-            boolean liftAll = !correlated.getOrDefault(true, List.of()).isEmpty() && own.stream().anyMatch(Expressions::canFail);
-            List<Expression> lifted = liftAll ? Expressions.conjuncts(filter.predicate()) : correlated.getOrDefault(true, List.of());
-            return new Lifted(Filter.of(filter.input(), liftAll ? List.of() : own), Stream.concat(lifted.stream(), conditions.stream()).toList());
+            boolean liftAll = !correlated.getOrDefault(true, List.of()).isEmpty()
+                    && own.stream().anyMatch(Expressions::canFail);
+            List<Expression> lifted =
+                    liftAll ? Expressions.conjuncts(filter.predicate()) : correlated.getOrDefault(true, List.of());
+            return new Lifted(
+                    Filter.of(filter.input(), liftAll ? List.of() : own),
+                    Stream.concat(lifted.stream(), conditions.stream()).toList());
         }
         return new Lifted(plan, conditions);
     }

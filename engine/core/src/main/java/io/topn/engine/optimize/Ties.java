@@ -39,7 +39,9 @@ record Ties(Variables variables) {
         }
         boolean descending = top.terms().get(top.terms().size() - 1).order().descending();
         Exposed exposed = expose(top.input(), Term.values(top.terms()), descending);
-        return top.withInput(exposed.plan()).withTerms(Stream.concat(top.terms().stream(), exposed.ties().stream()).toList());
+        return top.withInput(exposed.plan())
+                .withTerms(Stream.concat(top.terms().stream(), exposed.ties().stream())
+                        .toList());
     }
 
     private Exposed expose(Plan plan, List<Expression> sortedBy, boolean descending) {
@@ -48,12 +50,23 @@ record Ties(Variables variables) {
         }
         if (plan instanceof Aggregate aggregate) {
             SortOrder order = descending ? SortOrder.DESC : SortOrder.ASC;
-            return new Exposed(plan, aggregate.keys().stream().filter(key -> !sortedBy.contains(key)).map(key -> new Term(key, order)).toList());
+            return new Exposed(
+                    plan,
+                    aggregate.keys().stream()
+                            .filter(key -> !sortedBy.contains(key))
+                            .map(key -> new Term(key, order))
+                            .toList());
         }
         if (plan instanceof Project project) {
             Map<Variable, Expression> definitions = project.meanings();
-            Exposed below = expose(project.input(), sortedBy.stream().map(value -> Expressions.substitute(value, definitions)).toList(), descending);
-            return new Exposed(project.passing(below.plan(), Expressions.variables(Term.values(below.ties()))), below.ties());
+            Exposed below = expose(
+                    project.input(),
+                    sortedBy.stream()
+                            .map(value -> Expressions.substitute(value, definitions))
+                            .toList(),
+                    descending);
+            return new Exposed(
+                    project.passing(below.plan(), Expressions.variables(Term.values(below.ties()))), below.ties());
         }
         int side = sideOf(plan, sortedBy.get(0));
         if (side < 0) {
@@ -79,7 +92,11 @@ record Ties(Variables variables) {
     private Exposed exposeColumns(Scan scan, List<Expression> sortedBy, boolean descending) {
         Table table = scan.table();
         Set<Integer> sorted = new HashSet<>();
-        sortedBy.stream().filter(Variable.class::isInstance).map(scan.columns()::get).filter(Objects::nonNull).forEach(column -> sorted.add(column.id()));
+        sortedBy.stream()
+                .filter(Variable.class::isInstance)
+                .map(scan.columns()::get)
+                .filter(Objects::nonNull)
+                .forEach(column -> sorted.add(column.id()));
         Scan exposed = scan;
         List<Term> ties = new ArrayList<>();
         for (StoredOrder.Term tie : StoredOrder.tieTerms(table.terms(table.sortKey()), descending)) {
@@ -93,6 +110,8 @@ record Ties(Variables variables) {
     }
 
     private static boolean identifiesRows(Table table, Set<Integer> columns) {
-        return table.uniqueKeys().stream().anyMatch(key -> key.columns().stream().allMatch(id -> columns.contains(id) && table.column(id).notNull()));
+        return table.uniqueKeys().stream()
+                .anyMatch(key -> key.columns().stream()
+                        .allMatch(id -> columns.contains(id) && table.column(id).notNull()));
     }
 }

@@ -17,7 +17,8 @@ import java.util.stream.Stream;
  * @param stops false if the page is only a hint, and all rows are due for as long as they are pulled
  * @param settled whether a rule has already limited the input for it, so that no other need try
  */
-record TopN(Plan input, List<Term> terms, int written, Page page, boolean stops, boolean settled) implements Plan.Unary, Ordering.Declared {
+record TopN(Plan input, List<Term> terms, int written, Page page, boolean stops, boolean settled)
+        implements Plan.Unary, Ordering.Declared {
     TopN(Plan input, List<Term> terms, Page page) {
         this(input, terms, terms.size(), page, true, false);
     }
@@ -26,8 +27,6 @@ record TopN(Plan input, List<Term> terms, int written, Page page, boolean stops,
     boolean isOpenPage() {
         return stops && page.count() != null && !settled;
     }
-
-    
 
     TopN withTerms(List<Term> changed) {
         return new TopN(input, changed, Math.min(written, changed.size()), page, stops, settled);
@@ -48,7 +47,8 @@ record TopN(Plan input, List<Term> terms, int written, Page page, boolean stops,
 
     @Override
     public List<Expression> expressions() {
-        return Stream.concat(Term.values(terms).stream(), page.expressions().stream()).toList();
+        return Stream.concat(Term.values(terms).stream(), page.expressions().stream())
+                .toList();
     }
 
     @Override

@@ -15,9 +15,20 @@ public record Aggregate(Plan input, List<Variable> keys, List<Measure> measures)
      *
      * @param filter a boolean column: only rows where it is true are aggregated
      */
-    public record Measure(Variable result, AggregateFunction function, List<Variable> arguments, boolean distinct, @Nullable Variable filter, List<SortKey> order) {
+    public record Measure(
+            Variable result,
+            AggregateFunction function,
+            List<Variable> arguments,
+            boolean distinct,
+            @Nullable Variable filter,
+            List<SortKey> order) {
         public List<Variable> reads() {
-            return Stream.of(arguments.stream(), Stream.ofNullable(filter), order.stream().map(SortKey::variable)).flatMap(Function.identity()).toList();
+            return Stream.of(
+                            arguments.stream(),
+                            Stream.ofNullable(filter),
+                            order.stream().map(SortKey::variable))
+                    .flatMap(Function.identity())
+                    .toList();
         }
     }
 
@@ -33,6 +44,7 @@ public record Aggregate(Plan input, List<Variable> keys, List<Measure> measures)
 
     @Override
     public List<Expression> expressions() {
-        return Stream.<Expression>concat(keys.stream(), measures.stream().flatMap(measure -> measure.reads().stream())).toList();
+        return Stream.<Expression>concat(keys.stream(), measures.stream().flatMap(measure -> measure.reads().stream()))
+                .toList();
     }
 }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * @param guard if present, the subquery runs only for rows where this is true, as in a branch of CASE; the other rows
  *     get NULLs
  */
-public record Apply(Plan input, Plan subquery, Use use, @Nullable Expression guard) implements Plan {
+public record Apply(
+        Plan input, Plan subquery, Use use, @Nullable Expression guard) implements Plan {
     /** What becomes of the subquery's rows. */
     public sealed interface Use {}
 
@@ -30,7 +31,9 @@ public record Apply(Plan input, Plan subquery, Use use, @Nullable Expression gua
 
     @Override
     public List<Variable> outputs() {
-        List<Variable> added = use instanceof Exists exists ? List.of(exists.result()) : use instanceof Any any ? List.of(any.result()) : subquery.outputs();
+        List<Variable> added = use instanceof Exists exists
+                ? List.of(exists.result())
+                : use instanceof Any any ? List.of(any.result()) : subquery.outputs();
         return Variables.concat(input.outputs(), added);
     }
 
@@ -46,6 +49,7 @@ public record Apply(Plan input, Plan subquery, Use use, @Nullable Expression gua
 
     @Override
     public List<Expression> expressions() {
-        return Stream.concat(Stream.ofNullable(guard), use instanceof Any any ? Stream.of(any.test()) : Stream.empty()).toList();
+        return Stream.concat(Stream.ofNullable(guard), use instanceof Any any ? Stream.of(any.test()) : Stream.empty())
+                .toList();
     }
 }

@@ -6,7 +6,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Drops rows that cannot rank among the first {@code count} of their group. It may keep others too, and keeps no order. */
-public record BestOfGroups(Plan input, List<Variable> groups, List<SortKey> order, Expression count, boolean dense) implements Plan.Unary {
+public record BestOfGroups(Plan input, List<Variable> groups, List<SortKey> order, Expression count, boolean dense)
+        implements Plan.Unary {
     @Override
     public Plan withInput(Plan input) {
         return new BestOfGroups(input, groups, order, count, dense);
@@ -14,6 +15,8 @@ public record BestOfGroups(Plan input, List<Variable> groups, List<SortKey> orde
 
     @Override
     public List<Expression> expressions() {
-        return Stream.of(groups, SortKey.variables(order), List.of(count)).<Expression>flatMap(List::stream).toList();
+        return Stream.of(groups, SortKey.variables(order), List.of(count))
+                .<Expression>flatMap(List::stream)
+                .toList();
     }
 }

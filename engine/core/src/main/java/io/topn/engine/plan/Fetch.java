@@ -12,7 +12,8 @@ import java.util.Map;
  *
  * @param position NULL where an outer join found no row, which makes the columns NULL too
  */
-public record Fetch(Plan input, Table table, Variable position, Map<Variable, StoredColumn> columns) implements Plan.Unary {
+public record Fetch(Plan input, Table table, Variable position, Map<Variable, StoredColumn> columns)
+        implements Plan.Unary {
     @Override
     public List<Variable> outputs() {
         return Variables.concat(input.outputs(), List.copyOf(columns.keySet()));

@@ -14,6 +14,8 @@ public record FirstGroups(Plan input, SortKey key, List<Variable> groups, Page p
 
     @Override
     public List<Expression> expressions() {
-        return Stream.of(List.of(key.variable()), groups, page.expressions()).<Expression>flatMap(List::stream).toList();
+        return Stream.of(List.of(key.variable()), groups, page.expressions())
+                .<Expression>flatMap(List::stream)
+                .toList();
     }
 }

@@ -3,8 +3,6 @@ package io.topn.engine.plan;
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Expressions;
 import io.topn.engine.expression.Variable;
-import io.topn.engine.plan.Project;
-import io.topn.engine.plan.Term;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -25,7 +23,9 @@ public final class Inlining {
 
     public static Optional<List<Term>> below(List<Term> terms, Project project) {
         Map<Variable, Expression> meanings = project.meanings();
-        return terms.stream().allMatch(term -> below(term.value(), meanings).isPresent()) ? Optional.of(Term.substitute(terms, meanings)) : Optional.empty();
+        return terms.stream().allMatch(term -> below(term.value(), meanings).isPresent())
+                ? Optional.of(Term.substitute(terms, meanings))
+                : Optional.empty();
     }
 
     private static int size(Expression expression) {

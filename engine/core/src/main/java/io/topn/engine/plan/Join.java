@@ -23,7 +23,9 @@ public record Join(Kind kind, Plan left, Plan right, List<Expression> conditions
 
     @Override
     public List<Variable> outputs() {
-        return kind == Kind.SEMI || kind == Kind.ANTI ? left.outputs() : Variables.concat(left.outputs(), right.outputs());
+        return kind == Kind.SEMI || kind == Kind.ANTI
+                ? left.outputs()
+                : Variables.concat(left.outputs(), right.outputs());
     }
 
     @Override

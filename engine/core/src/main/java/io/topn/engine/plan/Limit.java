@@ -21,6 +21,7 @@ public record Limit(Plan input, Page page, List<SortKey> ties) implements Plan.U
 
     @Override
     public List<Expression> expressions() {
-        return Stream.concat(SortKey.variables(ties).stream(), page.expressions().stream()).toList();
+        return Stream.concat(SortKey.variables(ties).stream(), page.expressions().stream())
+                .toList();
     }
 }

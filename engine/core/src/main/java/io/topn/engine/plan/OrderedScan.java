@@ -14,8 +14,8 @@ import java.util.stream.Stream;
  * @param stops whether it ends after the page. If not, the page only tells how many rows will probably be taken, as
  *     when a join above drops some: no row is skipped, and it goes on for as long as it is asked.
  */
-public record OrderedScan(Scan scan, List<Term> terms, int written, Page page, boolean stops) implements Plan, Ordering.Declared {
-    
+public record OrderedScan(Scan scan, List<Term> terms, int written, Page page, boolean stops)
+        implements Plan, Ordering.Declared {
 
     public OrderedScan withScan(Scan scan) {
         return new OrderedScan(scan, terms, written, page, stops);
@@ -28,7 +28,9 @@ public record OrderedScan(Scan scan, List<Term> terms, int written, Page page, b
 
     @Override
     public List<Expression> expressions() {
-        return Stream.of(scan.filter(), terms.stream().map(Term::value).toList(), page.expressions()).flatMap(List::stream).toList();
+        return Stream.of(scan.filter(), terms.stream().map(Term::value).toList(), page.expressions())
+                .flatMap(List::stream)
+                .toList();
     }
 
     @Override

@@ -21,7 +21,9 @@ public final class Ordering {
 
     public static boolean isSortedBy(Plan plan, List<Term> terms) {
         if (plan instanceof Project project) {
-            return Inlining.below(terms, project).filter(below -> isSortedBy(project.input(), below)).isPresent();
+            return Inlining.below(terms, project)
+                    .filter(below -> isSortedBy(project.input(), below))
+                    .isPresent();
         }
         List<Term> wanted = telling(terms, columnsOf(plan));
         if (wanted.isEmpty()) {
@@ -36,8 +38,13 @@ public final class Ordering {
         if (plan instanceof Attempt attempt) {
             return isSortedBy(attempt.fast(), terms) && isSortedBy(attempt.plain(), terms);
         }
-        boolean keepsOrder = plan instanceof Filter || plan instanceof Limit || plan instanceof Apply || plan instanceof LookupJoin
-                || plan instanceof Fetch || plan instanceof FirstGroups || plan instanceof Attempt.Ration;
+        boolean keepsOrder = plan instanceof Filter
+                || plan instanceof Limit
+                || plan instanceof Apply
+                || plan instanceof LookupJoin
+                || plan instanceof Fetch
+                || plan instanceof FirstGroups
+                || plan instanceof Attempt.Ration;
         if (!keepsOrder) {
             return false;
         }
@@ -51,7 +58,8 @@ public final class Ordering {
     public static void check(Plan plan) {
         for (Plan input : plan.inputs()) {
             if (!isSortedBy(input, required(plan, input))) {
-                throw new IllegalStateException("the input of " + plan.getClass().getSimpleName() + " is not sorted by " + required(plan, input));
+                throw new IllegalStateException("the input of "
+                        + plan.getClass().getSimpleName() + " is not sorted by " + required(plan, input));
             }
             check(input);
         }
@@ -60,7 +68,10 @@ public final class Ordering {
     /** Without the terms that order nothing: repeated ones, and those that read none of the columns. */
     public static List<Term> telling(List<Term> terms, Collection<Variable> columns) {
         Set<Expression> seen = new HashSet<>();
-        return terms.stream().filter(term -> !Collections.disjoint(Expressions.variables(term.value()), columns) && seen.add(term.value())).toList();
+        return terms.stream()
+                .filter(term ->
+                        !Collections.disjoint(Expressions.variables(term.value()), columns) && seen.add(term.value()))
+                .toList();
     }
 
     /** Whether one order starts with another, once both are restated far enough down that equal values look alike. */
@@ -71,14 +82,26 @@ public final class Ordering {
             return true;
         }
         if (plan instanceof Project project) {
-            return Inlining.below(given, project).flatMap(below -> Inlining.below(wanted, project).filter(start -> starts(below, start, project.input()))).isPresent();
+            return Inlining.below(given, project)
+                    .flatMap(below ->
+                            Inlining.below(wanted, project).filter(start -> starts(below, start, project.input())))
+                    .isPresent();
         }
         if (plan instanceof Union union) {
-            return union.inputs().stream().allMatch(branch -> starts(Term.substitute(given, union.meaningsIn(branch)), Term.substitute(wanted, union.meaningsIn(branch)), branch));
+            return union.inputs().stream()
+                    .allMatch(branch -> starts(
+                            Term.substitute(given, union.meaningsIn(branch)),
+                            Term.substitute(wanted, union.meaningsIn(branch)),
+                            branch));
         }
-        Set<Variable> read = Expressions.variables(Term.values(Stream.concat(given.stream(), wanted.stream()).toList()));
+        Set<Variable> read = Expressions.variables(
+                Term.values(Stream.concat(given.stream(), wanted.stream()).toList()));
         read.retainAll(plan.outputs());
-        return plan.inputs().stream().filter(input -> input.outputs().containsAll(read)).findFirst().filter(input -> starts(given, wanted, input)).isPresent();
+        return plan.inputs().stream()
+                .filter(input -> input.outputs().containsAll(read))
+                .findFirst()
+                .filter(input -> starts(given, wanted, input))
+                .isPresent();
     }
 
     private static Collection<Variable> columnsOf(Plan plan) {

@@ -25,7 +25,8 @@ public record Page(@Nullable Expression count, @Nullable Expression offset, bool
     }
 
     public List<Expression> expressions() {
-        return Stream.concat(Stream.ofNullable(count), Stream.ofNullable(offset)).toList();
+        return Stream.concat(Stream.ofNullable(count), Stream.ofNullable(offset))
+                .toList();
     }
 
     @Override

@@ -20,7 +20,9 @@ public final class Plans {
 
     /** Whether running it twice may give other rows, or has an effect. */
     public static boolean isVolatile(Plan plan) {
-        return anyMatch(plan, node -> node instanceof LockRows || node.expressions().stream().anyMatch(Expressions::isVolatile));
+        return anyMatch(
+                plan,
+                node -> node instanceof LockRows || node.expressions().stream().anyMatch(Expressions::isVolatile));
     }
 
     /** The variables that it takes from enclosing queries. */

@@ -18,12 +18,19 @@ public record Project(Plan input, List<Assignment> assignments) implements Plan.
 
     /** Exactly these columns of the input, in this order. */
     public static Plan select(Plan input, List<Variable> outputs) {
-        return input.outputs().equals(outputs) ? input : new Project(input, outputs.stream().map(Assignment::keep).toList());
+        return input.outputs().equals(outputs)
+                ? input
+                : new Project(input, outputs.stream().map(Assignment::keep).toList());
     }
 
     /** The columns of the input, then these. */
     public static Plan append(Plan input, List<Assignment> more) {
-        return more.isEmpty() ? input : new Project(input, Stream.concat(input.outputs().stream().map(Assignment::keep), more.stream()).toList());
+        return more.isEmpty()
+                ? input
+                : new Project(
+                        input,
+                        Stream.concat(input.outputs().stream().map(Assignment::keep), more.stream())
+                                .toList());
     }
 
     /** What each output stands for. */
@@ -51,11 +58,21 @@ public record Project(Plan input, List<Assignment> assignments) implements Plan.
     /** Over another input, of which it also passes these columns on. */
     public Project passing(Plan changed, Collection<Variable> columns) {
         List<Variable> outputs = outputs();
-        return new Project(changed, Stream.concat(assignments.stream(), columns.stream().filter(column -> !outputs.contains(column)).map(Assignment::keep)).toList());
+        return new Project(
+                changed,
+                Stream.concat(
+                                assignments.stream(),
+                                columns.stream()
+                                        .filter(column -> !outputs.contains(column))
+                                        .map(Assignment::keep))
+                        .toList());
     }
 
     @Override
     public Collection<Variable> definitions() {
-        return assignments.stream().filter(assignment -> !assignment.target().equals(assignment.value())).map(Assignment::target).toList();
+        return assignments.stream()
+                .filter(assignment -> !assignment.target().equals(assignment.value()))
+                .map(Assignment::target)
+                .toList();
     }
 }

@@ -16,7 +16,8 @@ import java.util.Objects;
  * @param columns every column that the outputs or the filter use
  * @param filter conjuncts, in the order written
  */
-public record Scan(Table table, Map<Variable, StoredColumn> columns, List<Variable> outputs, List<Expression> filter) implements Plan {
+public record Scan(Table table, Map<Variable, StoredColumn> columns, List<Variable> outputs, List<Expression> filter)
+        implements Plan {
     /** Outputs all of these columns, in the map's order. */
     public Scan(Table table, Map<Variable, StoredColumn> columns) {
         this(table, columns, List.copyOf(columns.keySet()), List.of());
@@ -42,7 +43,9 @@ public record Scan(Table table, Map<Variable, StoredColumn> columns, List<Variab
     public Scan alsoReturning(Variable variable, StoredColumn column) {
         Map<Variable, StoredColumn> more = new LinkedHashMap<>(columns);
         more.put(variable, column);
-        return outputs.contains(variable) ? this : new Scan(table, more, Variables.concat(outputs, List.of(variable)), filter);
+        return outputs.contains(variable)
+                ? this
+                : new Scan(table, more, Variables.concat(outputs, List.of(variable)), filter);
     }
 
     @Override

@@ -6,7 +6,10 @@ import java.util.List;
 
 /** INTERSECT or EXCEPT. Each side has one column for each output, by position and of the same type. */
 public record SetOperation(Kind kind, boolean all, Plan left, Plan right, List<Variable> outputs) implements Plan {
-    public enum Kind { INTERSECT, EXCEPT }
+    public enum Kind {
+        INTERSECT,
+        EXCEPT
+    }
 
     @Override
     public List<Plan> inputs() {

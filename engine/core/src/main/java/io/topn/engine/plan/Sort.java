@@ -25,7 +25,8 @@ public record Sort(Plan input, List<SortKey> keys, int written, Page page) imple
 
     @Override
     public List<Expression> expressions() {
-        return Stream.concat(SortKey.variables(keys).stream(), page.expressions().stream()).toList();
+        return Stream.concat(SortKey.variables(keys).stream(), page.expressions().stream())
+                .toList();
     }
 
     @Override

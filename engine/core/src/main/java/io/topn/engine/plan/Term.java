@@ -18,7 +18,9 @@ public record Term(Expression value, SortOrder order) {
     }
 
     public static List<Term> substitute(List<Term> terms, Map<Variable, ? extends Expression> replacements) {
-        return terms.stream().map(term -> new Term(Expressions.substitute(term.value, replacements), term.order)).toList();
+        return terms.stream()
+                .map(term -> new Term(Expressions.substitute(term.value, replacements), term.order))
+                .toList();
     }
 
     @Override

@@ -28,14 +28,23 @@ public final class Uniqueness {
             return columns.containsAll(aggregate.keys());
         }
         if (plan instanceof Project project) {
-            Set<Variable> sources = project.assignments().stream().filter(assignment -> columns.contains(assignment.target()))
-                    .map(Project.Assignment::value).filter(Variable.class::isInstance).map(Variable.class::cast).collect(Collectors.toSet());
+            Set<Variable> sources = project.assignments().stream()
+                    .filter(assignment -> columns.contains(assignment.target()))
+                    .map(Project.Assignment::value)
+                    .filter(Variable.class::isInstance)
+                    .map(Variable.class::cast)
+                    .collect(Collectors.toSet());
             return isUnique(project.input(), sources);
         }
-        boolean neverRepeatsRows = plan instanceof Filter || plan instanceof Sort || plan instanceof Limit || plan instanceof Window
+        boolean neverRepeatsRows = plan instanceof Filter
+                || plan instanceof Sort
+                || plan instanceof Limit
+                || plan instanceof Window
                 || (plan instanceof Apply apply && !(apply.use() instanceof Apply.Lateral))
                 || (plan instanceof Join join && (join.kind() == Join.Kind.SEMI || join.kind() == Join.Kind.ANTI));
-        return neverRepeatsRows ? isUnique(plan.inputs().get(0), columns) : plan instanceof Values values && values.rows().size() <= 1;
+        return neverRepeatsRows
+                ? isUnique(plan.inputs().get(0), columns)
+                : plan instanceof Values values && values.rows().size() <= 1;
     }
 
     /** The columns of a scan that its filter sets equal to one value. */
@@ -44,7 +53,10 @@ public final class Uniqueness {
         for (Expression conjunct : scan.filter()) {
             if (conjunct instanceof Comparison written && written.operator() == Comparison.Operator.EQ) {
                 for (Comparison equality : List.of(written, written.flipped())) {
-                    if (equality.left() instanceof Variable column && Collections.disjoint(Expressions.variables(equality.right()), scan.columns().keySet())) {
+                    if (equality.left() instanceof Variable column
+                            && Collections.disjoint(
+                                    Expressions.variables(equality.right()),
+                                    scan.columns().keySet())) {
                         fixed.add(column);
                     }
                 }
@@ -54,8 +66,11 @@ public final class Uniqueness {
     }
 
     private static boolean isUnique(Scan scan, Set<Variable> columns) {
-        Set<Integer> ids = Stream.concat(columns.stream(), fixedColumns(scan).stream()).filter(scan.columns()::containsKey)
-                .map(variable -> scan.column(variable).id()).collect(Collectors.toSet());
-        return ids.contains(StoredColumn.ROW_ID.id()) || scan.table().uniqueKeys().stream().anyMatch(key -> ids.containsAll(key.columns()));
+        Set<Integer> ids = Stream.concat(columns.stream(), fixedColumns(scan).stream())
+                .filter(scan.columns()::containsKey)
+                .map(variable -> scan.column(variable).id())
+                .collect(Collectors.toSet());
+        return ids.contains(StoredColumn.ROW_ID.id())
+                || scan.table().uniqueKeys().stream().anyMatch(key -> ids.containsAll(key.columns()));
     }
 }

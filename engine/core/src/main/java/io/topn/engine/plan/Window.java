@@ -9,7 +9,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Adds the results of window functions that share a partitioning and an order. DISTINCT ON is a row_number of 1. */
-public record Window(Plan input, List<Variable> partition, List<SortKey> order, List<Computation> computations) implements Plan.Unary {
+public record Window(Plan input, List<Variable> partition, List<SortKey> order, List<Computation> computations)
+        implements Plan.Unary {
     public sealed interface Computation {
         Variable result();
 
@@ -18,7 +19,8 @@ public record Window(Plan input, List<Variable> partition, List<SortKey> order, 
         List<Variable> reads();
     }
 
-    public record Analytic(Variable result, WindowFunction function, List<Variable> arguments, Frame frame) implements Computation {
+    public record Analytic(Variable result, WindowFunction function, List<Variable> arguments, Frame frame)
+            implements Computation {
         @Override
         public List<Variable> reads() {
             return Variables.concat(arguments, frame.reads());
@@ -38,18 +40,38 @@ public record Window(Plan input, List<Variable> partition, List<SortKey> order, 
     }
 
     public record Frame(Unit unit, Edge start, Edge end, Exclusion exclusion) {
-        public static final Frame DEFAULT = new Frame(Unit.RANGE, new Edge(Side.UNBOUNDED_PRECEDING, null), new Edge(Side.CURRENT_ROW, null), Exclusion.NO_OTHERS);
+        public static final Frame DEFAULT = new Frame(
+                Unit.RANGE,
+                new Edge(Side.UNBOUNDED_PRECEDING, null),
+                new Edge(Side.CURRENT_ROW, null),
+                Exclusion.NO_OTHERS);
 
         List<Variable> reads() {
-            return Stream.concat(Stream.ofNullable(start.value()), Stream.ofNullable(end.value())).toList();
+            return Stream.concat(Stream.ofNullable(start.value()), Stream.ofNullable(end.value()))
+                    .toList();
         }
     }
 
-    public enum Exclusion { NO_OTHERS, CURRENT_ROW, GROUP, TIES }
+    public enum Exclusion {
+        NO_OTHERS,
+        CURRENT_ROW,
+        GROUP,
+        TIES
+    }
 
-    public enum Unit { ROWS, RANGE, GROUPS }
+    public enum Unit {
+        ROWS,
+        RANGE,
+        GROUPS
+    }
 
-    public enum Side { UNBOUNDED_PRECEDING, PRECEDING, CURRENT_ROW, FOLLOWING, UNBOUNDED_FOLLOWING }
+    public enum Side {
+        UNBOUNDED_PRECEDING,
+        PRECEDING,
+        CURRENT_ROW,
+        FOLLOWING,
+        UNBOUNDED_FOLLOWING
+    }
 
     /**
      * One end of a frame.
@@ -61,7 +83,8 @@ public record Window(Plan input, List<Variable> partition, List<SortKey> order, 
 
     @Override
     public List<Variable> outputs() {
-        return Variables.concat(input.outputs(), computations.stream().map(Computation::result).toList());
+        return Variables.concat(
+                input.outputs(), computations.stream().map(Computation::result).toList());
     }
 
     @Override

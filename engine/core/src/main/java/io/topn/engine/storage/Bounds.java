@@ -83,7 +83,9 @@ public record Bounds(Vector lower, Vector upper, byte[] flags) {
     }
 
     private static int flagOf(Vector values, int row) {
-        return values.isNull(row) ? NULLS : values instanceof BytesVector bytes && bytes.length(row) == 0 ? EMPTY : VALUES;
+        return values.isNull(row)
+                ? NULLS
+                : values instanceof BytesVector bytes && bytes.length(row) == 0 ? EMPTY : VALUES;
     }
 
     private static long[] prefixes(Vector values) {
@@ -93,6 +95,9 @@ public record Bounds(Vector lower, Vector upper, byte[] flags) {
     }
 
     private static boolean isBelow(Vector values, long[] prefixes, int row, int other) {
-        return prefixes[row] < prefixes[other] || (values instanceof BytesVector && prefixes[row] == prefixes[other] && Order.compare(values, row, values, other) < 0);
+        return prefixes[row] < prefixes[other]
+                || (values instanceof BytesVector
+                        && prefixes[row] == prefixes[other]
+                        && Order.compare(values, row, values, other) < 0);
     }
 }

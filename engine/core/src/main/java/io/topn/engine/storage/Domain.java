@@ -49,7 +49,9 @@ public final class Domain {
 
     /** The values of a vector, in any order, less its NULLs. */
     public static Domain points(Vector values) {
-        int[] sorted = values.size() == 1 ? new int[1] : RowSorter.sort(new Batch(values.size(), values), List.of(SortOrder.ASC));
+        int[] sorted = values.size() == 1
+                ? new int[1]
+                : RowSorter.sort(new Batch(values.size(), values), List.of(SortOrder.ASC));
         int[] rows = new int[2 * sorted.length];
         boolean[] after = new boolean[rows.length];
         int count = 0;
@@ -144,7 +146,9 @@ public final class Domain {
 
     /** Keeps {@code rows[i]} for each member {@code values[i]}, in order, and counts them. */
     public int select(Vector values, int[] rows) {
-        if (values instanceof LongVector longs && values.nulls() == null && cuts.size() == (startsInside ? 1 : endsInside() ? 1 : 2)) {
+        if (values instanceof LongVector longs
+                && values.nulls() == null
+                && cuts.size() == (startsInside ? 1 : endsInside() ? 1 : 2)) {
             return selectInterval(longs, rows);
         }
         int kept = 0;
@@ -170,7 +174,8 @@ public final class Domain {
 
     /** Whether a block with these bounds holds only members. */
     public boolean covers(Bounds bounds, int block) {
-        if ((!nulls && bounds.has(block, Bounds.NULLS)) || (bounds.has(block, Bounds.EMPTY) && !containsEmptyString())) {
+        if ((!nulls && bounds.has(block, Bounds.NULLS))
+                || (bounds.has(block, Bounds.EMPTY) && !containsEmptyString())) {
             return false;
         }
         if (!bounds.has(block, Bounds.VALUES)) {
@@ -191,7 +196,9 @@ public final class Domain {
         if ((openLow && low == Long.MAX_VALUE) || (openHigh && high == Long.MIN_VALUE)) {
             return 0;
         }
-        return Kernels.get().selectBetween(values.values(), values.size(), openLow ? low + 1 : low, openHigh ? high - 1 : high, rows);
+        return Kernels.get()
+                .selectBetween(
+                        values.values(), values.size(), openLow ? low + 1 : low, openHigh ? high - 1 : high, rows);
     }
 
     private boolean insideAfter(int cutsPassed) {

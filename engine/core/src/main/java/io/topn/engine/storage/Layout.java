@@ -15,8 +15,8 @@ public record Layout(int granuleRows, int zoneRows) {
             throw SqlState.INVALID_PARAMETER_VALUE.error("granule_rows must be from 1 to " + MAX_GRANULE_ROWS);
         }
         if (zoneRows < smallestZone(granuleRows) || zoneRows > granuleRows) {
-            throw SqlState.INVALID_PARAMETER_VALUE.error("with granule_rows = " + granuleRows + ", zone_rows must be from "
-                    + smallestZone(granuleRows) + " to " + granuleRows);
+            throw SqlState.INVALID_PARAMETER_VALUE.error("with granule_rows = " + granuleRows
+                    + ", zone_rows must be from " + smallestZone(granuleRows) + " to " + granuleRows);
         }
     }
 

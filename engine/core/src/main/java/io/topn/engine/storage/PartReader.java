@@ -11,7 +11,8 @@ import java.util.List;
 public final class PartReader {
     private PartReader() {}
 
-    public static Batch read(List<PartView> parts, List<StoredColumn> columns, long[] positions, int count, Reads reads) {
+    public static Batch read(
+            List<PartView> parts, List<StoredColumn> columns, long[] positions, int count, Reads reads) {
         int[] rows = new int[count];
         // Where each stretch of positions in one part ends; found once for all columns.
         int[] ends = new int[count];
@@ -31,7 +32,10 @@ public final class PartReader {
             }
             VectorBuilder values = column.kind().builder(count);
             for (int stretch = 0, from = 0; stretch < stretches; from = ends[stretch++]) {
-                parts.get(Position.part(positions[from])).part().column(column).read(rows, from, ends[stretch], values, reads);
+                parts.get(Position.part(positions[from]))
+                        .part()
+                        .column(column)
+                        .read(rows, from, ends[stretch], values, reads);
             }
             vectors[c] = values.build();
         }
@@ -43,7 +47,9 @@ public final class PartReader {
         Vector[] vectors = new Vector[columns.size()];
         for (int c = 0; c < vectors.length; c++) {
             StoredColumn column = columns.get(c);
-            vectors[c] = column.equals(StoredColumn.POSITION) ? positions(index, rows, count) : part.column(column).read(rows, count, reads);
+            vectors[c] = column.equals(StoredColumn.POSITION)
+                    ? positions(index, rows, count)
+                    : part.column(column).read(rows, count, reads);
         }
         return new Batch(count, vectors);
     }

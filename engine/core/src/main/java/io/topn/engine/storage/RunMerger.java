@@ -45,7 +45,11 @@ public final class RunMerger {
 
     /** All the live rows of these parts. */
     public static RunMerger ofLiveRows(List<PartView> parts, StoredOrder order, Reads reads) {
-        RunMerger merger = new RunMerger(parts, order.terms(), (part, rows, count, ascending) -> parts.get(part).keepLive(rows, count), reads);
+        RunMerger merger = new RunMerger(
+                parts,
+                order.terms(),
+                (part, rows, count, ascending) -> parts.get(part).keepLive(rows, count),
+                reads);
         for (int part = 0; part < parts.size(); part++) {
             for (Run run : parts.get(part).part().runs(order, parts.get(part).rowCount())) {
                 merger.add(part, run, 0, run.size(), false);
@@ -139,8 +143,11 @@ public final class RunMerger {
         Vector keys(int term) {
             Vector known = keys[term];
             if (known == null) {
-                ColumnReader column = parts.get(part).part().column(terms.get(term).column());
-                known = isLoaded() ? column.read(chunk, size, reads) : column.read(new int[] {run.row(reverse ? to - 1 : from)}, 1, reads);
+                ColumnReader column =
+                        parts.get(part).part().column(terms.get(term).column());
+                known = isLoaded()
+                        ? column.read(chunk, size, reads)
+                        : column.read(new int[] {run.row(reverse ? to - 1 : from)}, 1, reads);
                 keys[term] = known;
             }
             return known;

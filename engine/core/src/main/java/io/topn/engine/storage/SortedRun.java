@@ -42,10 +42,18 @@ public final class SortedRun {
         }
         // Leading terms on which the granule's ends agree are the same all through it.
         int settled = 0;
-        while (settled < key.width() && Order.same(fences.column(settled), passed - 1, fences.column(settled), passed)) {
+        while (settled < key.width()
+                && Order.same(fences.column(settled), passed - 1, fences.column(settled), passed)) {
             settled++;
         }
-        return search(start + 1, Math.min(run.size(), start + part.granuleRows()) - 1, settled, key, row, equalIsBefore, reads);
+        return search(
+                start + 1,
+                Math.min(run.size(), start + part.granuleRows()) - 1,
+                settled,
+                key,
+                row,
+                equalIsBefore,
+                reads);
     }
 
     /** Compares the key at a rank with a row of {@code key}. */
@@ -57,7 +65,8 @@ public final class SortedRun {
         int stored = run.row(rank);
         int order = 0;
         for (int term = firstTerm; order == 0 && term < key.width(); term++) {
-            order = part.column(terms.get(term).column()).compare(stored, terms.get(term).order(), key.column(term), row, reads);
+            order = part.column(terms.get(term).column())
+                    .compare(stored, terms.get(term).order(), key.column(term), row, reads);
         }
         return order;
     }

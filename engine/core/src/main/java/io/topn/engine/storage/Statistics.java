@@ -11,7 +11,8 @@ public interface Statistics {
     Bounds granules();
 
     /** A bound for each zone of a granule, or null where they would tell no more than the granule's. */
-    @Nullable Bounds zones(int granule);
+    @Nullable
+    Bounds zones(int granule);
 
     int nullCount(int granule);
 

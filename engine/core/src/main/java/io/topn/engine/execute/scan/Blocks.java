@@ -28,7 +28,12 @@ public record Blocks(PartView view, Level level, int firstRow, int blockRows, in
     public static Blocks zones(PartView view, int granule) {
         Part part = view.part();
         int firstRow = granule * part.granuleRows();
-        return new Blocks(view, Level.ZONES, firstRow, part.zoneRows(), Layout.pieces(Math.min(part.granuleRows(), view.rowCount() - firstRow), part.zoneRows()));
+        return new Blocks(
+                view,
+                Level.ZONES,
+                firstRow,
+                part.zoneRows(),
+                Layout.pieces(Math.min(part.granuleRows(), view.rowCount() - firstRow), part.zoneRows()));
     }
 
     public int from(int block) {
@@ -36,7 +41,9 @@ public record Blocks(PartView view, Level level, int firstRow, int blockRows, in
     }
 
     public int to(int block) {
-        int end = level == Level.ZONES ? Math.min(view.rowCount(), firstRow + view.part().granuleRows()) : view.rowCount();
+        int end = level == Level.ZONES
+                ? Math.min(view.rowCount(), firstRow + view.part().granuleRows())
+                : view.rowCount();
         return Math.min(end, from(block) + blockRows);
     }
 
@@ -48,7 +55,8 @@ public record Blocks(PartView view, Level level, int firstRow, int blockRows, in
     }
 
     /** The same, but also null if they would only repeat those of the level above. */
-    @Nullable Bounds ownBounds(StoredColumn column) {
+    @Nullable
+    Bounds ownBounds(StoredColumn column) {
         Statistics statistics = statistics(column);
         if (statistics == null) {
             return null;
@@ -60,8 +68,11 @@ public record Blocks(PartView view, Level level, int firstRow, int blockRows, in
         };
     }
 
-    @Nullable Statistics statistics(StoredColumn column) {
-        return column.equals(StoredColumn.POSITION) ? null : view.part().column(column).statistics();
+    @Nullable
+    Statistics statistics(StoredColumn column) {
+        return column.equals(StoredColumn.POSITION)
+                ? null
+                : view.part().column(column).statistics();
     }
 
     private int granule() {

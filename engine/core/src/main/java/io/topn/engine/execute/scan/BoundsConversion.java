@@ -26,7 +26,11 @@ final class BoundsConversion {
             return new ValueBounds(stored.lower(), stored.upper(), mayBeNull, mayHaveValues);
         }
         Vector lower = replaced(stored.lower(), block -> stored.has(block, Bounds.EMPTY), BytesVector.of(""));
-        return new ValueBounds(lower, replaced(stored.upper(), block -> !stored.has(block, Bounds.VALUES), BytesVector.of("")), mayBeNull, mayHaveValues);
+        return new ValueBounds(
+                lower,
+                replaced(stored.upper(), block -> !stored.has(block, Bounds.VALUES), BytesVector.of("")),
+                mayBeNull,
+                mayHaveValues);
     }
 
     /** Null if some block's text has no upper bound, since no string is above all others. */
@@ -34,14 +38,18 @@ final class BoundsConversion {
         Kind kind = bounds.lower().kind();
         byte[] flags = new byte[bounds.mayBeNull().length];
         for (int block = 0; block < flags.length; block++) {
-            flags[block] = (byte) ((bounds.mayBeNull()[block] ? Bounds.NULLS : 0) | (bounds.mayHaveValues()[block] ? Bounds.VALUES : 0));
-            if (kind == Kind.BYTES && bounds.mayHaveValues()[block] && bounds.upper().isNull(block)) {
+            flags[block] = (byte) ((bounds.mayBeNull()[block] ? Bounds.NULLS : 0)
+                    | (bounds.mayHaveValues()[block] ? Bounds.VALUES : 0));
+            if (kind == Kind.BYTES
+                    && bounds.mayHaveValues()[block]
+                    && bounds.upper().isNull(block)) {
                 return null;
             }
         }
         return switch (kind) {
             case LONG -> closed(bounds, LongVector.of(Long.MIN_VALUE), LongVector.of(Long.MAX_VALUE), flags);
-            case DOUBLE -> closed(bounds, DoubleVector.of(Double.NEGATIVE_INFINITY), DoubleVector.of(Double.NaN), flags);
+            case DOUBLE ->
+                closed(bounds, DoubleVector.of(Double.NEGATIVE_INFINITY), DoubleVector.of(Double.NaN), flags);
             case BYTES -> closed(bounds, BytesVector.of(""), BytesVector.of(""), flags);
         };
     }
@@ -49,7 +57,10 @@ final class BoundsConversion {
     private static Bounds closed(ValueBounds bounds, Vector least, Vector greatest, byte[] flags) {
         Vector lower = bounds.lower();
         Vector upper = bounds.upper();
-        return new Bounds(lower.nulls() == null ? lower : replaced(lower, lower::isNull, least), upper.nulls() == null ? upper : replaced(upper, upper::isNull, greatest), flags);
+        return new Bounds(
+                lower.nulls() == null ? lower : replaced(lower, lower::isNull, least),
+                upper.nulls() == null ? upper : replaced(upper, upper::isNull, greatest),
+                flags);
     }
 
     private static Vector replaced(Vector values, IntPredicate where, Vector scalar) {

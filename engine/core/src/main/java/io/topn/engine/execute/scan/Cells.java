@@ -41,10 +41,17 @@ final class Cells {
         Placement placement = table.placement();
         String text = "";
         if (placement.partitioned()) {
-            List<String> kept = placement.partitions().stream().filter(this::mayMatch).map(Placement.Partition::name).toList();
-            text = "partitions=" + kept.size() + "/" + placement.partitions().size() + " (" + Explain.list(kept) + "), ";
+            List<String> kept = placement.partitions().stream()
+                    .filter(this::mayMatch)
+                    .map(Placement.Partition::name)
+                    .toList();
+            text = "partitions=" + kept.size() + "/" + placement.partitions().size() + " (" + Explain.list(kept)
+                    + "), ";
         }
-        return placement.buckets() == 1 ? text : text + "buckets=" + (buckets == null ? placement.buckets() : buckets.cardinality()) + "/" + placement.buckets() + ", ";
+        return placement.buckets() == 1
+                ? text
+                : text + "buckets=" + (buckets == null ? placement.buckets() : buckets.cardinality()) + "/"
+                        + placement.buckets() + ", ";
     }
 
     private boolean mayMatch(Placement.Partition partition) {
@@ -55,7 +62,8 @@ final class Cells {
             wanted = wanted.intersect(Domain.above(from.get(0), true));
         }
         if (wanted != null && !partition.lessThan().isEmpty()) {
-            wanted = wanted.intersect(Domain.below(partition.lessThan().get(0), columns.size() > 1).withNulls(true));
+            wanted = wanted.intersect(Domain.below(partition.lessThan().get(0), columns.size() > 1)
+                    .withNulls(true));
         }
         return wanted == null ? !Conditions.decides(condition, true) : !wanted.isEmpty();
     }
@@ -64,7 +72,9 @@ final class Cells {
         Batch combinations = Batch.ONE_ROW;
         for (StoredColumn column : table.storedColumns(table.placement().bucketColumns())) {
             Domain domain = condition.domainOf(column);
-            if (domain == null || !domain.isPoints() || (long) combinations.size() * domain.cuts().size() > 2 * MAX_COMBINATIONS) {
+            if (domain == null
+                    || !domain.isPoints()
+                    || (long) combinations.size() * domain.cuts().size() > 2 * MAX_COMBINATIONS) {
                 return null;
             }
             combinations = KeyRanges.extendByPoints(combinations, domain);

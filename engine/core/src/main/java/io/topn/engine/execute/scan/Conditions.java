@@ -32,7 +32,9 @@ final class Conditions {
 
     /** Whether this decides a conjunction, or else a disjunction, whatever the other terms are. */
     static boolean decides(Condition term, boolean conjunction) {
-        return conjunction ? term instanceof AnyOf any && any.terms().isEmpty() : term instanceof AllOf all && all.terms().isEmpty();
+        return conjunction
+                ? term instanceof AnyOf any && any.terms().isEmpty()
+                : term instanceof AllOf all && all.terms().isEmpty();
     }
 
     static Condition combine(List<Condition> terms, boolean conjunction) {
@@ -44,13 +46,15 @@ final class Conditions {
         for (Condition term : terms) {
             for (Condition part : flattened(term, conjunction)) {
                 if (part instanceof ColumnIn in) {
-                    domains.computeIfAbsent(in.column(), column -> new ArrayList<>()).add(in.domain());
+                    domains.computeIfAbsent(in.column(), column -> new ArrayList<>())
+                            .add(in.domain());
                 } else {
                     combined.add(part);
                 }
             }
         }
-        domains.forEach((column, parts) -> combined.add(columnIn(column, fold(parts, conjunction ? Domain::intersect : Domain::union))));
+        domains.forEach((column, parts) ->
+                combined.add(columnIn(column, fold(parts, conjunction ? Domain::intersect : Domain::union))));
         for (Condition term : combined) {
             if (decides(term, conjunction)) {
                 return term;
@@ -63,7 +67,11 @@ final class Conditions {
     /** By halves, so that thousands of terms do not take quadratic time. */
     static Domain fold(List<Domain> domains, BinaryOperator<Domain> operator) {
         int half = domains.size() / 2;
-        return half == 0 ? domains.get(0) : operator.apply(fold(domains.subList(0, half), operator), fold(domains.subList(half, domains.size()), operator));
+        return half == 0
+                ? domains.get(0)
+                : operator.apply(
+                        fold(domains.subList(0, half), operator),
+                        fold(domains.subList(half, domains.size()), operator));
     }
 
     private static List<Condition> flattened(Condition term, boolean conjunction) {
@@ -76,7 +84,9 @@ final class Conditions {
     private static int cost(Condition condition) {
         if (condition instanceof ColumnIn in) {
             int cuts = in.domain().cuts().size();
-            return (cuts > 2 ? 4 : 0) + (in.column().kind() == Kind.BYTES ? 2 : 0) + (in.domain().isSingle() ? 0 : 1);
+            return (cuts > 2 ? 4 : 0)
+                    + (in.column().kind() == Kind.BYTES ? 2 : 0)
+                    + (in.domain().isSingle() ? 0 : 1);
         }
         if (condition instanceof Computed computed) {
             return computed.value().canFail() ? COST_OF_FAILING : COST_OF_COMPUTING;

@@ -94,12 +94,15 @@ final class FilterTemplate {
     private Part analyse(Expression expression, boolean truth, Part computed) {
         if (isFixed(expression)) {
             Function<ExecutionContext, Vector> value = fixed(expression, Kind.LONG);
-            return context -> (truth ? TRUE : FALSE).contains(value.apply(context), 0) ? Condition.ALWAYS : Condition.NEVER;
+            return context ->
+                    (truth ? TRUE : FALSE).contains(value.apply(context), 0) ? Condition.ALWAYS : Condition.NEVER;
         }
         if (expression instanceof Comparison written && (isFixed(written.left()) || isFixed(written.right()))) {
             Comparison comparison = isFixed(written.right()) ? written : written.flipped();
-            Operator operator = truth ? comparison.operator() : comparison.operator().negated();
-            Function<ExecutionContext, Vector> other = fixed(comparison.right(), comparison.left().type().kind());
+            Operator operator =
+                    truth ? comparison.operator() : comparison.operator().negated();
+            Function<ExecutionContext, Vector> other =
+                    fixed(comparison.right(), comparison.left().type().kind());
             return valueIn(comparison.left(), context -> domain(operator, other.apply(context)));
         }
         if (expression instanceof IsNull isNull) {
@@ -112,8 +115,12 @@ final class FilterTemplate {
         if (expression instanceof InArray in && isFixed(in.array())) {
             return elementsOf(in, truth, computed);
         }
-        if (truth && LikePattern.isScalarLike(expression) && expression.children().get(0) instanceof Variable text && !isFixed(text)) {
-            return like(expression, valueIn(text, context -> prefixRange(LikePattern.of(expression, context))), computed);
+        if (truth
+                && LikePattern.isScalarLike(expression)
+                && expression.children().get(0) instanceof Variable text
+                && !isFixed(text)) {
+            return like(
+                    expression, valueIn(text, context -> prefixRange(LikePattern.of(expression, context))), computed);
         }
         return computed;
     }
@@ -126,7 +133,9 @@ final class FilterTemplate {
                 return matches.bind(context);
             }
             Condition range = inRange.bind(context);
-            return pattern == null || pattern.isPrefixOnly() ? range : Conditions.combine(List.of(range, matches.bind(context)), true);
+            return pattern == null || pattern.isPrefixOnly()
+                    ? range
+                    : Conditions.combine(List.of(range, matches.bind(context)), true);
         };
     }
 
@@ -134,7 +143,8 @@ final class FilterTemplate {
         if (pattern == null) {
             return Domain.of(Kind.BYTES, false, false);
         }
-        return Domain.above(BytesVector.of(pattern.prefix()), true).intersect(Domain.below(BytesVector.of(pattern.prefixEnd()), false));
+        return Domain.above(BytesVector.of(pattern.prefix()), true)
+                .intersect(Domain.below(BytesVector.of(pattern.prefixEnd()), false));
     }
 
     private Function<ExecutionContext, Domain> itemsOf(In in, boolean truth) {
@@ -145,7 +155,8 @@ final class FilterTemplate {
             Domain domain = membership(constants.build(), truth);
             return context -> domain;
         }
-        List<Function<ExecutionContext, Vector>> items = in.items().stream().map(item -> fixed(item, kind)).toList();
+        List<Function<ExecutionContext, Vector>> items =
+                in.items().stream().map(item -> fixed(item, kind)).toList();
         return context -> {
             VectorBuilder values = kind.builder(items.size());
             items.forEach(item -> values.add(item.apply(context), 0));
@@ -165,7 +176,10 @@ final class FilterTemplate {
                 return Domain.points(standIn(kind));
             }
             Vector array = Evaluators.scalar(in.array(), context);
-            return Domain.points(array.isNull(0) ? kind.nulls(0) : ArrayValues.elements(in.array().type(), array, 0));
+            return Domain.points(
+                    array.isNull(0)
+                            ? kind.nulls(0)
+                            : ArrayValues.elements(in.array().type(), array, 0));
         });
     }
 
@@ -183,7 +197,11 @@ final class FilterTemplate {
 
     /** Whether it has one value for the whole scan. */
     private boolean isFixed(Expression expression) {
-        return !Expressions.isVolatile(expression) && !Expressions.anyMatch(expression, node -> node instanceof Variable variable && scan.columns().containsKey(variable));
+        return !Expressions.isVolatile(expression)
+                && !Expressions.anyMatch(
+                        expression,
+                        node -> node instanceof Variable variable
+                                && scan.columns().containsKey(variable));
     }
 
     private static Function<ExecutionContext, Vector> fixed(Expression expression, Kind kind) {
@@ -206,7 +224,8 @@ final class FilterTemplate {
 
     private static Domain membership(Vector items, boolean truth) {
         Domain members = Domain.points(items);
-        boolean anyNull = items.nulls() != null && IntStream.range(0, items.size()).anyMatch(items::isNull);
+        boolean anyNull =
+                items.nulls() != null && IntStream.range(0, items.size()).anyMatch(items::isNull);
         return truth ? members : anyNull ? Domain.of(items.kind(), false, false) : members.complement();
     }
 

@@ -35,7 +35,8 @@ public final class KeyPrefixesSource implements Source {
 
     @Override
     public List<String> describe(ExecutionContext context) {
-        return List.of("SkipScan: " + plan.scan().table().name() + " along its " + scan.nameOf(plan.scan().table().orders().get(plan.order())));
+        return List.of("SkipScan: " + plan.scan().table().name() + " along its "
+                + scan.nameOf(plan.scan().table().orders().get(plan.order())));
     }
 
     private final class Hops implements Operator {
@@ -55,11 +56,13 @@ public final class KeyPrefixesSource implements Source {
         @Override
         public @Nullable Batch next() {
             table.context().environment().checkCancelled();
-            BatchBuilder prefixes = new BatchBuilder(columns.stream().map(StoredColumn::kind).toList(), BATCH_ROWS);
+            BatchBuilder prefixes =
+                    new BatchBuilder(columns.stream().map(StoredColumn::kind).toList(), BATCH_ROWS);
             while (prefixes.size() < BATCH_ROWS && hasStretch()) {
                 KeySeek.Stretch stretch = stretches.pop();
                 Part source = table.parts().get(part).part();
-                Batch prefix = PartReader.read(source, part, columns, new int[] {stretch.run().row(stretch.from())}, 1, tally.reads());
+                Batch prefix = PartReader.read(
+                        source, part, columns, new int[] {stretch.run().row(stretch.from())}, 1, tally.reads());
                 prefixes.add(prefix, 0);
                 int next = new SortedRun(source, stretch.run(), seek.order()).upperBound(prefix, 0, tally.reads());
                 if (next < stretch.to()) {

@@ -16,7 +16,10 @@ public record KeyRange(Cut low, Cut high) {
             int width = prefixes.width();
             int otherWidth = other.prefixes.width();
             for (int term = 0; term < Math.min(width, otherWidth); term++) {
-                int comparison = order.terms().get(term).order().compare(prefixes.column(term), row, other.prefixes.column(term), other.row);
+                int comparison = order.terms()
+                        .get(term)
+                        .order()
+                        .compare(prefixes.column(term), row, other.prefixes.column(term), other.row);
                 if (comparison != 0) {
                     return comparison;
                 }
@@ -32,7 +35,8 @@ public record KeyRange(Cut low, Cut high) {
     public int fixedTerms() {
         int fixed = 0;
         int common = Math.min(low.prefixes.width(), high.prefixes.width());
-        while (fixed < common && Order.same(low.prefixes.column(fixed), low.row, high.prefixes.column(fixed), high.row)) {
+        while (fixed < common
+                && Order.same(low.prefixes.column(fixed), low.row, high.prefixes.column(fixed), high.row)) {
             fixed++;
         }
         return fixed;

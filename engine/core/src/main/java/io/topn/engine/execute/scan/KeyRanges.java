@@ -28,7 +28,8 @@ final class KeyRanges {
 
     /** Null stands for a term that may hold anything. */
     private record Box(@Nullable Domain[] domains) {
-        @Nullable Domain domain(int term) {
+        @Nullable
+        Domain domain(int term) {
             return term < domains.length ? domains[term] : null;
         }
 
@@ -67,7 +68,8 @@ final class KeyRanges {
         if (condition instanceof Condition.Computed) {
             return false;
         }
-        for (Condition term : conjunction ? ((Condition.AllOf) condition).terms() : ((Condition.AnyOf) condition).terms()) {
+        for (Condition term :
+                conjunction ? ((Condition.AllOf) condition).terms() : ((Condition.AnyOf) condition).terms()) {
             if (constrains(term, column) == conjunction) {
                 return conjunction;
             }
@@ -108,7 +110,10 @@ final class KeyRanges {
     /** Adds the ranges of a box, given the values of its terms before this one. */
     private void add(Box box, int term, Batch prefixes) {
         Domain domain = box.domain(term);
-        if (domain == null || (term > 0 && domain.cuts().size() > 2 && (long) prefixes.size() * domain.cuts().size() > MAX_PRODUCT)) {
+        if (domain == null
+                || (term > 0
+                        && domain.cuts().size() > 2
+                        && (long) prefixes.size() * domain.cuts().size() > MAX_PRODUCT)) {
             for (int row = 0; row < prefixes.size(); row++) {
                 ranges.add(new KeyRange(new Cut(prefixes, row, false), new Cut(prefixes, row, true)));
             }
@@ -119,7 +124,10 @@ final class KeyRanges {
         } else {
             // At the closed end of an interval the next term counts too, as in: a <= 5 AND (a < 5 OR b < 9).
             Domain ends = Domain.points(domain.cuts());
-            addIntervals(prefixes, domain.intersect(ends.complement().withNulls(true)), order.terms().get(term).order());
+            addIntervals(
+                    prefixes,
+                    domain.intersect(ends.complement().withNulls(true)),
+                    order.terms().get(term).order());
             add(box, term + 1, extendByPoints(prefixes, domain.intersect(ends)));
         }
     }

@@ -38,7 +38,10 @@ public final class KeySeek {
 
     /** Whether the filter says anything about the leading term. */
     public boolean narrows() {
-        return ranges.size() != 1 || ranges.get(0).low().prefixes().width() + ranges.get(0).high().prefixes().width() > 0;
+        return ranges.size() != 1
+                || ranges.get(0).low().prefixes().width()
+                                + ranges.get(0).high().prefixes().width()
+                        > 0;
     }
 
     /** The stretches of each run come in ascending order. Threads may locate different parts at once. */

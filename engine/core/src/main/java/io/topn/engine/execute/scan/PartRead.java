@@ -33,7 +33,9 @@ public record PartRead(TableRead table, int index, RowRanges ranges, int rows) {
         int count = table.keepByBounds(zones, kept, before);
         tally.add(Metric.GRANULES_READ, 1);
         if (count < before) {
-            tally.add(Metric.ROWS_SKIPPED_BY_BOUNDS, ranges.count(zones.from(0), zones.to(zones.size() - 1)) - rowsIn(zones, kept, count));
+            tally.add(
+                    Metric.ROWS_SKIPPED_BY_BOUNDS,
+                    ranges.count(zones.from(0), zones.to(zones.size() - 1)) - rowsIn(zones, kept, count));
         }
         long bits = 0;
         for (int i = 0; i < count; i++) {

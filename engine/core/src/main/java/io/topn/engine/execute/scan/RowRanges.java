@@ -26,7 +26,11 @@ public final class RowRanges {
         List<KeySeek.Stretch> stretches = located.stretches();
         if (stretches.isEmpty() || stretches.get(0).run().isIdentity()) {
             int[] edges = new int[2 * stretches.size()];
-            Arrays.setAll(edges, i -> i % 2 == 0 ? stretches.get(i / 2).from() : stretches.get(i / 2).to());
+            Arrays.setAll(
+                    edges,
+                    i -> i % 2 == 0
+                            ? stretches.get(i / 2).from()
+                            : stretches.get(i / 2).to());
             return new RowRanges(edges, edges.length);
         }
         int[] rows = new int[located.rows()];

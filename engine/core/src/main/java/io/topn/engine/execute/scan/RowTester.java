@@ -8,7 +8,8 @@ import io.topn.memory.vector.Batch;
 import java.util.Arrays;
 
 /** Keeps the rows that pass. */
-record RowTester(Part part, int partIndex, boolean ascending, EvaluationContext context, Reads reads) implements Condition.Tester {
+record RowTester(Part part, int partIndex, boolean ascending, EvaluationContext context, Reads reads)
+        implements Condition.Tester {
     @Override
     public int keep(Condition.ColumnIn leaf, int[] rows, int count) {
         return part.column(leaf.column()).select(leaf.domain(), rows, count, ascending, reads);
@@ -21,7 +22,12 @@ record RowTester(Part part, int partIndex, boolean ascending, EvaluationContext 
         // A batch at a time, so that the decoded values stay in the cache.
         for (int from = 0; from < count; from += Batch.ROWS) {
             int[] batch = Arrays.copyOfRange(rows, from, Math.min(count, from + Batch.ROWS));
-            int passed = leaf.domain().select(value.compute(PartReader.read(part, partIndex, value.columns(), batch, batch.length, reads), context), batch);
+            int passed = leaf.domain()
+                    .select(
+                            value.compute(
+                                    PartReader.read(part, partIndex, value.columns(), batch, batch.length, reads),
+                                    context),
+                            batch);
             System.arraycopy(batch, 0, rows, kept, passed);
             kept += passed;
         }

@@ -27,7 +27,9 @@ public final class RowValue {
 
     public RowValue(Expression expression, Scan scan) {
         this.expression = expression;
-        this.variables = Expressions.variables(expression).stream().filter(scan.columns()::containsKey).toList();
+        this.variables = Expressions.variables(expression).stream()
+                .filter(scan.columns()::containsKey)
+                .toList();
         this.columns = variables.stream().map(scan::column).toList();
         this.evaluator = Evaluators.compile(expression, variables);
         this.column = expression instanceof Variable variable ? storedColumn(scan, variable) : null;
@@ -68,7 +70,9 @@ public final class RowValue {
         if (column != null) {
             return blocks.bounds(column);
         }
-        ValueBounds derived = columns.isEmpty() ? null : ValueBounds.of(expression, variable -> boundsOf(variable, blocks), blocks.size(), context);
+        ValueBounds derived = columns.isEmpty()
+                ? null
+                : ValueBounds.of(expression, variable -> boundsOf(variable, blocks), blocks.size(), context);
         return derived == null ? null : BoundsConversion.toStored(derived);
     }
 

@@ -33,7 +33,9 @@ public final class ScanSource implements Source {
     @Override
     public Operator open(ExecutionContext context) {
         if (onlyCounts()) {
-            return Deferred.chain(context.environment().parts(plan.table()), view -> Deferred.ranges(view.liveRows(), (from, to) -> new Batch(to - from)));
+            return Deferred.chain(
+                    context.environment().parts(plan.table()),
+                    view -> Deferred.ranges(view.liveRows(), (from, to) -> new Batch(to - from)));
         }
         return new Stream(new Morsels(scan.begin(context), 1));
     }
@@ -104,7 +106,8 @@ public final class ScanSource implements Source {
                 }
                 part = read.open(nextPart++, total);
                 if (part != null) {
-                    boolean few = part.rows() <= Batch.ROWS && part.rows() < part.view().rowCount() / 4;
+                    boolean few = part.rows() <= Batch.ROWS
+                            && part.rows() < part.view().rowCount() / 4;
                     granules = few ? new int[] {Morsel.WHOLE_PART} : part.granules(total);
                     nextGranule = 0;
                 }
@@ -146,7 +149,8 @@ public final class ScanSource implements Source {
             int[] batch = Arrays.copyOfRange(rows, emitted, Math.min(count, emitted + batchRows));
             emitted += batch.length;
             batchRows = Math.min(Batch.ROWS, 2 * batchRows);
-            return PartReader.read(morsels.read.parts().get(part).part(), part, scan.outputs(), batch, batch.length, tally.reads());
+            return PartReader.read(
+                    morsels.read.parts().get(part).part(), part, scan.outputs(), batch, batch.length, tally.reads());
         }
 
         @Override
@@ -161,7 +165,8 @@ public final class ScanSource implements Source {
             PartRead source = morsel.part();
             PartView view = source.view();
             boolean whole = morsel.granule() == Morsel.WHOLE_PART;
-            int most = whole ? source.rows() : Math.min(source.rows(), view.part().granuleRows());
+            int most =
+                    whole ? source.rows() : Math.min(source.rows(), view.part().granuleRows());
             rows = rows.length < most ? new int[most] : rows;
             if (whole) {
                 count = source.ranges().fill(0, view.rowCount(), rows, 0);
@@ -170,7 +175,10 @@ public final class ScanSource implements Source {
                 count = source.fill(zones, source.zones(zones, tally), rows);
             }
             part = source.index();
-            count = count == 0 ? 0 : morsels.read.keepPassing(part, rows, morsels.read.keepLive(part, rows, count, true, tally), true, tally);
+            count = count == 0
+                    ? 0
+                    : morsels.read.keepPassing(
+                            part, rows, morsels.read.keepLive(part, rows, count, true, tally), true, tally);
             emitted = 0;
         }
     }

@@ -77,7 +77,9 @@ public final class TableRead {
     /** Whether the bounds and the bucket of a whole part allow a passing row. */
     public boolean mayMatch(int part) {
         PartView view = parts.get(part);
-        return view.rowCount() > 0 && condition.select(new BoundsTester(Blocks.segment(view), context), new int[1], 1) == 1 && cells.mayMatch(view.part());
+        return view.rowCount() > 0
+                && condition.select(new BoundsTester(Blocks.segment(view), context), new int[1], 1) == 1
+                && cells.mayMatch(view.part());
     }
 
     /** Narrows a part by its bounds and by the best of its orders. Null if no row is left. */
@@ -109,19 +111,28 @@ public final class TableRead {
         tally.add(Metric.ROWS_READ, count);
         touched[part] = true;
         PartView view = parts.get(part);
-        return ascending && view.deleted().isEmpty() && rows[count - 1] < view.rowCount() ? count : view.keepLive(rows, count);
+        return ascending && view.deleted().isEmpty() && rows[count - 1] < view.rowCount()
+                ? count
+                : view.keepLive(rows, count);
     }
 
     /** Keeps the rows that pass the filter. They must be live, since an expression may fail on any other. */
     public int keepPassing(int part, int[] rows, int count, boolean ascending, Tally tally) {
-        return count == 0 ? 0 : condition.select(new RowTester(parts.get(part).part(), part, ascending, context, tally.reads()), rows, count);
+        return count == 0
+                ? 0
+                : condition.select(
+                        new RowTester(parts.get(part).part(), part, ascending, context, tally.reads()), rows, count);
     }
 
     /** Hands in the tally of all its threads. */
     public void report(Source source, Tally tally) {
         if (context.isProfiled()) {
             tally.add(Metric.SEGMENTS, parts.size());
-            tally.add(Metric.SEGMENTS_SKIPPED, IntStream.range(0, touched.length).filter(part -> !touched[part]).count());
+            tally.add(
+                    Metric.SEGMENTS_SKIPPED,
+                    IntStream.range(0, touched.length)
+                            .filter(part -> !touched[part])
+                            .count());
             tally.add(Metric.ROWS_READ, 0);
             tally.add(Metric.BYTES_READ, tally.reads().bytes());
             context.report(source, tally.counters());
@@ -138,7 +149,8 @@ public final class TableRead {
                     return RowRanges.NONE;
                 }
                 boolean inSequence = located.stretches().get(0).run().isIdentity();
-                long cost = (long) located.rows() * (inSequence ? 1 : COST_OF_SCATTERED_ROW) - (inSequence ? 0 : COST_OF_SCATTERED_ROW);
+                long cost = (long) located.rows() * (inSequence ? 1 : COST_OF_SCATTERED_ROW)
+                        - (inSequence ? 0 : COST_OF_SCATTERED_ROW);
                 if (cost < bestCost) {
                     best = located;
                     bestCost = cost;

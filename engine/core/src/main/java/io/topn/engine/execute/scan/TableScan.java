@@ -29,7 +29,9 @@ public final class TableScan {
         this.filter = new FilterTemplate(plan);
         this.outputs = plan.outputs().stream().map(plan::column).toList();
         this.orders = plan.table().orders();
-        this.outer = Expressions.variables(plan.filter()).stream().filter(variable -> !plan.columns().containsKey(variable)).toList();
+        this.outer = Expressions.variables(plan.filter()).stream()
+                .filter(variable -> !plan.columns().containsKey(variable))
+                .toList();
     }
 
     public List<StoredColumn> outputs() {
@@ -46,7 +48,10 @@ public final class TableScan {
         if (order.equals(orders.get(0))) {
             return table.sortKey().isEmpty() ? "arrival order" : "sort key (" + names(table.sortKey()) + ")";
         }
-        Index index = table.indexes().stream().filter(candidate -> table.order(candidate.key()).equals(order)).findFirst().orElseThrow();
+        Index index = table.indexes().stream()
+                .filter(candidate -> table.order(candidate.key()).equals(order))
+                .findFirst()
+                .orElseThrow();
         return "index " + index.name() + " (" + names(index.key()) + ")";
     }
 
@@ -54,26 +59,35 @@ public final class TableScan {
     public List<String> describe(TableRead read) {
         List<String> lines = new ArrayList<>();
         if (!plan.filter().isEmpty()) {
-            lines.add("PREDICATES: " + plan.filter().stream().map(Expression::toString).collect(Collectors.joining(" AND ")));
+            lines.add("PREDICATES: "
+                    + plan.filter().stream().map(Expression::toString).collect(Collectors.joining(" AND ")));
         }
         if (plan.table().model() == Model.MERGE_ON_READ) {
-            lines.add("Merge-on-read: no filter or cutoff applies before older versions are hidden, since dropping a key's newest would expose an old one");
+            lines.add(
+                    "Merge-on-read: no filter or cutoff applies before older versions are hidden, since dropping a key's newest would expose an old one");
         }
         boolean known = read.context().supplies(outer);
         for (KeySeek seek : read.seeks()) {
             if (seek.narrows() && !seek.ranges().isEmpty()) {
-                lines.add("Seek: " + nameOf(seek.order()) + (known ? ", ranges=" + seek.ranges().size() : ""));
+                lines.add("Seek: " + nameOf(seek.order())
+                        + (known ? ", ranges=" + seek.ranges().size() : ""));
             }
         }
         if (known) {
             Tally tally = new Tally();
-            long kept = IntStream.range(0, read.parts().size()).filter(part -> read.open(part, tally) != null).count();
-            lines.add(read.cells().describe() + "tablets=" + kept + "/" + read.parts().size());
+            long kept = IntStream.range(0, read.parts().size())
+                    .filter(part -> read.open(part, tally) != null)
+                    .count();
+            lines.add(read.cells().describe() + "tablets=" + kept + "/"
+                    + read.parts().size());
         }
         return lines;
     }
 
     private String names(List<KeyPart> key) {
-        return key.stream().map(part -> plan.table().column(part.column()).name() + part.order().suffix()).collect(Collectors.joining(", "));
+        return key.stream()
+                .map(part ->
+                        plan.table().column(part.column()).name() + part.order().suffix())
+                .collect(Collectors.joining(", "));
     }
 }

@@ -35,7 +35,9 @@ public record AttemptSource(Attempt plan, Source fast, Source plain) implements 
     @Override
     public Operator open(ExecutionContext context) {
         Slice page = Slice.of(plan.page(), context);
-        List<Batch> rows = isWorthTrying(page, context) ? tryFast(context.with(Abandoned.class, MIN_RATION + MIN_PAGES * page.end())) : null;
+        List<Batch> rows = isWorthTrying(page, context)
+                ? tryFast(context.with(Abandoned.class, MIN_RATION + MIN_PAGES * page.end()))
+                : null;
         return rows == null ? plain.open(context) : Operator.of(rows);
     }
 
@@ -44,16 +46,20 @@ public record AttemptSource(Attempt plan, Source fast, Source plain) implements 
         if (!triesIn(context)) {
             return List.of("Attempt: none, since the page is too long to " + plan.hope());
         }
-        return List.of("Attempt: " + plan.hope() + (Explain.hasRun(plain, context) ? "; abandoned for the second plan" : ""));
+        return List.of(
+                "Attempt: " + plan.hope() + (Explain.hasRun(plain, context) ? "; abandoned for the second plan" : ""));
     }
 
     @Override
     public List<Source> inputs(ExecutionContext context) {
-        return !triesIn(context) ? List.of(plain) : Explain.hasRun(plain, context) ? List.of(fast, plain) : List.of(fast);
+        return !triesIn(context)
+                ? List.of(plain)
+                : Explain.hasRun(plain, context) ? List.of(fast, plain) : List.of(fast);
     }
 
     private boolean triesIn(ExecutionContext context) {
-        return !context.supplies(Expressions.variables(plan.expressions())) || isWorthTrying(Slice.of(plan.page(), context), context);
+        return !context.supplies(Expressions.variables(plan.expressions()))
+                || isWorthTrying(Slice.of(plan.page(), context), context);
     }
 
     private static boolean isWorthTrying(Slice page, ExecutionContext context) {
@@ -62,7 +68,8 @@ public record AttemptSource(Attempt plan, Source fast, Source plain) implements 
 
     private @Nullable List<Batch> tryFast(ExecutionContext context) {
         List<Batch> batches = new ArrayList<>();
-        try (MemoryBudget.Reservation memory = context.environment().budget().reserve("a page"); Operator rows = fast.open(context)) {
+        try (MemoryBudget.Reservation memory = context.environment().budget().reserve("a page");
+                Operator rows = fast.open(context)) {
             for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
                 batches.add(batch);
                 if (!memory.tryResize(memory.bytes() + batch.retainedBytes())) {
@@ -92,7 +99,8 @@ public record AttemptSource(Attempt plan, Source fast, Source plain) implements 
 
         @Override
         public List<String> describe(ExecutionContext context) {
-            return List.of("Ration: about 1 in " + plan.oneIn() + " rows of " + plan.table().name());
+            return List.of("Ration: about 1 in " + plan.oneIn() + " rows of "
+                    + plan.table().name());
         }
 
         @Override

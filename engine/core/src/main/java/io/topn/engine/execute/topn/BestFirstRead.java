@@ -62,7 +62,9 @@ final class BestFirstRead implements Operator {
     }
 
     private void search() {
-        Batch best = wanted > MAX_ROWS ? null : BestFirstSearch.run(ranking, (int) done, (int) wanted, prunes(ranking.table(), wanted), tally);
+        Batch best = wanted > MAX_ROWS
+                ? null
+                : BestFirstSearch.run(ranking, (int) done, (int) wanted, prunes(ranking.table(), wanted), tally);
         if (best == null) {
             exhausted = true;
             found = sortedFrom.apply(done);

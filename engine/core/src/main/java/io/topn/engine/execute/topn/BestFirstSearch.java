@@ -70,7 +70,10 @@ final class BestFirstSearch {
         int threads = table.context().maxThreads();
         if (caller.work(threads == 1 ? Long.MAX_VALUE : WORK_BEFORE_SHARING)) {
             List<Worker> workers = caller.share(threads);
-            table.context().environment().workers().run(workers.size(), worker -> workers.get(worker).work(Long.MAX_VALUE));
+            table.context()
+                    .environment()
+                    .workers()
+                    .run(workers.size(), worker -> workers.get(worker).work(Long.MAX_VALUE));
             workers.forEach(worker -> caller.tally.addAll(worker.tally));
             caller.tally.add(Metric.WORKERS, workers.size());
         }
@@ -78,7 +81,9 @@ final class BestFirstSearch {
     }
 
     private BestKeys keysOf(Blocks blocks) {
-        return prunes ? BestKeys.of(ranking.terms(), blocks, table.context()) : new BestKeys(ranking.terms(), term -> null);
+        return prunes
+                ? BestKeys.of(ranking.terms(), blocks, table.context())
+                : new BestKeys(ranking.terms(), term -> null);
     }
 
     /** Rows that have not been read, and the best key that they could hold. */
@@ -140,7 +145,12 @@ final class BestFirstSearch {
             }
             Cutoff cutoff = candidates.cutoff();
             unread = cutoff == null ? unread : keys.upTo(unread, cutoff.key());
-            long taken = take(!prunes ? Long.SIZE : cutoff == null ? Math.max(step, worker.done / BLIND_STEP_DIVISOR / zones.blockRows()) : step);
+            long taken = take(
+                    !prunes
+                            ? Long.SIZE
+                            : cutoff == null
+                                    ? Math.max(step, worker.done / BLIND_STEP_DIVISOR / zones.blockRows())
+                                    : step);
             step *= STEP_GROWTH;
             worker.read(part, zones, taken);
             if (unread != 0) {
@@ -222,7 +232,8 @@ final class BestFirstSearch {
             Cutoff cutoff = candidates.cutoff();
             StoredColumn first = ranking.terms().get(0).value().column();
             if (cutoff != null && first != null) {
-                int inReach = part.view().part().column(first).select(cutoff.firstTerm(), rows, count, true, tally.reads());
+                int inReach =
+                        part.view().part().column(first).select(cutoff.firstTerm(), rows, count, true, tally.reads());
                 tally.add(Metric.ROWS_REJECTED_BY_CUTOFF, count - inReach);
                 count = inReach;
             }
@@ -243,7 +254,13 @@ final class BestFirstSearch {
                 first = first.gather(winners, winners.length);
             }
             if (admitted.length > 0) {
-                Batch carried = PartReader.read(part.view().part(), part.index(), ranking.eagerColumns(), admitted, admitted.length, tally.reads());
+                Batch carried = PartReader.read(
+                        part.view().part(),
+                        part.index(),
+                        ranking.eagerColumns(),
+                        admitted,
+                        admitted.length,
+                        tally.reads());
                 candidates.add(first, PartReader.positions(part.index(), admitted, admitted.length), carried);
             }
         }

@@ -90,7 +90,9 @@ final class BestKeys {
         Column known = columns[term];
         if (known == null) {
             Vector values = source.apply(term);
-            known = values == null ? UNKNOWN : new Column(values, ranks(values, terms.get(term).order()));
+            known = values == null
+                    ? UNKNOWN
+                    : new Column(values, ranks(values, terms.get(term).order()));
             columns[term] = known;
         }
         return known;

@@ -16,12 +16,17 @@ public record BestOfGroupsSource(BestOfGroups plan, Source input) implements Sou
 
     @Override
     public List<Operator> openShared(ExecutionContext context, int streams) {
-        return input.openShared(context, streams).stream().<Operator>map(stream -> new GroupCutoffs(plan, stream, context)).toList();
+        return input.openShared(context, streams).stream()
+                .<Operator>map(stream -> new GroupCutoffs(plan, stream, context))
+                .toList();
     }
 
     @Override
     public List<String> describe(ExecutionContext context) {
-        return List.of("BestOfGroups: " + plan.count() + " for each " + Explain.list(plan.groups()), "order by: " + Explain.list(plan.order()), "TOPN OPT: a cutoff for each group");
+        return List.of(
+                "BestOfGroups: " + plan.count() + " for each " + Explain.list(plan.groups()),
+                "order by: " + Explain.list(plan.order()),
+                "TOPN OPT: a cutoff for each group");
     }
 
     @Override

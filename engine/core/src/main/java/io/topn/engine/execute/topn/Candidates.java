@@ -57,7 +57,8 @@ final class Candidates implements AutoCloseable {
     }
 
     /** Null until k rows are held. */
-    @Nullable Cutoff cutoff() {
+    @Nullable
+    Cutoff cutoff() {
         return cutoff;
     }
 
@@ -86,7 +87,8 @@ final class Candidates implements AutoCloseable {
         int to = Math.min(k, all.size());
         int start = Math.min(from, to);
         int[] page = Arrays.copyOfRange(sort(all, start, to), start, to);
-        return all.select(carried ? IntStream.range(FIRST_CARRIED, all.width()).toArray() : new int[] {POSITION}).gather(page, page.length);
+        return all.select(carried ? IntStream.range(FIRST_CARRIED, all.width()).toArray() : new int[] {POSITION})
+                .gather(page, page.length);
     }
 
     @Override
@@ -101,7 +103,12 @@ final class Candidates implements AutoCloseable {
         rows = new BatchBuilder(kinds, (int) Math.min(fullAt, all.size()));
         rows.addAll(best);
         if (publishesCutoff) {
-            cutoff = new Cutoff(table, terms, best.column(FIRST_TERM).slice(k - 1, k), ((LongVector) best.column(POSITION)).get(k - 1), cutoffReads);
+            cutoff = new Cutoff(
+                    table,
+                    terms,
+                    best.column(FIRST_TERM).slice(k - 1, k),
+                    ((LongVector) best.column(POSITION)).get(k - 1),
+                    cutoffReads);
         }
     }
 
@@ -109,7 +116,9 @@ final class Candidates implements AutoCloseable {
         LongVector positions = (LongVector) all.column(POSITION);
         RowSorter.Terms values = (term, tied, count) -> {
             table.context().environment().checkCancelled();
-            return term == 0 ? all.column(FIRST_TERM).gather(tied, count) : terms.get(term).read(table, positions.gather(tied, count).values(), reads);
+            return term == 0
+                    ? all.column(FIRST_TERM).gather(tied, count)
+                    : terms.get(term).read(table, positions.gather(tied, count).values(), reads);
         };
         return RowSorter.sort(all.size(), orders, values, from, to);
     }

@@ -53,7 +53,9 @@ final class Cutoff {
         int[] winners = new int[ties];
         int won = 0;
         for (int term = 0; ties > 0 && term < terms.size(); term++) {
-            Vector compared = term == 0 ? firstValues.gather(tied, ties) : terms.get(term).read(table, part, at(rows, tied, ties), ties, workerReads);
+            Vector compared = term == 0
+                    ? firstValues.gather(tied, ties)
+                    : terms.get(term).read(table, part, at(rows, tied, ties), ties, workerReads);
             SortOrder order = terms.get(term).order();
             Vector limit = value(term);
             int count = ties;

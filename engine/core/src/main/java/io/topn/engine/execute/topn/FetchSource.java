@@ -42,7 +42,8 @@ public final class FetchSource extends RowwiseSource {
 
     @Override
     public List<String> describe(ExecutionContext context) {
-        return List.of("MaterializeNode (OPT TWO PHASE): " + Explain.list(plan.columns().keySet()) + " of " + plan.table().name());
+        return List.of("MaterializeNode (OPT TWO PHASE): "
+                + Explain.list(plan.columns().keySet()) + " of " + plan.table().name());
     }
 
     private static Batch withNullRows(Batch fetched, Vector positions) {

@@ -35,7 +35,9 @@ public record FirstGroupsSource(FirstGroups plan, Source input) implements Sourc
                 }
                 long[] hashes = HashChains.hashRows(batch.select(groupColumns), 0);
                 int end = 0;
-                for (; end < batch.size() && (lastKey == null || Order.same(batch.column(key), end, lastKey, 0)); end++) {
+                for (;
+                        end < batch.size() && (lastKey == null || Order.same(batch.column(key), end, lastKey, 0));
+                        end++) {
                     if (lastKey == null && !groups.contains(hashes[end])) {
                         groups.add(hashes[end]);
                         lastKey = groups.size() == wanted ? batch.column(key).slice(end, end + 1) : null;

@@ -55,8 +55,14 @@ final class GroupCutoffs implements Operator {
         this.input = input;
         this.kinds = Columns.kinds(layout);
         this.groupColumns = Columns.indexes(plan.groups(), layout);
-        this.keyColumns = Stream.concat(plan.groups().stream(), plan.order().stream().map(SortKey::variable)).mapToInt(layout::indexOf).toArray();
-        this.orders = Stream.concat(plan.groups().stream().map(group -> SortOrder.ASC), plan.order().stream().map(SortKey::order)).toList();
+        this.keyColumns = Stream.concat(
+                        plan.groups().stream(), plan.order().stream().map(SortKey::variable))
+                .mapToInt(layout::indexOf)
+                .toArray();
+        this.orders = Stream.concat(
+                        plan.groups().stream().map(group -> SortOrder.ASC),
+                        plan.order().stream().map(SortKey::order))
+                .toList();
         this.wanted = ((LongVector) Evaluators.scalar(plan.count(), context)).get(0);
         this.dense = plan.dense();
         this.buffer = new BatchBuilder(kinds, 0);
@@ -104,7 +110,10 @@ final class GroupCutoffs implements Operator {
             int cutoff = cutoffsByGroup.first(hashes[row]);
             // A cutoff of another group with the same hash differs in a group column, and is ignored.
             int term = cutoff == HashChains.NONE ? 0 : firstDifference(keys, row, cutoffs, cutoff);
-            boolean loses = cutoff != HashChains.NONE && term >= groupColumns.length && term < keyColumns.length && orders.get(term).compare(keys.column(term), row, cutoffs.column(term), cutoff) > 0;
+            boolean loses = cutoff != HashChains.NONE
+                    && term >= groupColumns.length
+                    && term < keyColumns.length
+                    && orders.get(term).compare(keys.column(term), row, cutoffs.column(term), cutoff) > 0;
             if (!loses) {
                 buffer.add(batch, row);
             }

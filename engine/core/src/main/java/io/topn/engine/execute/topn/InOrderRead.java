@@ -40,7 +40,14 @@ final class InOrderRead implements Operator, RunMerger.Sieve {
      * @param expected the rank up to which they will probably be pulled
      * @param searchFrom opens a search that starts at a rank, if that is an option
      */
-    InOrderRead(Ranking ranking, OrderMatch match, long from, long expected, long end, Tally tally, @Nullable LongFunction<Operator> searchFrom) {
+    InOrderRead(
+            Ranking ranking,
+            OrderMatch match,
+            long from,
+            long expected,
+            long end,
+            Tally tally,
+            @Nullable LongFunction<Operator> searchFrom) {
         this.ranking = ranking;
         this.table = ranking.table();
         this.from = from;
@@ -62,7 +69,8 @@ final class InOrderRead implements Operator, RunMerger.Sieve {
                 break;
             }
             expected = found < expected ? expected : found + Math.max(16, found / 2);
-            long[] positions = new long[(int) Math.min(Batch.ROWS, Math.min(end, found < from ? from : expected) - found)];
+            long[] positions =
+                    new long[(int) Math.min(Batch.ROWS, Math.min(end, found < from ? from : expected) - found)];
             int count = merger.next(positions, positions.length, PATIENCE / 8);
             found += count;
             if (count > 0 && found > from) {

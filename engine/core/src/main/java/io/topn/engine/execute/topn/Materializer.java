@@ -74,7 +74,8 @@ public final class Materializer {
         context.environment().workers().run(Math.min(groups, context.maxThreads()), worker -> {
             for (int group = next.getAndIncrement(); group < groups; group = next.getAndIncrement()) {
                 reads[group] = new Reads(Reads.Phase.FETCH);
-                List<StoredColumn> share = columns.subList(group * columns.size() / groups, (group + 1) * columns.size() / groups);
+                List<StoredColumn> share =
+                        columns.subList(group * columns.size() / groups, (group + 1) * columns.size() / groups);
                 Batch batch = PartReader.read(parts, share, positions.values(), count, reads[group]);
                 fetched[group] = permutation == null ? batch : batch.gather(permutation, count);
             }

@@ -56,7 +56,8 @@ record OrderMatch(KeySeek seek, boolean reverse, List<StoredOrder.Term> mergeTer
         return forward != null ? forward : of(seek, true, fixed, ranking, notNull);
     }
 
-    private static @Nullable OrderMatch of(KeySeek seek, boolean reverse, int fixed, Ranking ranking, Set<StoredColumn> notNull) {
+    private static @Nullable OrderMatch of(
+            KeySeek seek, boolean reverse, int fixed, Ranking ranking, Set<StoredColumn> notNull) {
         List<StoredOrder.Term> stored = seek.order().terms();
         List<StoredOrder.Term> mergeTerms = new ArrayList<>(stored.size());
         int next = fixed;
@@ -70,11 +71,13 @@ record OrderMatch(KeySeek seek, boolean reverse, List<StoredOrder.Term> mergeTer
                 mergeTerms.add(new StoredOrder.Term(column, term.order()));
                 continue;
             }
-            while (next < place && isSingle(ranking.table().domainOf(stored.get(next).column()))) {
+            while (next < place
+                    && isSingle(ranking.table().domainOf(stored.get(next).column()))) {
                 mergeTerms.add(directed(stored.get(next++), reverse));
             }
             StoredOrder.Term given = directed(stored.get(place), reverse);
-            boolean noNulls = notNull.contains(column) || (term.allowed() != null && !term.allowed().hasNulls());
+            boolean noNulls = notNull.contains(column)
+                    || (term.allowed() != null && !term.allowed().hasNulls());
             if (place != next++ || !agree(term.order(), given.order(), noNulls)) {
                 return null;
             }

@@ -40,16 +40,30 @@ public final class OrderedScanSource implements Source {
     private final PlainSort plainSort;
 
     /** How one run finds its rows: in the order of a match, else by a search if it {@code searches}, else by a plain sort. */
-    private record Way(Ranking ranking, Slice page, boolean optimized, @Nullable OrderMatch match, boolean searches) {}
+    private record Way(
+            Ranking ranking,
+            Slice page,
+            boolean optimized,
+            @Nullable OrderMatch match,
+            boolean searches) {}
 
     public OrderedScanSource(OrderedScan plan, Function<Plan, Source> compiler) {
         this.plan = plan;
         this.scan = new TableScan(plan.scan());
-        this.values = plan.terms().stream().map(term -> new RowValue(term.value(), plan.scan())).toList();
-        this.notNull = Stream.concat(Stream.of(StoredColumn.ROW_ID), plan.scan().table().columns().stream().filter(Column::notNull).map(Column::stored)).collect(Collectors.toSet());
+        this.values = plan.terms().stream()
+                .map(term -> new RowValue(term.value(), plan.scan()))
+                .toList();
+        this.notNull = Stream.concat(
+                        Stream.of(StoredColumn.ROW_ID),
+                        plan.scan().table().columns().stream()
+                                .filter(Column::notNull)
+                                .map(Column::stored))
+                .collect(Collectors.toSet());
         Set<StoredColumn> ranked = new HashSet<>(Set.of(StoredColumn.POSITION));
         values.stream().limit(plan.written()).forEach(value -> ranked.addAll(value.columns()));
-        this.lateOutputs = plan.outputs().stream().filter(output -> !ranked.contains(plan.scan().column(output))).toList();
+        this.lateOutputs = plan.outputs().stream()
+                .filter(output -> !ranked.contains(plan.scan().column(output)))
+                .toList();
         this.plainSort = new PlainSort(plan, compiler);
     }
 
@@ -62,7 +76,8 @@ public final class OrderedScanSource implements Source {
         Tally tally = new Tally();
         Way way = choose(context, page, tally);
         Operator ranked = rank(way, tally);
-        Materializer materializer = way.ranking().late() ? new Materializer(way.ranking().table().parts(), scan.outputs(), context) : null;
+        Materializer materializer =
+                way.ranking().late() ? new Materializer(way.ranking().table().parts(), scan.outputs(), context) : null;
         return new Operator() {
             private boolean closed;
 
@@ -93,11 +108,21 @@ public final class OrderedScanSource implements Source {
         TableRead table = scan.begin(context);
         boolean optimized = page.limit() <= context.setting(Settings.TOPN_OPT_LIMIT_THRESHOLD);
         boolean bounded = page.end() != Slice.UNBOUNDED;
-        boolean late = optimized && !lateOutputs.isEmpty() && (bounded || page.offset() > 0) && context.setting(Settings.TWO_PHASE_READ)
+        boolean late = optimized
+                && !lateOutputs.isEmpty()
+                && (bounded || page.offset() > 0)
+                && context.setting(Settings.TWO_PHASE_READ)
                 && page.limit() <= context.setting(Settings.LATE_MATERIALIZATION_MAX_ROWS);
         Ranking ranking = new Ranking(table, terms(table), scan.outputs(), late);
-        OrderMatch match = optimized && context.setting(Settings.READ_IN_ORDER) ? OrderMatch.choose(ranking, notNull, page.end(), tally.reads()) : null;
-        return new Way(ranking, page, optimized, match, optimized && bounded && (late || BestFirstRead.prunes(table, page.end())));
+        OrderMatch match = optimized && context.setting(Settings.READ_IN_ORDER)
+                ? OrderMatch.choose(ranking, notNull, page.end(), tally.reads())
+                : null;
+        return new Way(
+                ranking,
+                page,
+                optimized,
+                match,
+                optimized && bounded && (late || BestFirstRead.prunes(table, page.end())));
     }
 
     /** Without those that the filter fixes to one value. One is kept regardless, so that there is a first term. */
@@ -118,8 +143,14 @@ public final class OrderedScanSource implements Source {
         long from = plan.stops() ? way.page().offset() : 0;
         long end = plan.stops() ? way.page().end() : Slice.UNBOUNDED;
         // A scan that goes on is pulled at least one row past its page, to see a tie or to replace a dropped row.
-        long expected = plan.stops() ? end : way.page().end() + Math.min(Slice.UNBOUNDED - way.page().end(), 1 + way.page().end() / 2);
-        LongFunction<Operator> sorted = rank -> Slice.after(rank).cut(plainSort.source(ranking.late()).open(ranking.table().context()));
+        long expected = plan.stops()
+                ? end
+                : way.page().end()
+                        + Math.min(
+                                Slice.UNBOUNDED - way.page().end(),
+                                1 + way.page().end() / 2);
+        LongFunction<Operator> sorted = rank -> Slice.after(rank)
+                .cut(plainSort.source(ranking.late()).open(ranking.table().context()));
         LongFunction<Operator> searched = rank -> new BestFirstRead(ranking, rank, expected, end, tally, sorted);
         if (way.match() != null) {
             return new InOrderRead(ranking, way.match(), from, expected, end, tally, way.searches() ? searched : null);
@@ -131,17 +162,23 @@ public final class OrderedScanSource implements Source {
     public List<String> describe(ExecutionContext context) {
         Way way = explained(context);
         List<String> lines = new ArrayList<>();
-        lines.add((plan.page().equals(Page.ALL) ? "OrderedScan: " : "TopN: ") + plan.scan().table().name());
+        lines.add((plan.page().equals(Page.ALL) ? "OrderedScan: " : "TopN: ")
+                + plan.scan().table().name());
         lines.add("order by: " + Explain.list(plan.terms().subList(0, plan.written())));
         if (!plan.page().equals(Page.ALL)) {
-            lines.add("page: " + (knowsPage(context) ? way.page() : plan.page()) + (plan.stops() ? "" : ", and on for as long as rows are pulled"));
+            lines.add("page: " + (knowsPage(context) ? way.page() : plan.page())
+                    + (plan.stops() ? "" : ", and on for as long as rows are pulled"));
         }
         lines.addAll(describeRanking(way));
         if (way.ranking().late()) {
             lines.add("MaterializeNode (OPT TWO PHASE): " + Explain.list(lateOutputs));
         } else if (way.optimized() && way.page().end() != Slice.UNBOUNDED) {
-            lines.add("No late fetch: " + (lateOutputs.isEmpty() ? "only sort columns are returned" : context.setting(Settings.TWO_PHASE_READ)
-                    ? "the limit exceeds late_materialization_max_rows" : "enable_two_phase_read_opt is off"));
+            lines.add("No late fetch: "
+                    + (lateOutputs.isEmpty()
+                            ? "only sort columns are returned"
+                            : context.setting(Settings.TWO_PHASE_READ)
+                                    ? "the limit exceeds late_materialization_max_rows"
+                                    : "enable_two_phase_read_opt is off"));
         }
         if (way.match() != null || way.searches()) {
             lines.addAll(scan.describe(way.ranking().table()));
@@ -157,15 +194,26 @@ public final class OrderedScanSource implements Source {
             return List.of("Not optimized: the limit exceeds topn_opt_limit_threshold");
         }
         if (match != null) {
-            Stream<String> read = Stream.of("ReadType: " + (match.reverse() ? "InReverseOrder" : "InOrder"), "SORT INFO: " + scan.nameOf(match.seek().order()));
-            return Stream.concat(read, bounded ? Stream.of("SORT LIMIT: " + way.page().end()) : Stream.empty()).toList();
+            Stream<String> read = Stream.of(
+                    "ReadType: " + (match.reverse() ? "InReverseOrder" : "InOrder"),
+                    "SORT INFO: " + scan.nameOf(match.seek().order()));
+            return Stream.concat(
+                            read,
+                            bounded ? Stream.of("SORT LIMIT: " + way.page().end()) : Stream.empty())
+                    .toList();
         }
         List<String> lines = new ArrayList<>(way.searches() ? List.of("ReadType: Default") : List.of());
-        lines.add("No ordered read: " + (table.context().setting(Settings.READ_IN_ORDER)
-                ? "ORDER BY does not continue the sort key or an index after the columns that equalities fix" : "optimize_read_in_order is off"));
+        lines.add("No ordered read: "
+                + (table.context().setting(Settings.READ_IN_ORDER)
+                        ? "ORDER BY does not continue the sort key or an index after the columns that equalities fix"
+                        : "optimize_read_in_order is off"));
         if (bounded) {
-            lines.add(BestFirstRead.prunes(table, way.page().end()) ? "TOPN OPT: best first, with a cutoff on " + way.ranking().terms().get(0).value()
-                    : "No cutoff: limit + offset exceeds topn_filter_ratio of the table's " + table.storedRows() + " rows");
+            lines.add(
+                    BestFirstRead.prunes(table, way.page().end())
+                            ? "TOPN OPT: best first, with a cutoff on "
+                                    + way.ranking().terms().get(0).value()
+                            : "No cutoff: limit + offset exceeds topn_filter_ratio of the table's " + table.storedRows()
+                                    + " rows");
         }
         return lines;
     }

@@ -50,13 +50,28 @@ final class PlainSort {
         carried.forEach(variable -> sorted.put(variable, variable));
         List<SortKey> keys = new ArrayList<>();
         for (Term term : plan.terms()) {
-            Variable key = term.value() instanceof Variable variable ? variable : new Variable(-2 - keys.size(), term.value().toString(), term.value().type());
+            Variable key = term.value() instanceof Variable variable
+                    ? variable
+                    : new Variable(
+                            -2 - keys.size(),
+                            term.value().toString(),
+                            term.value().type());
             sorted.put(key, term.value());
             keys.add(new SortKey(key, term.order()));
-            Expressions.variables(term.value()).stream().filter(columns::containsKey).forEach(read::add);
+            Expressions.variables(term.value()).stream()
+                    .filter(columns::containsKey)
+                    .forEach(read::add);
         }
-        Plan scan = new Scan(plan.scan().table(), columns, List.copyOf(read), plan.scan().filter());
-        Plan keyed = List.copyOf(sorted.keySet()).equals(scan.outputs()) ? scan : new Project(scan, sorted.entrySet().stream().map(entry -> new Project.Assignment(entry.getKey(), entry.getValue())).toList());
-        return Project.select(new Sort(keyed, keys, plan.written(), plan.stops() ? plan.page().withOffsetKept() : Page.ALL), carried);
+        Plan scan = new Scan(
+                plan.scan().table(), columns, List.copyOf(read), plan.scan().filter());
+        Plan keyed = List.copyOf(sorted.keySet()).equals(scan.outputs())
+                ? scan
+                : new Project(
+                        scan,
+                        sorted.entrySet().stream()
+                                .map(entry -> new Project.Assignment(entry.getKey(), entry.getValue()))
+                                .toList());
+        return Project.select(
+                new Sort(keyed, keys, plan.written(), plan.stops() ? plan.page().withOffsetKept() : Page.ALL), carried);
     }
 }

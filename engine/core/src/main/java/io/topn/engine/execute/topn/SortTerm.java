@@ -21,22 +21,29 @@ import org.jspecify.annotations.Nullable;
  */
 record SortTerm(RowValue value, SortOrder order, @Nullable Domain allowed) {
     Vector read(TableRead table, int part, int[] rows, int count, Reads reads) {
-        return value.compute(PartReader.read(table.parts().get(part).part(), part, value.columns(), rows, count, reads), table.context());
+        return value.compute(
+                PartReader.read(table.parts().get(part).part(), part, value.columns(), rows, count, reads),
+                table.context());
     }
 
     Vector read(TableRead table, long[] positions, Reads reads) {
-        return value.compute(PartReader.read(table.parts(), value.columns(), positions, positions.length, reads), table.context());
+        return value.compute(
+                PartReader.read(table.parts(), value.columns(), positions, positions.length, reads), table.context());
     }
 
     /** For each block, a value that no passing row comes before. Null if nothing is known. */
-    @Nullable Vector best(Blocks blocks, EvaluationContext context) {
+    @Nullable
+    Vector best(Blocks blocks, EvaluationContext context) {
         Bounds bounds = value.bounds(blocks, context);
         if (bounds == null) {
             return null;
         }
         Vector ends = order.descending() ? bounds.upper() : bounds.lower();
-        int possible = Bounds.VALUES | (allowed == null || allowed.hasNulls() ? Bounds.NULLS : 0) | (allowed == null || allowed.containsEmptyString() ? Bounds.EMPTY : 0);
-        int beforeValues = possible & ((order.nullsFirst() ? Bounds.NULLS : 0) | (order.descending() ? 0 : Bounds.EMPTY));
+        int possible = Bounds.VALUES
+                | (allowed == null || allowed.hasNulls() ? Bounds.NULLS : 0)
+                | (allowed == null || allowed.containsEmptyString() ? Bounds.EMPTY : 0);
+        int beforeValues =
+                possible & ((order.nullsFirst() ? Bounds.NULLS : 0) | (order.descending() ? 0 : Bounds.EMPTY));
         Vector limit = filterLimit();
         if (limit == null && valuesComeFirst(bounds, beforeValues)) {
             return ends;
@@ -57,7 +64,9 @@ record SortTerm(RowValue value, SortOrder order, @Nullable Domain allowed) {
 
     /** The value that the filter lets no other come before, if there is one. */
     private @Nullable Vector filterLimit() {
-        if (allowed == null || allowed.cuts().size() == 0 || (order.descending() ? allowed.endsInside() : allowed.startsInside())) {
+        if (allowed == null
+                || allowed.cuts().size() == 0
+                || (order.descending() ? allowed.endsInside() : allowed.startsInside())) {
             return null;
         }
         int cut = order.descending() ? allowed.cuts().size() - 1 : 0;

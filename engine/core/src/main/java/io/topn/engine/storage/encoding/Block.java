@@ -54,7 +54,15 @@ public abstract sealed class Block permits CodedBlock, TextBlock {
     }
 
     /** Moves those of {@code rows[from, to)} whose value is in the domain to {@code rows[kept...]}, and returns the new {@code kept}. */
-    public int select(Domain domain, int[] rows, int from, int to, int firstRow, boolean ascending, int alreadyKept, Reads reads) {
+    public int select(
+            Domain domain,
+            int[] rows,
+            int from,
+            int to,
+            int firstRow,
+            boolean ascending,
+            int alreadyKept,
+            Reads reads) {
         VectorBuilder builder = kind().builder(to - from);
         read(rows, from, to, firstRow, builder, reads);
         Vector values = builder.build();

@@ -70,9 +70,11 @@ public final class BlockWriter {
             return NO_HASHES;
         }
         Distinct distinct = new Distinct(values);
-        long dictionaryBits = (long) distinct.count() * frame.width() + (long) values.size() * PackedInts.widthFor(distinct.count());
+        long dictionaryBits =
+                (long) distinct.count() * frame.width() + (long) values.size() * PackedInts.widthFor(distinct.count());
         boolean dictionary = frame.isFull() || 3 * dictionaryBits < 2L * values.size() * frame.width();
-        FrameBlock.write(dictionary ? (LongVector) DictionaryBlock.writeCodes(values, distinct, out) : values, frame, out);
+        FrameBlock.write(
+                dictionary ? (LongVector) DictionaryBlock.writeCodes(values, distinct, out) : values, frame, out);
         return frame.width() < MIN_BLOOM_WIDTH ? NO_HASHES : hashesIfMany(distinct, values);
     }
 
@@ -82,7 +84,8 @@ public final class BlockWriter {
 
     private void writeText(BytesVector values, ByteSink out) {
         long bytes = bytes(values);
-        boolean worthTrying = mayCompress && bytes >= Math.max(MIN_BYTES_TO_COMPRESS, (long) MIN_AVERAGE_LENGTH_TO_COMPRESS * values.size());
+        boolean worthTrying = mayCompress
+                && bytes >= Math.max(MIN_BYTES_TO_COMPRESS, (long) MIN_AVERAGE_LENGTH_TO_COMPRESS * values.size());
         BytesVector compressed = worthTrying ? compress(values, bytes) : values;
         if (worthTrying && bytes(compressed) <= MAX_USEFUL_RATIO * (double) bytes) {
             TextBlock.write(compressed, tableCount - 1, out);

@@ -51,10 +51,12 @@ public final class ByteSink {
         if (buffer.remaining() < bytes) {
             long needed = size() + bytes;
             if (needed > Integer.MAX_VALUE - 16) {
-                throw SqlState.PROGRAM_LIMIT_EXCEEDED.error("the values of one column in one granule exceed 2 GiB; lower granule_rows");
+                throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(
+                        "the values of one column in one granule exceed 2 GiB; lower granule_rows");
             }
             int capacity = (int) Math.min(Integer.MAX_VALUE - 16, Math.max(needed, 2L * buffer.capacity()));
-            buffer = ByteBuffer.allocate(capacity).order(ByteOrder.LITTLE_ENDIAN).put(buffer.flip());
+            buffer =
+                    ByteBuffer.allocate(capacity).order(ByteOrder.LITTLE_ENDIAN).put(buffer.flip());
         }
         return buffer;
     }

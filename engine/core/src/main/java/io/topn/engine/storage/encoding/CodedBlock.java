@@ -71,7 +71,15 @@ abstract sealed class CodedBlock extends Block permits FrameBlock, DoubleBlock, 
     }
 
     @Override
-    public final int select(Domain domain, int[] rows, int from, int to, int firstRow, boolean ascending, int alreadyKept, Reads reads) {
+    public final int select(
+            Domain domain,
+            int[] rows,
+            int from,
+            int to,
+            int firstRow,
+            boolean ascending,
+            int alreadyKept,
+            Reads reads) {
         if (domain.cuts().size() * ROWS_PER_CUT > to - from) {
             return super.select(domain, rows, from, to, firstRow, ascending, alreadyKept, reads);
         }

@@ -14,7 +14,9 @@ import java.nio.ByteBuffer;
  */
 final class DoubleBlock extends CodedBlock {
     private static final int AS_BITS = -1;
-    private static final double[] POWERS_OF_TEN = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    private static final double[] POWERS_OF_TEN = {
+        1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
+    };
     private static final double MAX_DIGITS = 0x1p52;
 
     /** Sets -0 apart from 0 by the spacing of REAL values, so that their common step survives. */
@@ -51,7 +53,8 @@ final class DoubleBlock extends CodedBlock {
         for (int row = 0; row < digits.length; row++) {
             double scaled = values.get(row) * power;
             digits[row] = Math.round(scaled);
-            boolean exact = Math.abs(scaled) < MAX_DIGITS && Double.compare((double) digits[row] / power, values.get(row)) == 0;
+            boolean exact =
+                    Math.abs(scaled) < MAX_DIGITS && Double.compare((double) digits[row] / power, values.get(row)) == 0;
             if (!exact && !values.isNull(row)) {
                 return false;
             }

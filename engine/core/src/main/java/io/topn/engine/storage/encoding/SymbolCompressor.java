@@ -95,7 +95,9 @@ final class SymbolCompressor {
 
     /** The longest symbol at the start of {@code data[at, end)}, or the escape. */
     private int match(byte[] data, int at, int end) {
-        long word = at + Long.BYTES <= data.length ? (long) SymbolTable.WORD.get(data, at) : Long.reverseBytes(Order.word(data, at, end));
+        long word = at + Long.BYTES <= data.length
+                ? (long) SymbolTable.WORD.get(data, at)
+                : Long.reverseBytes(Order.word(data, at, end));
         int slot = slot(word);
         int match = longMatches[slot];
         int length = match >>> 8;
@@ -143,7 +145,10 @@ final class SymbolCompressor {
                 }
             }
         }
-        return gains.entrySet().stream().sorted(Map.Entry.<Symbol, Long>comparingByValue().reversed()).map(Map.Entry::getKey).toList();
+        return gains.entrySet().stream()
+                .sorted(Map.Entry.<Symbol, Long>comparingByValue().reversed())
+                .map(Map.Entry::getKey)
+                .toList();
     }
 
     private Symbol symbol(int number) {

@@ -26,7 +26,9 @@ public final class SymbolTable {
     /** The bytes of a symbol are the low {@code length} bytes of a little-endian word, whose other bytes are zero. */
     record Symbol(long word, int length) {
         Symbol followedBy(Symbol next) {
-            return length == Long.BYTES ? this : new Symbol(word | next.word << (8 * length), Math.min(Long.BYTES, length + next.length));
+            return length == Long.BYTES
+                    ? this
+                    : new Symbol(word | next.word << (8 * length), Math.min(Long.BYTES, length + next.length));
         }
     }
 

@@ -132,7 +132,15 @@ final class TextBlock extends Block {
 
     /** Most values differ from a cut in their first bytes, so the rest is never decoded. */
     @Override
-    public int select(Domain domain, int[] rows, int from, int to, int firstRow, boolean ascending, int alreadyKept, Reads reads) {
+    public int select(
+            Domain domain,
+            int[] rows,
+            int from,
+            int to,
+            int firstRow,
+            boolean ascending,
+            int alreadyKept,
+            Reads reads) {
         Vector cuts = domain.cuts();
         if (cuts.size() > MAX_CUTS_IN_PLACE) {
             return super.select(domain, rows, from, to, firstRow, ascending, alreadyKept, reads);
@@ -141,7 +149,9 @@ final class TextBlock extends Block {
         for (int i = from; i < to; i++) {
             int index = rows[i] - firstRow;
             boolean inside = domain.startsInside();
-            for (int cut = 0; cut < cuts.size() && compare(index, cuts, cut, reads) >= (domain.isAfter(cut) ? 1 : 0); cut++) {
+            for (int cut = 0;
+                    cut < cuts.size() && compare(index, cuts, cut, reads) >= (domain.isAfter(cut) ? 1 : 0);
+                    cut++) {
                 inside = !inside;
             }
             rows[kept] = rows[i];

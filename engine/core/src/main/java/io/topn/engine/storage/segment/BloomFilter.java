@@ -23,7 +23,8 @@ final class BloomFilter {
 
     /** Tests the filter at {@code bytes[from, to)}. An empty one rules nothing out. */
     static boolean mayContain(ByteBuffer bytes, int from, int to, long hash) {
-        return from == to || (~bytes.getLong(from + Long.BYTES * word(hash, (to - from) / Long.BYTES)) & bits(hash)) == 0;
+        return from == to
+                || (~bytes.getLong(from + Long.BYTES * word(hash, (to - from) / Long.BYTES)) & bits(hash)) == 0;
     }
 
     private static int word(long hash, int words) {

@@ -56,7 +56,14 @@ final class ColumnStatistics implements Statistics {
         }
         int start = Pieces.start(section, granule, granules.size());
         int length = Pieces.start(section, granule + 1, granules.size()) - start;
-        return length == 0 ? null : ZoneMap.read(section, start, Layout.pieces(file.rowsIn(granule), file.layout().zoneRows()), granules, granule);
+        return length == 0
+                ? null
+                : ZoneMap.read(
+                        section,
+                        start,
+                        Layout.pieces(file.rowsIn(granule), file.layout().zoneRows()),
+                        granules,
+                        granule);
     }
 
     @Override

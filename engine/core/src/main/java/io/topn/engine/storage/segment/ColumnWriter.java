@@ -47,7 +47,12 @@ final class ColumnWriter {
         lower.add(granule.lower(), 0);
         upper.add(granule.upper(), 0);
         flagsAndNullCounts.putByte(granule.flags()[0]);
-        flagsAndNullCounts.putInt(values.nulls() == null ? 0 : (int) IntStream.range(0, values.size()).filter(values::isNull).count());
+        flagsAndNullCounts.putInt(
+                values.nulls() == null
+                        ? 0
+                        : (int) IntStream.range(0, values.size())
+                                .filter(values::isNull)
+                                .count());
     }
 
     void finish(SectionWriter file) throws IOException {
@@ -61,15 +66,21 @@ final class ColumnWriter {
     }
 
     private static Bounds shortened(Bounds exact) {
-        if (!(exact.lower() instanceof BytesVector least && exact.upper() instanceof BytesVector greatest && exact.has(0, Bounds.VALUES))) {
+        if (!(exact.lower() instanceof BytesVector least
+                && exact.upper() instanceof BytesVector greatest
+                && exact.has(0, Bounds.VALUES))) {
             return exact;
         }
         byte[] high = start(greatest);
         int end = high.length == greatest.length(0) ? high.length : ZoneMap.roundUp(high, 0, high.length);
-        return new Bounds(BytesVector.of(start(least)), end < 0 ? greatest : BytesVector.of(Arrays.copyOf(high, end)), exact.flags());
+        return new Bounds(
+                BytesVector.of(start(least)),
+                end < 0 ? greatest : BytesVector.of(Arrays.copyOf(high, end)),
+                exact.flags());
     }
 
     private static byte[] start(BytesVector text) {
-        return Arrays.copyOfRange(text.data(), text.start(0), text.start(0) + Math.min(MAX_BOUND_BYTES, text.length(0)));
+        return Arrays.copyOfRange(
+                text.data(), text.start(0), text.start(0) + Math.min(MAX_BOUND_BYTES, text.length(0)));
     }
 }

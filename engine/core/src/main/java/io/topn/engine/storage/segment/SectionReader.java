@@ -28,19 +28,22 @@ final class SectionReader {
     SectionReader(String name, SegmentSource source) {
         this.name = name;
         this.source = source;
-        ByteBuffer trailer = read(new Extent(source.size() - TRAILER_BYTES - Integer.BYTES, TRAILER_BYTES), Reads.Phase.UPKEEP);
+        ByteBuffer trailer =
+                read(new Extent(source.size() - TRAILER_BYTES - Integer.BYTES, TRAILER_BYTES), Reads.Phase.UPKEEP);
         int version = trailer.getInt(Extent.BYTES);
         if (trailer.getInt(Extent.BYTES + Integer.BYTES) != MAGIC) {
             throw damaged("it is not a segment");
         }
         if (version > VERSION) {
-            throw SqlState.FEATURE_NOT_SUPPORTED.error(name + " has segment format version " + version + ", and this release reads up to version " + VERSION);
+            throw SqlState.FEATURE_NOT_SUPPORTED.error(name + " has segment format version " + version
+                    + ", and this release reads up to version " + VERSION);
         }
         ByteBuffer entries = read(Extent.read(trailer, 0), Reads.Phase.UPKEEP);
         rowCount = entries.getInt();
         layout = new Layout(entries.getInt(), entries.getInt());
         while (entries.hasRemaining()) {
-            directory.put(new Section(entries.getInt(), entries.getInt()), new Extent(entries.getInt(), entries.getInt()));
+            directory.put(
+                    new Section(entries.getInt(), entries.getInt()), new Extent(entries.getInt(), entries.getInt()));
         }
     }
 
@@ -75,7 +78,9 @@ final class SectionReader {
     }
 
     ByteBuffer read(Extent extent, Reads.Phase phase) {
-        if (extent.offset() < 0 || extent.length() < 0 || (long) extent.offset() + extent.length() + Integer.BYTES > source.size()) {
+        if (extent.offset() < 0
+                || extent.length() < 0
+                || (long) extent.offset() + extent.length() + Integer.BYTES > source.size()) {
             throw damaged("it is too short");
         }
         ByteBuffer bytes = source.read(extent.offset(), extent.length() + Integer.BYTES, phase);
@@ -83,7 +88,8 @@ final class SectionReader {
         CRC32C checksum = new CRC32C();
         checksum.update(bytes.limit(extent.length()));
         if ((int) checksum.getValue() != expected) {
-            throw damaged("the checksum of the " + extent.length() + " bytes at offset " + extent.offset() + " is wrong");
+            throw damaged(
+                    "the checksum of the " + extent.length() + " bytes at offset " + extent.offset() + " is wrong");
         }
         return bytes.rewind();
     }

@@ -28,7 +28,8 @@ final class SectionWriter {
         checksum.update(content.array(), 0, content.size());
         content.putInt((int) checksum.getValue());
         if ((long) size + content.size() > Integer.MAX_VALUE) {
-            throw SqlState.PROGRAM_LIMIT_EXCEEDED.error("a segment would exceed 2 GiB; lower segment_rows or granule_rows");
+            throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(
+                    "a segment would exceed 2 GiB; lower segment_rows or granule_rows");
         }
         out.write(content.array(), 0, content.size());
         size += content.size();

@@ -25,7 +25,8 @@ public final class Segment implements Part {
     private Segment(long id, SectionReader file) {
         this.id = id;
         this.file = file;
-        this.columns = new ColumnReader[1 + file.sections().stream().mapToInt(Section::owner).max().orElse(0)];
+        this.columns = new ColumnReader
+                [1 + file.sections().stream().mapToInt(Section::owner).max().orElse(0)];
     }
 
     /** The name is what errors call the file. */
@@ -70,10 +71,12 @@ public final class Segment implements Part {
     @Override
     public List<Run> runs(StoredOrder order, int rowCount) {
         List<Run> known = runs.get(order);
-        return known != null ? known : runs.computeIfAbsent(order, wanted -> {
-            Run stored = StoredRun.find(file, wanted);
-            return List.of(stored == null ? sort(wanted) : stored);
-        });
+        return known != null
+                ? known
+                : runs.computeIfAbsent(order, wanted -> {
+                    Run stored = StoredRun.find(file, wanted);
+                    return List.of(stored == null ? sort(wanted) : stored);
+                });
     }
 
     /** Whether reading in this order needs no sort. */
@@ -93,7 +96,8 @@ public final class Segment implements Part {
 
     private Run sort(StoredOrder order) {
         Reads reads = new Reads(Reads.Phase.UPKEEP);
-        RowSorter.Terms terms = (term, rows, count) -> column(order.terms().get(term).column()).read(rows, count, reads);
+        RowSorter.Terms terms =
+                (term, rows, count) -> column(order.terms().get(term).column()).read(rows, count, reads);
         return Run.of(RowSorter.sort(rowCount(), order.directions(), terms, 0, rowCount()));
     }
 }

@@ -58,7 +58,9 @@ final class SegmentColumn implements ColumnReader {
         for (int start = 0, end; start < count; start = end) {
             int granule = rows[start] / granuleRows;
             int firstRow = granule * granuleRows;
-            end = ascending && rows[count - 1] - firstRow < granuleRows ? count : stretchEnd(rows, start, count, firstRow);
+            end = ascending && rows[count - 1] - firstRow < granuleRows
+                    ? count
+                    : stretchEnd(rows, start, count, firstRow);
             kept = block(granule, reads).select(domain, rows, start, end, firstRow, ascending, kept, reads);
         }
         return kept;

@@ -33,10 +33,15 @@ public final class SegmentWriter {
         this.columns = columns;
         this.layout = layout;
         this.orders = orders;
-        this.writers = columns.stream().map(column -> new ColumnWriter(column, layout)).toList();
+        this.writers =
+                columns.stream().map(column -> new ColumnWriter(column, layout)).toList();
         this.keyColumns = places(orders.get(0).columns(), columns);
         this.fences = builder(orders.get(0).columns());
-        this.indexed = orders.stream().skip(1).flatMap(order -> order.columns().stream()).distinct().toList();
+        this.indexed = orders.stream()
+                .skip(1)
+                .flatMap(order -> order.columns().stream())
+                .distinct()
+                .toList();
         this.indexedValues = builder(indexed);
         this.pending = builder(columns);
     }

@@ -33,11 +33,17 @@ final class StoredRun implements Run {
         Reads reads = new Reads(Reads.Phase.SELECT);
         for (int number = 0; file.sections().contains(new Section(Section.ORDER, number)); number++) {
             ByteBuffer bytes = file.read(new Section(Section.ORDER, number), reads.phase());
-            if (bytes.limit() >= wanted.size() && bytes.slice(0, wanted.size()).equals(ByteBuffer.wrap(wanted.array(), 0, wanted.size()))) {
+            if (bytes.limit() >= wanted.size()
+                    && bytes.slice(0, wanted.size()).equals(ByteBuffer.wrap(wanted.array(), 0, wanted.size()))) {
                 bytes.position(wanted.size());
                 Vector[] fences = new Vector[order.terms().size()];
                 Arrays.setAll(fences, term -> Block.open(bytes, List.of()).readAll(2 * file.granules(), reads));
-                PackedInts permutation = number == 0 ? null : new PackedInts(file.read(new Section(Section.PERMUTATION, number), reads.phase()), 0, width(file.rowCount()));
+                PackedInts permutation = number == 0
+                        ? null
+                        : new PackedInts(
+                                file.read(new Section(Section.PERMUTATION, number), reads.phase()),
+                                0,
+                                width(file.rowCount()));
                 return new StoredRun(file.rowCount(), new Batch(2 * file.granules(), fences), permutation);
             }
         }

@@ -34,7 +34,8 @@ final class ZoneMap {
             if (zones.has(zone, Bounds.VALUES)) {
                 codes[zone] = code(zones.lower(), zone, granule);
                 codes[count + zone] = code(zones.upper(), zone, granule);
-                differs |= codes[zone] != code(granule.lower(), 0, granule) || codes[count + zone] != code(granule.upper(), 0, granule);
+                differs |= codes[zone] != code(granule.lower(), 0, granule)
+                        || codes[count + zone] != code(granule.upper(), 0, granule);
             }
             narrower += differs ? 1 : 0;
         }
@@ -51,16 +52,19 @@ final class ZoneMap {
     static Bounds read(ByteBuffer bytes, int offset, int count, Bounds granules, int granule) {
         int flagWidth = bytes.get(offset);
         PackedInts differences = new PackedInts(bytes, offset + HEADER_BYTES, flagWidth);
-        PackedInts codes = new PackedInts(bytes, offset + HEADER_BYTES + PackedInts.byteSize(count, flagWidth), bytes.get(offset + 1));
+        PackedInts codes = new PackedInts(
+                bytes, offset + HEADER_BYTES + PackedInts.byteSize(count, flagWidth), bytes.get(offset + 1));
         byte[] flags = new byte[count];
         Arrays.fill(flags, granules.flags()[granule]);
         for (int zone = 0; flagWidth > 0 && zone < count; zone++) {
             flags[zone] ^= (byte) differences.get(zone);
         }
         if (granules.lower() instanceof BytesVector) {
-            return new Bounds(texts(codes, count, false, granules, granule), texts(codes, count, true, granules, granule), flags);
+            return new Bounds(
+                    texts(codes, count, false, granules, granule), texts(codes, count, true, granules, granule), flags);
         }
-        return new Bounds(numbers(codes, count, false, granules, granule), numbers(codes, count, true, granules, granule), flags);
+        return new Bounds(
+                numbers(codes, count, false, granules, granule), numbers(codes, count, true, granules, granule), flags);
     }
 
     /** Turns the start of a text into a string above all that start so, and returns its end, or -1 if there is none. */
@@ -79,7 +83,8 @@ final class ZoneMap {
     private static long code(Vector values, int row, Bounds granule) {
         if (values instanceof BytesVector text) {
             int from = text.start(row) + commonPrefix(granule, 0);
-            return (Order.word(text.data(), from, text.end(row)) & ~0xFFL) | Math.min(text.end(row) - from, TEXT_BYTES + 1);
+            return (Order.word(text.data(), from, text.end(row)) & ~0xFFL)
+                    | Math.min(text.end(row) - from, TEXT_BYTES + 1);
         }
         return (Order.prefix(values, row) - Order.prefix(granule.lower(), 0)) >>> shift(range(granule, 0));
     }
@@ -119,7 +124,10 @@ final class ZoneMap {
             }
             end = upper && length > TEXT_BYTES ? roundUp(target, from, end) : end;
             BytesVector limit = upper ? (BytesVector) granules.upper() : least;
-            int order = end < 0 ? 1 : Arrays.compareUnsigned(target, texts.offset(), end, limit.data(), limit.start(granule), limit.end(granule));
+            int order = end < 0
+                    ? 1
+                    : Arrays.compareUnsigned(
+                            target, texts.offset(), end, limit.data(), limit.start(granule), limit.end(granule));
             if (upper ? order > 0 : order < 0) {
                 texts.add(limit.data(), limit.start(granule), limit.end(granule));
             } else {
@@ -132,7 +140,13 @@ final class ZoneMap {
     private static int commonPrefix(Bounds granules, int granule) {
         BytesVector lower = (BytesVector) granules.lower();
         BytesVector upper = (BytesVector) granules.upper();
-        int mismatch = Arrays.mismatch(lower.data(), lower.start(granule), lower.end(granule), upper.data(), upper.start(granule), upper.end(granule));
+        int mismatch = Arrays.mismatch(
+                lower.data(),
+                lower.start(granule),
+                lower.end(granule),
+                upper.data(),
+                upper.start(granule),
+                upper.end(granule));
         return mismatch < 0 ? lower.length(granule) : mismatch;
     }
 

@@ -47,7 +47,8 @@ class SegmentTest {
             random -> List.of(Long.MIN_VALUE, Long.MAX_VALUE, 0L, 1L << 40).get(random.nextInt(4)),
             random -> random.nextInt(-9999, 9999) / 100.0,
             random -> (double) (float) random.nextGaussian(),
-            random -> List.of(Double.NaN, -0.0, 0.0, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, Math.PI).get(random.nextInt(6)),
+            random -> List.of(Double.NaN, -0.0, 0.0, Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, Math.PI)
+                    .get(random.nextInt(6)),
             random -> List.of("", "red", "green").get(random.nextInt(3)),
             random -> Long.toHexString(random.nextLong()),
             random -> "https://example.org/" + "\u00e9t\u00e9/".repeat(random.nextInt(40)) + random.nextInt(100_000),
@@ -60,22 +61,33 @@ class SegmentTest {
     @Property(tries = 250)
     void everyWayOfReadingAgreesWithTheValues(@ForAll long seed) throws IOException {
         Random random = new Random(seed);
-        Vector values = values(SHAPES.get(random.nextInt(SHAPES.size())), random.nextInt(1, 2500), random.nextInt(3) * random.nextInt(51), random);
+        Vector values = values(
+                SHAPES.get(random.nextInt(SHAPES.size())),
+                random.nextInt(1, 2500),
+                random.nextInt(3) * random.nextInt(51),
+                random);
         Layout layout = Layout.ofGranules(List.of(1, 100, 1000).get(random.nextInt(3)));
         StoredColumn column = new StoredColumn(1, values.kind());
         ColumnReader reader = open(write(values, layout)).column(column);
-        int[] rows = random.nextBoolean() ? RowSorter.identity(values.size()) : random.ints(values.size(), 0, values.size()).toArray();
+        int[] rows = random.nextBoolean()
+                ? RowSorter.identity(values.size())
+                : random.ints(values.size(), 0, values.size()).toArray();
 
         assertThat(show(reader.read(rows, rows.length, reads))).isEqualTo(show(values.gather(rows, rows.length)));
         for (int i = 0; i < 8; i++) {
             Domain domain = domain(values, random);
             int[] selected = rows.clone();
-            int count = reader.select(domain, selected, rows.length, Arrays.equals(rows, RowSorter.identity(rows.length)), reads);
-            assertThat(Arrays.copyOf(selected, count)).isEqualTo(Arrays.stream(rows).filter(row -> domain.contains(values, row)).toArray());
+            int count = reader.select(
+                    domain, selected, rows.length, Arrays.equals(rows, RowSorter.identity(rows.length)), reads);
+            assertThat(Arrays.copyOf(selected, count))
+                    .isEqualTo(Arrays.stream(rows)
+                            .filter(row -> domain.contains(values, row))
+                            .toArray());
         }
         for (int row : Arrays.copyOf(rows, Math.min(rows.length, 200))) {
             int other = random.nextInt(values.size());
-            assertThat(Integer.signum(reader.compare(row, SortOrder.DESC, values, other, reads))).isEqualTo(Integer.signum(SortOrder.DESC.compare(values, row, values, other)));
+            assertThat(Integer.signum(reader.compare(row, SortOrder.DESC, values, other, reads)))
+                    .isEqualTo(Integer.signum(SortOrder.DESC.compare(values, row, values, other)));
             assertIsWithinStatistics(values, row, reader.statistics(), layout);
         }
     }
@@ -109,7 +121,9 @@ class SegmentTest {
         for (int at = 0; at < bytes.length; at++) {
             byte[] damaged = bytes.clone();
             damaged[at] ^= 0x10;
-            assertThatThrownBy(() -> open(damaged).verify()).isInstanceOf(TopNException.class).hasMessageContaining("1.seg is damaged");
+            assertThatThrownBy(() -> open(damaged).verify())
+                    .isInstanceOf(TopNException.class)
+                    .hasMessageContaining("1.seg is damaged");
         }
     }
 
@@ -117,48 +131,83 @@ class SegmentTest {
         Domain only = Domain.points(values.slice(row, row + 1)).withNulls(values.isNull(row));
         int granule = row / layout.granuleRows();
         Bounds zones = statistics.zones(granule);
-        assertThat(only.overlaps(statistics.segment(), 0) && only.overlaps(statistics.granules(), granule)).isTrue();
-        assertThat(zones == null || only.overlaps(zones, row % layout.granuleRows() / layout.zoneRows())).isTrue();
-        assertThat(values.isNull(row) ? statistics.nullCount(granule) > 0 : statistics.mayContain(granule, Order.hash(values, row))).isTrue();
+        assertThat(only.overlaps(statistics.segment(), 0) && only.overlaps(statistics.granules(), granule))
+                .isTrue();
+        assertThat(zones == null || only.overlaps(zones, row % layout.granuleRows() / layout.zoneRows()))
+                .isTrue();
+        assertThat(
+                        values.isNull(row)
+                                ? statistics.nullCount(granule) > 0
+                                : statistics.mayContain(granule, Order.hash(values, row)))
+                .isTrue();
     }
 
     private long bitsPerValue(Function<Random, Object> shape) throws IOException {
         Vector values = values(shape, 8192, 0, new Random(1));
         Reads counted = new Reads(Reads.Phase.SELECT);
-        open(write(values, Layout.DEFAULT)).column(new StoredColumn(1, values.kind())).read(RowSorter.identity(8192), 8192, counted);
+        open(write(values, Layout.DEFAULT))
+                .column(new StoredColumn(1, values.kind()))
+                .read(RowSorter.identity(8192), 8192, counted);
         return 8 * counted.bytes() / 8192;
     }
 
     private static Domain domain(Vector values, Random random) {
         Vector some = values.gather(random.ints(5, 0, values.size()).toArray(), random.nextInt(1, 6));
-        Domain domain = random.nextBoolean() ? Domain.points(some) : Domain.upTo(some.slice(0, 1), SortOrder.values()[random.nextInt(4)]);
+        Domain domain = random.nextBoolean()
+                ? Domain.points(some)
+                : Domain.upTo(some.slice(0, 1), SortOrder.values()[random.nextInt(4)]);
         return (random.nextBoolean() ? domain : domain.complement()).withNulls(random.nextBoolean());
     }
 
     private static Vector values(Function<Random, Object> shape, int size, int percentNull, Random random) {
         Object first = shape.apply(random);
-        VectorBuilder values = (first instanceof Long ? Kind.LONG : first instanceof Double ? Kind.DOUBLE : Kind.BYTES).builder(size);
+        VectorBuilder values =
+                (first instanceof Long ? Kind.LONG : first instanceof Double ? Kind.DOUBLE : Kind.BYTES).builder(size);
         while (values.size() < size) {
             Object value = shape.apply(random);
-            values.add(random.nextInt(100) < percentNull ? Kind.LONG.nulls(1) : value instanceof Long number ? LongVector.of(number)
-                    : value instanceof Double number ? DoubleVector.of(number) : value instanceof String text ? BytesVector.of(text) : BytesVector.of((byte[]) value), 0);
+            values.add(
+                    random.nextInt(100) < percentNull
+                            ? Kind.LONG.nulls(1)
+                            : value instanceof Long number
+                                    ? LongVector.of(number)
+                                    : value instanceof Double number
+                                            ? DoubleVector.of(number)
+                                            : value instanceof String text
+                                                    ? BytesVector.of(text)
+                                                    : BytesVector.of((byte[]) value),
+                    0);
         }
         return values.build();
     }
 
     private static List<Object> show(Vector values) {
-        return IntStream.range(0, values.size()).<Object>mapToObj(row -> values.isNull(row) ? "NULL" : values instanceof BytesVector bytes ? ByteBuffer.wrap(bytes.get(row))
-                : values instanceof LongVector longs ? (Object) longs.get(row) : (Object) ((DoubleVector) values).get(row)).toList();
+        return IntStream.range(0, values.size())
+                .<Object>mapToObj(row -> values.isNull(row)
+                        ? "NULL"
+                        : values instanceof BytesVector bytes
+                                ? ByteBuffer.wrap(bytes.get(row))
+                                : values instanceof LongVector longs
+                                        ? (Object) longs.get(row)
+                                        : (Object) ((DoubleVector) values).get(row))
+                .toList();
     }
 
     private static StoredOrder indexOn(Vector values) {
-        return StoredOrder.of(List.of(new StoredOrder.Term(new StoredColumn(1, values.kind()), SortOrder.ASC)), List.of());
+        return StoredOrder.of(
+                List.of(new StoredOrder.Term(new StoredColumn(1, values.kind()), SortOrder.ASC)), List.of());
     }
 
     private static byte[] write(Vector values, Layout layout) throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        SegmentWriter writer = new SegmentWriter(out, List.of(new StoredColumn(1, values.kind()), StoredColumn.ROW_ID), layout, List.of(ARRIVAL, indexOn(values)));
-        Batch rows = new Batch(values.size(), values, LongVector.of(LongStream.range(0, values.size()).toArray()));
+        SegmentWriter writer = new SegmentWriter(
+                out,
+                List.of(new StoredColumn(1, values.kind()), StoredColumn.ROW_ID),
+                layout,
+                List.of(ARRIVAL, indexOn(values)));
+        Batch rows = new Batch(
+                values.size(),
+                values,
+                LongVector.of(LongStream.range(0, values.size()).toArray()));
         writer.add(rows.slice(0, values.size() / 3));
         writer.add(rows.slice(values.size() / 3, values.size()));
         writer.finish();
