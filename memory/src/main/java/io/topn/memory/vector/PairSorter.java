@@ -7,7 +7,9 @@ package io.topn.memory.vector;
 final class PairSorter {
     private static final int INSERTION_SORT_MAX = 24;
     private static final int MAX_DIGIT_BITS = 11;
+    private static final int CHECKPOINT_SIZE = 512;
 
+    private final RowSorter.Terms terms;
     private final long[] keys;
     private final int[] payloads;
     private final int windowFrom;
@@ -15,8 +17,9 @@ final class PairSorter {
     private final long[] spareKeys;
     private final int[] sparePayloads;
 
-    private PairSorter(long[] keys, int[] payloads, int size, int windowFrom, int windowTo) {
+    private PairSorter(long[] keys, int[] payloads, int size, int windowFrom, int windowTo, RowSorter.Terms terms) {
         this.keys = keys;
+        this.terms = terms;
         this.payloads = payloads;
         this.windowFrom = windowFrom;
         this.windowTo = windowTo;
@@ -24,11 +27,11 @@ final class PairSorter {
         this.sparePayloads = new int[size];
     }
 
-    static void sort(long[] keys, int[] payloads, int from, int to, int windowFrom, int windowTo) {
+    static void sort(long[] keys, int[] payloads, int from, int to, int windowFrom, int windowTo, RowSorter.Terms terms) {
         if (to - from <= INSERTION_SORT_MAX) {
             insertionSort(keys, payloads, from, to);
         } else if (!isSorted(keys, from, to)) {
-            new PairSorter(keys, payloads, to - from, windowFrom, windowTo).distribute(from, to);
+            new PairSorter(keys, payloads, to - from, windowFrom, windowTo, terms).distribute(from, to);
         }
     }
 
@@ -43,6 +46,9 @@ final class PairSorter {
             return;
         }
         int size = to - from;
+        if (size >= CHECKPOINT_SIZE) {
+            terms.checkpoint();
+        }
         int digitBits = Math.min(MAX_DIGIT_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(size));
         int shift = Math.max(0, Long.SIZE - Long.numberOfLeadingZeros(max - min) - digitBits);
         int[] ends = new int[(int) ((max - min) >>> shift) + 2];

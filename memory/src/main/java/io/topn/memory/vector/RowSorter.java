@@ -13,10 +13,15 @@ public final class RowSorter {
     /** Bytes are compared 7 at a time, which leaves a byte to say how many of them there are. */
     private static final int CHUNK = 7;
 
+    private static final int SPANS_PER_CHECKPOINT = 1024;
+
     /** Supplies the values to sort by. */
     public interface Terms {
         /** The values of a term for the first {@code count} of {@code rows}. */
         Vector fetch(int term, int[] rows, int count);
+
+        /** Called between the steps of a long sort, which it can end by throwing. */
+        default void checkpoint() {}
     }
 
     private final int[] rows;
@@ -81,7 +86,7 @@ public final class RowSorter {
         Vector values = terms.fetch(term, tied, tied.length);
         Spans unsettled = values.nulls() == null ? spans : setNullsAside(spans, values, order);
         for (int offset = 0; unsettled.size > 0; offset += CHUNK) {
-            unsettled = sortByKeys(unsettled, values, order.descending(), offset);
+            unsettled = sortByKeys(unsettled, values, order.descending(), offset, terms);
         }
         for (int i = 0; i < spans.size; i += 2) {
             for (int rank = spans.ends[i]; rank < spans.ends[i + 1]; rank++) {
@@ -110,14 +115,17 @@ public final class RowSorter {
     }
 
     /** Sorts each span by one long a row, and returns the spans of byte strings that need their next chunk. */
-    private Spans sortByKeys(Spans spans, Vector values, boolean descending, int offset) {
+    private Spans sortByKeys(Spans spans, Vector values, boolean descending, int offset, Terms terms) {
         Spans longer = new Spans();
         long flip = descending ? -1 : 0;
         for (int i = 0; i < spans.size; i += 2) {
             int from = spans.ends[i];
             int to = spans.ends[i + 1];
+            if (i % SPANS_PER_CHECKPOINT == 0) {
+                terms.checkpoint();
+            }
             loadKeys(values, from, to, offset, flip);
-            PairSorter.sort(keys, slots, from, to, windowFrom, windowTo);
+            PairSorter.sort(keys, slots, from, to, windowFrom, windowTo, terms);
             // Equal keys are adjacent wherever they reach into the window.
             int start = Math.max(from, windowFrom);
             while (start > from && keys[start - 1] == keys[start]) {

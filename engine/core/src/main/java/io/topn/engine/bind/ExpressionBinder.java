@@ -188,7 +188,7 @@ final class ExpressionBinder {
     }
 
     private Expression choice(Expr.Case choice) {
-        Expression operand = choice.operand() == null ? null : bind(choice.operand());
+        Expression operand = choice.operand() == null ? null : once(bind(choice.operand()));
         List<Case.When> branches = new ArrayList<>();
         for (Expr.When branch : choice.branches()) {
             Expression test = bind(branch.condition());
@@ -201,7 +201,11 @@ final class ExpressionBinder {
         return ExpressionBuilder.caseOf(branches, choice.otherwise() == null ? null : bind(choice.otherwise()));
     }
 
-    private Expression between(Expr.Between between) {
+    private Expression once(Expression value) {
+ return clause.subqueries() != null && Expressions.isVolatile(value) ? clause.subqueries().once(binder.variables().create(Pipeline.nameOf(value), value.type()), value) : value;
+}
+
+private Expression between(Expr.Between between) {
         List<Expression> value = fields(between.operand());
         List<Expression> low = fields(between.low());
         List<Expression> high = fields(between.high());

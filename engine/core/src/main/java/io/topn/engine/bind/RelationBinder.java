@@ -84,7 +84,9 @@ final class RelationBinder {
         columns.put(rowId, StoredColumn.ROW_ID);
         columns.put(position, StoredColumn.POSITION);
         List<Field> fields = new ArrayList<>(Field.ofRow(qualifier, table, row));
-        List<Expression> perTablet = List.of(rowId, Constant.of(ROWS_PER_TABLET));
+        View view = outer.view();
+ fields.removeIf(field -> view != null && field.column() != null && !view.sees(table, field.column()));
+ List<Expression> perTablet = List.of(rowId, Constant.of(ROWS_PER_TABLET));
         Stream.of(
                         Field.of("$tablet_id", ExpressionBuilder.call("/", perTablet)),
                         Field.of("$tablet_row_number", ExpressionBuilder.call("%", perTablet)),
@@ -107,12 +109,7 @@ final class RelationBinder {
         }
         if (definition instanceof View view) {
             binder.noteRead(view.name());
-            Rows rows = query(Sql.parseQuery(view.sql()), Scope.root(view.searchSchema()));
-            // A star in the view does not take in columns that were added since.
-            List<Field> fields = rows.fields()
-                    .subList(0, Math.min(rows.fields().size(), view.columns().size()));
-            return new Rows(rows.plan(), fields, rows.origins())
-                    .aliased(view.name().name(), view.columns());
+return query(Sql.parseQuery(view.sql()), Scope.root(view)).aliased(view.name().name(), view.columns());
         }
         Table table = binder.catalog.table(name);
         binder.noteRead(table.name());

@@ -1,6 +1,7 @@
 package io.topn.engine.bind;
 
 import io.topn.engine.catalog.Name;
+import io.topn.engine.catalog.View;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
 import io.topn.engine.expression.Expressions;
@@ -15,28 +16,32 @@ import org.jspecify.annotations.Nullable;
  * What names mean at one place in a statement. Inner scopes hide outer ones.
  *
  * @param schema where unqualified tables are looked up
+ * @param view the one whose text is being bound
  * @param aggregates collects the aggregates over these fields; null where there can be none
  */
 record Scope(
-        @Nullable Scope outer,
-        String schema,
+        @Nullable Scope outer, String schema, @Nullable View view,
         List<Field> fields,
         @Nullable Aggregates aggregates,
         @Nullable CommonTable commonTable) {
     static Scope root(String schema) {
-        return new Scope(null, schema, List.of(), null, null);
+        return new Scope(null, schema, null, List.of(), null, null);
     }
 
-    Scope with(List<Field> inner) {
-        return new Scope(this, schema, inner, null, null);
+    static Scope root(View view) {
+ return new Scope(null, view.searchSchema(), view, List.of(), null, null);
+}
+
+Scope with(List<Field> inner) {
+        return new Scope(this, schema, view, inner, null, null);
     }
 
     Scope with(CommonTable table) {
-        return new Scope(this, schema, List.of(), null, table);
+        return new Scope(this, schema, view, List.of(), null, table);
     }
 
     Scope collecting(@Nullable Aggregates collector) {
-        return new Scope(outer, schema, fields, collector, commonTable);
+        return new Scope(outer, schema, view, fields, collector, commonTable);
     }
 
     Name qualify(ObjectName name) {

@@ -6,9 +6,12 @@ import io.topn.engine.expression.Expressions;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Apply;
 import io.topn.engine.plan.Plan;
+import io.topn.engine.plan.Project;
+import io.topn.engine.plan.Values;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +33,8 @@ final class Subqueries {
     }
 
     private final Map<Variable, Pending> pending = new HashMap<>();
-    private @Nullable Variable expansion;
+    private final Set<Variable> columns = new HashSet<>();
+ private @Nullable Variable expansion;
 
     void add(Plan plan, Apply.Use use, List<Variable> results) {
         Pending subquery = new Pending(plan, use);
@@ -49,7 +53,19 @@ final class Subqueries {
         return result;
     }
 
-    Optional<Variable> expansion() {
+    /** A column for a value that is used several times but must be computed once for each row. */
+Variable once(Variable result, Expression value) {
+ add(new Project(Values.ONE_ROW, List.of(new Project.Assignment(result, value))), new Apply.Scalar(), List.of(result));
+ columns.add(result);
+ return result;
+}
+
+/** Its assignment, if this was added by {@link #once}. */
+Optional<Project.Assignment> asColumn(Pending subquery) {
+ return subquery.plan instanceof Project project && columns.contains(project.assignments().get(0).target()) ? Optional.of(project.assignments().get(0)) : Optional.empty();
+}
+
+Optional<Variable> expansion() {
         return Optional.ofNullable(expansion);
     }
 
@@ -62,8 +78,9 @@ final class Subqueries {
         return node instanceof Variable variable ? pending.get(variable) : null;
     }
 
-    void remove(Pending subquery) {
-        pending.values().removeAll(Set.of(subquery));
+    /** Says whether it was still pending. */
+ boolean remove(Pending subquery) {
+ return pending.values().removeAll(Set.of(subquery));
     }
 
     boolean occurIn(Expression expression) {

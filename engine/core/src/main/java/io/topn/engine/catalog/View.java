@@ -8,10 +8,17 @@ import java.util.List;
  * @param columns the names of all its columns
  * @param searchSchema the schema in which the unqualified names of the query are looked up
  * @param reads the tables and views that the query names, which cannot be dropped without it
+ * @param horizons for each of {@code reads}, its next column id when the view was made, or 0 for a view
  */
-public record View(Name name, List<String> columns, String sql, String searchSchema, List<Name> reads)
+public record View(Name name, List<String> columns, String sql, String searchSchema, List<Name> reads, List<Integer> horizons)
         implements Definition {
     public View copy() {
-        return new View(name, columns, sql, searchSchema, reads);
+        return new View(name, columns, sql, searchSchema, reads, horizons);
+    }
+
+    /** A view does not see columns that were added after it, so its stars and names keep their meaning. */
+    public boolean sees(Table table, Column column) {
+        int read = reads.indexOf(table.name());
+        return read < 0 || column.id() < horizons.get(read);
     }
 }

@@ -66,7 +66,7 @@ public final class ExecutionContext implements EvaluationContext {
         return true;
     }
 
-    private @Nullable Object find(Object key) {
+    public @Nullable Object find(Object key) {
         for (Binding binding = bindings; binding != null; binding = binding.earlier()) {
             if (binding.key().equals(key)) {
                 return binding.value();

@@ -9,15 +9,19 @@ import io.topn.engine.execute.Source;
 import io.topn.engine.execute.spill.Workspace;
 import io.topn.engine.expression.Evaluator;
 import io.topn.engine.expression.Evaluators;
+import io.topn.engine.expression.Expressions;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Apply;
 import io.topn.engine.plan.Plans;
+import io.topn.engine.plan.SharedRows;
+import io.topn.engine.plan.Variables;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.BatchBuilder;
 import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.RowSorter;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs an {@link Apply}, keeping the order of its input. */
@@ -35,7 +39,8 @@ public final class ApplySource implements Source {
     private final Apply plan;
     private final Source input;
     private final List<Variable> correlated;
-    private final List<Kind> outputKinds;
+    private final boolean closed;
+ private final List<Kind> outputKinds;
     private final @Nullable Evaluator guard;
     private final @Nullable AnyTest test;
 
@@ -47,7 +52,10 @@ public final class ApplySource implements Source {
         this.correlated = Plans.freeVariables(plan.subquery()).stream()
                 .filter(layout::contains)
                 .toList();
-        this.correlatedColumns = Columns.indexes(correlated, layout);
+        this.closed = Plans.freeVariables(plan.subquery()).isEmpty()
+ && !Plans.anyMatch(plan.subquery(), SharedRows.class::isInstance)
+ && Plans.readsOnly(Expressions.and(plan.expressions()), Variables.concat(layout, plan.subquery().outputs()));
+ this.correlatedColumns = Columns.indexes(correlated, layout);
         // Doubles are told apart by their bits, since 0 and -0 are equal but print differently.
         this.correlatedKinds = Columns.kinds(correlated).stream()
                 .map(kind -> kind == Kind.DOUBLE ? Kind.LONG : kind)
@@ -77,13 +85,15 @@ public final class ApplySource implements Source {
                 .toList();
     }
 
-    private Operator over(Operator rows, ExecutionContext context) {
-        if (plan.use() instanceof Apply.Lateral lateral) {
-            return new LateralJoin(this, rows, lateral.outer(), outputKinds, context);
-        }
+    private Operator over(Operator rows, ExecutionContext outer) {
         Deferred applied = new Deferred(owner -> {
-            SubqueryAnswers answers = new SubqueryAnswers(
-                    this, plan.use(), test, Workspace.of(owner, context, this, "a subquery", 1), context);
+            ExecutionContext context = correlated.isEmpty() ? outer : ClosedSubqueries.keptBy(owner, outer);
+            if (plan.use() instanceof Apply.Lateral lateral) {
+                return new LateralJoin(this, rows, lateral.outer(), outputKinds, context);
+            }
+            Function<Deferred, SubqueryAnswers> create = keeper -> new SubqueryAnswers(this, plan.use(), test, Workspace.of(keeper, context, this, "a subquery", 1), context);
+            ClosedSubqueries kept = closed ? ClosedSubqueries.in(context) : null;
+            SubqueryAnswers answers = kept == null ? create.apply(owner) : kept.answers(this, create);
             return rows.map(batch -> batch.beside(guarded(batch, answers, context)));
         });
         applied.own(rows);

@@ -103,9 +103,7 @@ public final class JoinSource implements Source {
                 } else {
                     partitioned = new PartitionedJoin(
                             JoinSource.this,
-                            Deferred.chain(List.of(loaded.read(), rows), Function.identity()),
-                            workspace,
-                            context);
+                            Deferred.chain(List.of(loaded.read(), rows), Function.identity()), workspace, context, 0);
                 }
             }
         }

@@ -71,7 +71,11 @@ final class JoinTable {
         return complete;
     }
 
-    int size() {
+    int keyCount() {
+ return keys.size();
+}
+
+int size() {
         return size;
     }
 

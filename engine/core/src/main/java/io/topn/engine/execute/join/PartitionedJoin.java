@@ -23,16 +23,23 @@ import java.util.stream.Stream;
 
 /**
  * A join whose right side does not fit in memory. Both sides go to disk, split by key, and each pair of partitions is
- * joined alone. One that is still too large, as when a key is very common, is loaded a part at a time.
+ * joined alone. One that is far too large is split again. Otherwise, as when a key is very common, it is loaded a part at a time.
  */
 final class PartitionedJoin {
-    private final JoinSource join;
+    /** Splitting again costs about as much as reading the left side this many times. */
+ private static final int MAX_PARTS = 4;
+
+ private static final int MAX_LEVEL = 2;
+
+ private final JoinSource join;
     private final Workspace workspace;
     private final ExecutionContext context;
-    private final Partitions right;
+    private final int level;
+ private final Partitions right;
 
-    PartitionedJoin(JoinSource join, Operator rightRows, Workspace workspace, ExecutionContext context) {
-        this.join = join;
+    PartitionedJoin(JoinSource join, Operator rightRows, Workspace workspace, ExecutionContext context, int level) {
+ this.join = join;
+ this.level = level;
         this.workspace = workspace;
         this.context = context;
         this.right = split(rightRows, join.rightKinds, batch -> join.condition.rightKeys(batch, context));
@@ -71,13 +78,19 @@ final class PartitionedJoin {
         return Partitions.each(partition -> {
             Operator rest = right.read(partition);
             BitSet matched = new BitSet();
-            AtomicBoolean ended = new AtomicBoolean();
+            AtomicBoolean started = new AtomicBoolean();
+AtomicBoolean ended = new AtomicBoolean();
             return Deferred.chain(() -> {
                 if (ended.get()) {
                     return null;
                 }
                 JoinTable part = new JoinTable(join, rest, workspace, context);
-                ended.set(part.isComplete());
+                boolean isFirst = started.compareAndSet(false, true);
+if (isFirst && level < MAX_LEVEL && part.keyCount() > 1 && right.size(partition) > (long) MAX_PARTS * part.size()) {
+ ended.set(true);
+ return new PartitionedJoin(join, right.read(partition), workspace, context, level + 1).joinAll(left.read(partition), leftKinds);
+}
+ended.set(part.isComplete());
                 return new Probe(
                         join, part, left.read(partition), new Probe.History(matched, part.isComplete()), context);
             });
@@ -85,7 +98,7 @@ final class PartitionedJoin {
     }
 
     private Partitions split(Operator rows, List<Kind> kinds, UnaryOperator<Batch> keys) {
-        Partitions partitions = new Partitions(workspace, kinds, 0);
+        Partitions partitions = new Partitions(workspace, kinds, level);
         rows.forEach(batch -> {
             long[] hashes = KeyTable.hashes(keys.apply(batch));
             for (int row = 0; row < hashes.length; row++) {

@@ -49,7 +49,7 @@ final class SubqueryAnswers {
         this.answers = new BatchBuilder(apply.resultKinds, 0);
     }
 
-    Batch of(Batch batch) {
+    synchronized Batch of(Batch batch) {
         if (test == null) {
             return values(batch);
         }

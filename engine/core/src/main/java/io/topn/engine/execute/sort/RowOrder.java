@@ -7,6 +7,7 @@ import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.RowSorter;
 import io.topn.memory.vector.SortOrder;
+import io.topn.memory.vector.Vector;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -55,13 +56,19 @@ public final class RowOrder {
     }
 
     /** The row numbers, with the ranks in {@code [from, to)} in order and the others on their proper side. */
-    int[] sort(Batch batch, int from, int to) {
-        return RowSorter.sort(
-                batch.size(),
-                orders,
-                (term, rows, count) -> batch.column(columns[term]).gather(rows, count),
-                from,
-                to);
+    int[] sort(Batch batch, int from, int to, Runnable checkpoint) {
+        RowSorter.Terms terms = new RowSorter.Terms() {
+            @Override
+            public Vector fetch(int term, int[] rows, int count) {
+                return batch.column(columns[term]).gather(rows, count);
+            }
+
+            @Override
+            public void checkpoint() {
+                checkpoint.run();
+            }
+        };
+        return RowSorter.sort(batch.size(), orders, terms, from, to);
     }
 
     /** The rows that come before the cutoff, which is one row. */

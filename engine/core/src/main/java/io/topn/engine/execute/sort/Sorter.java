@@ -25,7 +25,8 @@ public final class Sorter {
     /** What {@link RowSorter} takes for each row. */
     private static final int SORTING_BYTES = 32;
 
-    private static final int MAX_RUNS = 64;
+    /** This many runs of one size are merged into one, so that few are ever read side by side. */
+ private static final int FAN_IN = 32;
     private static final int LEAST_TRIMMED = 256;
 
     private final Workspace workspace;
@@ -33,7 +34,8 @@ public final class Sorter {
     private final RowOrder order;
     private final long wanted;
     private final List<SpilledRows> runs = new ArrayList<>();
-    private BatchBuilder held;
+    private long spills;
+ private BatchBuilder held;
     private @Nullable Batch cutoff;
 
     public Sorter(Workspace workspace, List<Kind> kinds, RowOrder order, long wanted) {
@@ -53,11 +55,12 @@ public final class Sorter {
         if (!workspace.fits(held.retainedBytes() + (long) SORTING_BYTES * held.size())) {
             spill(sortHeld());
             workspace.release();
-            if (runs.size() == MAX_RUNS) {
-                Operator merged = finish();
-                runs.clear();
-                spill(merged);
-            }
+            for (long count = ++spills; count % FAN_IN == 0; count /= FAN_IN) {
+ List<SpilledRows> last = runs.subList(runs.size() - FAN_IN, runs.size());
+ Operator merged = Merge.of(last.stream().map(SpilledRows::read).toList(), order, kinds);
+ last.clear();
+ spill(merged);
+}
         }
     }
 
@@ -76,7 +79,7 @@ public final class Sorter {
     private void trim() {
         int kept = (int) wanted;
         Batch all = held.build();
-        int[] ranked = order.sort(all, kept - 1, kept);
+        int[] ranked = order.sort(all, kept - 1, kept, workspace::checkCancelled);
         held = new BatchBuilder(kinds, 2 * kept);
         held.addAll(all.gather(ranked, kept));
         cutoff = held.build().slice(kept - 1, kept);
@@ -86,7 +89,7 @@ public final class Sorter {
         Batch all = held.build();
         held = new BatchBuilder(kinds, 0);
         int count = (int) Math.min(wanted, all.size());
-        int[] ranked = order.sort(all, 0, count);
+        int[] ranked = order.sort(all, 0, count, workspace::checkCancelled);
         return Deferred.ranges(count, (from, to) -> {
             workspace.checkCancelled();
             return all.gather(Arrays.copyOfRange(ranked, from, to), to - from);

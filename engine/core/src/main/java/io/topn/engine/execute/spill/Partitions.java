@@ -17,6 +17,7 @@ public final class Partitions {
 
     private final List<Kind> kinds;
     private final int level;
+ private final long[] sizes = new long[COUNT];
     private final SpilledRows[] written = new SpilledRows[COUNT];
     private final BatchBuilder[] waiting = new BatchBuilder[COUNT];
 
@@ -30,13 +31,18 @@ public final class Partitions {
 
     public void add(Batch batch, int row, long hash) {
         int partition = Math.floorMod(Order.mix(hash + level + 1), COUNT);
-        waiting[partition].add(batch, row);
+        sizes[partition]++;
+ waiting[partition].add(batch, row);
         if (waiting[partition].size() == Batch.ROWS || waiting[partition].retainedBytes() >= SpilledRows.BLOCK_BYTES) {
             flush(partition);
         }
     }
 
-    public Operator read(int partition) {
+    public long size(int partition) {
+ return sizes[partition];
+}
+
+public Operator read(int partition) {
         flush(partition);
         return written[partition].read();
     }
