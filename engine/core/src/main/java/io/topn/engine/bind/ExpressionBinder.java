@@ -202,10 +202,12 @@ final class ExpressionBinder {
     }
 
     private Expression once(Expression value) {
- return clause.subqueries() != null && Expressions.isVolatile(value) ? clause.subqueries().once(binder.variables().create(Pipeline.nameOf(value), value.type()), value) : value;
-}
+        return clause.subqueries() != null && Expressions.isVolatile(value)
+                ? clause.subqueries().once(binder.variables().create(Pipeline.nameOf(value), value.type()), value)
+                : value;
+    }
 
-private Expression between(Expr.Between between) {
+    private Expression between(Expr.Between between) {
         List<Expression> value = fields(between.operand());
         List<Expression> low = fields(between.low());
         List<Expression> high = fields(between.high());

@@ -74,10 +74,10 @@ final class Pipeline {
             Map<Subqueries.Pending, Expression> guards = new LinkedHashMap<>();
             findGuards(restated, Constant.TRUE, guards);
             guards.forEach((subquery, guard) -> {
- if (subqueries.remove(subquery)) {
- apply(subquery, guard);
- }
- });
+                if (subqueries.remove(subquery)) {
+                    apply(subquery, guard);
+                }
+            });
         }
         return restated;
     }
@@ -207,12 +207,12 @@ final class Pipeline {
 
     private void apply(Subqueries.Pending subquery, Expression guard) {
         Complexity.checkDepth(++applied);
-Project.Assignment column = subqueries.asColumn(subquery).orElse(null);
-if (column != null) {
- Expression value = prepare(column.value());
- plan = Project.append(plan, List.of(new Project.Assignment(column.target(), value)));
- return;
-}
+        Project.Assignment column = subqueries.asColumn(subquery).orElse(null);
+        if (column != null) {
+            Expression value = prepare(column.value());
+            plan = Project.append(plan, List.of(new Project.Assignment(column.target(), value)));
+            return;
+        }
 
         PlanContents.reads(subquery.plan).forEach(this::checkKept);
         Apply.Use use = subquery.use instanceof Apply.Any any

@@ -85,8 +85,8 @@ final class RelationBinder {
         columns.put(position, StoredColumn.POSITION);
         List<Field> fields = new ArrayList<>(Field.ofRow(qualifier, table, row));
         View view = outer.view();
- fields.removeIf(field -> view != null && field.column() != null && !view.sees(table, field.column()));
- List<Expression> perTablet = List.of(rowId, Constant.of(ROWS_PER_TABLET));
+        fields.removeIf(field -> view != null && field.column() != null && !view.sees(table, field.column()));
+        List<Expression> perTablet = List.of(rowId, Constant.of(ROWS_PER_TABLET));
         Stream.of(
                         Field.of("$tablet_id", ExpressionBuilder.call("/", perTablet)),
                         Field.of("$tablet_row_number", ExpressionBuilder.call("%", perTablet)),
@@ -109,7 +109,8 @@ final class RelationBinder {
         }
         if (definition instanceof View view) {
             binder.noteRead(view.name());
-return query(Sql.parseQuery(view.sql()), Scope.root(view)).aliased(view.name().name(), view.columns());
+            return query(Sql.parseQuery(view.sql()), Scope.root(view))
+                    .aliased(view.name().name(), view.columns());
         }
         Table table = binder.catalog.table(name);
         binder.noteRead(table.name());

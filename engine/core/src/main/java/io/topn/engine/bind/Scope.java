@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param aggregates collects the aggregates over these fields; null where there can be none
  */
 record Scope(
-        @Nullable Scope outer, String schema, @Nullable View view,
+        @Nullable Scope outer,
+        String schema,
+        @Nullable View view,
         List<Field> fields,
         @Nullable Aggregates aggregates,
         @Nullable CommonTable commonTable) {
@@ -29,10 +31,10 @@ record Scope(
     }
 
     static Scope root(View view) {
- return new Scope(null, view.searchSchema(), view, List.of(), null, null);
-}
+        return new Scope(null, view.searchSchema(), view, List.of(), null, null);
+    }
 
-Scope with(List<Field> inner) {
+    Scope with(List<Field> inner) {
         return new Scope(this, schema, view, inner, null, null);
     }
 

@@ -34,7 +34,7 @@ final class Subqueries {
 
     private final Map<Variable, Pending> pending = new HashMap<>();
     private final Set<Variable> columns = new HashSet<>();
- private @Nullable Variable expansion;
+    private @Nullable Variable expansion;
 
     void add(Plan plan, Apply.Use use, List<Variable> results) {
         Pending subquery = new Pending(plan, use);
@@ -54,18 +54,24 @@ final class Subqueries {
     }
 
     /** A column for a value that is used several times but must be computed once for each row. */
-Variable once(Variable result, Expression value) {
- add(new Project(Values.ONE_ROW, List.of(new Project.Assignment(result, value))), new Apply.Scalar(), List.of(result));
- columns.add(result);
- return result;
-}
+    Variable once(Variable result, Expression value) {
+        add(
+                new Project(Values.ONE_ROW, List.of(new Project.Assignment(result, value))),
+                new Apply.Scalar(),
+                List.of(result));
+        columns.add(result);
+        return result;
+    }
 
-/** Its assignment, if this was added by {@link #once}. */
-Optional<Project.Assignment> asColumn(Pending subquery) {
- return subquery.plan instanceof Project project && columns.contains(project.assignments().get(0).target()) ? Optional.of(project.assignments().get(0)) : Optional.empty();
-}
+    /** Its assignment, if this was added by {@link #once}. */
+    Optional<Project.Assignment> asColumn(Pending subquery) {
+        return subquery.plan instanceof Project project
+                        && columns.contains(project.assignments().get(0).target())
+                ? Optional.of(project.assignments().get(0))
+                : Optional.empty();
+    }
 
-Optional<Variable> expansion() {
+    Optional<Variable> expansion() {
         return Optional.ofNullable(expansion);
     }
 
@@ -79,8 +85,8 @@ Optional<Variable> expansion() {
     }
 
     /** Says whether it was still pending. */
- boolean remove(Pending subquery) {
- return pending.values().removeAll(Set.of(subquery));
+    boolean remove(Pending subquery) {
+        return pending.values().removeAll(Set.of(subquery));
     }
 
     boolean occurIn(Expression expression) {

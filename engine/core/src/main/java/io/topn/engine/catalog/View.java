@@ -10,7 +10,8 @@ import java.util.List;
  * @param reads the tables and views that the query names, which cannot be dropped without it
  * @param horizons for each of {@code reads}, its next column id when the view was made, or 0 for a view
  */
-public record View(Name name, List<String> columns, String sql, String searchSchema, List<Name> reads, List<Integer> horizons)
+public record View(
+        Name name, List<String> columns, String sql, String searchSchema, List<Name> reads, List<Integer> horizons)
         implements Definition {
     public View copy() {
         return new View(name, columns, sql, searchSchema, reads, horizons);

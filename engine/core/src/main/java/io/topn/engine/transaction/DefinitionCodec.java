@@ -42,7 +42,8 @@ final class DefinitionCodec {
             out.list(view.columns(), out::text)
                     .text(view.sql())
                     .text(view.searchSchema())
-                    .list(view.reads(), name -> write(out, name)).list(view.horizons(), out::int32);
+                    .list(view.reads(), name -> write(out, name))
+                    .list(view.horizons(), out::int32);
         } else if (definition instanceof Sequence sequence) {
             write(out.tag(SEQUENCE).int32(sequence.id()), sequence.name());
             write(out, sequence.type());
@@ -60,7 +61,9 @@ final class DefinitionCodec {
         return switch (tag) {
             case SCHEMA -> new Schema(in.text());
             case TABLE -> table(in);
-            case VIEW -> new View(name(in), in.list(in::text), in.text(), in.text(), in.list(() -> name(in)), in.list(in::int32));
+            case VIEW ->
+                new View(
+                        name(in), in.list(in::text), in.text(), in.text(), in.list(() -> name(in)), in.list(in::int32));
             case SEQUENCE ->
                 new Sequence(
                         in.int32(),

@@ -40,7 +40,7 @@ public final class ApplySource implements Source {
     private final Source input;
     private final List<Variable> correlated;
     private final boolean closed;
- private final List<Kind> outputKinds;
+    private final List<Kind> outputKinds;
     private final @Nullable Evaluator guard;
     private final @Nullable AnyTest test;
 
@@ -53,9 +53,11 @@ public final class ApplySource implements Source {
                 .filter(layout::contains)
                 .toList();
         this.closed = Plans.freeVariables(plan.subquery()).isEmpty()
- && !Plans.anyMatch(plan.subquery(), SharedRows.class::isInstance)
- && Plans.readsOnly(Expressions.and(plan.expressions()), Variables.concat(layout, plan.subquery().outputs()));
- this.correlatedColumns = Columns.indexes(correlated, layout);
+                && !Plans.anyMatch(plan.subquery(), SharedRows.class::isInstance)
+                && Plans.readsOnly(
+                        Expressions.and(plan.expressions()),
+                        Variables.concat(layout, plan.subquery().outputs()));
+        this.correlatedColumns = Columns.indexes(correlated, layout);
         // Doubles are told apart by their bits, since 0 and -0 are equal but print differently.
         this.correlatedKinds = Columns.kinds(correlated).stream()
                 .map(kind -> kind == Kind.DOUBLE ? Kind.LONG : kind)
@@ -91,7 +93,8 @@ public final class ApplySource implements Source {
             if (plan.use() instanceof Apply.Lateral lateral) {
                 return new LateralJoin(this, rows, lateral.outer(), outputKinds, context);
             }
-            Function<Deferred, SubqueryAnswers> create = keeper -> new SubqueryAnswers(this, plan.use(), test, Workspace.of(keeper, context, this, "a subquery", 1), context);
+            Function<Deferred, SubqueryAnswers> create = keeper -> new SubqueryAnswers(
+                    this, plan.use(), test, Workspace.of(keeper, context, this, "a subquery", 1), context);
             ClosedSubqueries kept = closed ? ClosedSubqueries.in(context) : null;
             SubqueryAnswers answers = kept == null ? create.apply(owner) : kept.answers(this, create);
             return rows.map(batch -> batch.beside(guarded(batch, answers, context)));

@@ -103,7 +103,10 @@ public final class JoinSource implements Source {
                 } else {
                     partitioned = new PartitionedJoin(
                             JoinSource.this,
-                            Deferred.chain(List.of(loaded.read(), rows), Function.identity()), workspace, context, 0);
+                            Deferred.chain(List.of(loaded.read(), rows), Function.identity()),
+                            workspace,
+                            context,
+                            0);
                 }
             }
         }

@@ -72,10 +72,10 @@ final class JoinTable {
     }
 
     int keyCount() {
- return keys.size();
-}
+        return keys.size();
+    }
 
-int size() {
+    int size() {
         return size;
     }
 

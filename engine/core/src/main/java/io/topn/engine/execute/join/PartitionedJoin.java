@@ -27,19 +27,19 @@ import java.util.stream.Stream;
  */
 final class PartitionedJoin {
     /** Splitting again costs about as much as reading the left side this many times. */
- private static final int MAX_PARTS = 4;
+    private static final int MAX_PARTS = 4;
 
- private static final int MAX_LEVEL = 2;
+    private static final int MAX_LEVEL = 2;
 
- private final JoinSource join;
+    private final JoinSource join;
     private final Workspace workspace;
     private final ExecutionContext context;
     private final int level;
- private final Partitions right;
+    private final Partitions right;
 
     PartitionedJoin(JoinSource join, Operator rightRows, Workspace workspace, ExecutionContext context, int level) {
- this.join = join;
- this.level = level;
+        this.join = join;
+        this.level = level;
         this.workspace = workspace;
         this.context = context;
         this.right = split(rightRows, join.rightKinds, batch -> join.condition.rightKeys(batch, context));
@@ -79,18 +79,22 @@ final class PartitionedJoin {
             Operator rest = right.read(partition);
             BitSet matched = new BitSet();
             AtomicBoolean started = new AtomicBoolean();
-AtomicBoolean ended = new AtomicBoolean();
+            AtomicBoolean ended = new AtomicBoolean();
             return Deferred.chain(() -> {
                 if (ended.get()) {
                     return null;
                 }
                 JoinTable part = new JoinTable(join, rest, workspace, context);
                 boolean isFirst = started.compareAndSet(false, true);
-if (isFirst && level < MAX_LEVEL && part.keyCount() > 1 && right.size(partition) > (long) MAX_PARTS * part.size()) {
- ended.set(true);
- return new PartitionedJoin(join, right.read(partition), workspace, context, level + 1).joinAll(left.read(partition), leftKinds);
-}
-ended.set(part.isComplete());
+                if (isFirst
+                        && level < MAX_LEVEL
+                        && part.keyCount() > 1
+                        && right.size(partition) > (long) MAX_PARTS * part.size()) {
+                    ended.set(true);
+                    return new PartitionedJoin(join, right.read(partition), workspace, context, level + 1)
+                            .joinAll(left.read(partition), leftKinds);
+                }
+                ended.set(part.isComplete());
                 return new Probe(
                         join, part, left.read(partition), new Probe.History(matched, part.isComplete()), context);
             });

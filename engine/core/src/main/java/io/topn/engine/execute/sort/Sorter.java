@@ -26,7 +26,8 @@ public final class Sorter {
     private static final int SORTING_BYTES = 32;
 
     /** This many runs of one size are merged into one, so that few are ever read side by side. */
- private static final int FAN_IN = 32;
+    private static final int FAN_IN = 32;
+
     private static final int LEAST_TRIMMED = 256;
 
     private final Workspace workspace;
@@ -35,7 +36,7 @@ public final class Sorter {
     private final long wanted;
     private final List<SpilledRows> runs = new ArrayList<>();
     private long spills;
- private BatchBuilder held;
+    private BatchBuilder held;
     private @Nullable Batch cutoff;
 
     public Sorter(Workspace workspace, List<Kind> kinds, RowOrder order, long wanted) {
@@ -56,11 +57,11 @@ public final class Sorter {
             spill(sortHeld());
             workspace.release();
             for (long count = ++spills; count % FAN_IN == 0; count /= FAN_IN) {
- List<SpilledRows> last = runs.subList(runs.size() - FAN_IN, runs.size());
- Operator merged = Merge.of(last.stream().map(SpilledRows::read).toList(), order, kinds);
- last.clear();
- spill(merged);
-}
+                List<SpilledRows> last = runs.subList(runs.size() - FAN_IN, runs.size());
+                Operator merged = Merge.of(last.stream().map(SpilledRows::read).toList(), order, kinds);
+                last.clear();
+                spill(merged);
+            }
         }
     }
 

@@ -17,7 +17,7 @@ public final class Partitions {
 
     private final List<Kind> kinds;
     private final int level;
- private final long[] sizes = new long[COUNT];
+    private final long[] sizes = new long[COUNT];
     private final SpilledRows[] written = new SpilledRows[COUNT];
     private final BatchBuilder[] waiting = new BatchBuilder[COUNT];
 
@@ -32,17 +32,17 @@ public final class Partitions {
     public void add(Batch batch, int row, long hash) {
         int partition = Math.floorMod(Order.mix(hash + level + 1), COUNT);
         sizes[partition]++;
- waiting[partition].add(batch, row);
+        waiting[partition].add(batch, row);
         if (waiting[partition].size() == Batch.ROWS || waiting[partition].retainedBytes() >= SpilledRows.BLOCK_BYTES) {
             flush(partition);
         }
     }
 
     public long size(int partition) {
- return sizes[partition];
-}
+        return sizes[partition];
+    }
 
-public Operator read(int partition) {
+    public Operator read(int partition) {
         flush(partition);
         return written[partition].read();
     }

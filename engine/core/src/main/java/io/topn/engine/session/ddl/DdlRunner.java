@@ -131,12 +131,17 @@ public final class DdlRunner {
                                     ? table.renamed(table.name())
                                     : ((View) definition).copy()));
         }
-        List<Integer> horizons = binder.reads().stream().map(read -> writes.catalog().find(read).orElseThrow() instanceof Table table ? table.nextColumnId() : 0).toList();
+        List<Integer> horizons = binder.reads().stream()
+                .map(read ->
+                        writes.catalog().find(read).orElseThrow() instanceof Table table ? table.nextColumnId() : 0)
+                .toList();
         writes.define(new View(
                 name,
                 columns,
                 create.query().text(),
-                environment.settings().get(Settings.SEARCH_PATH), binder.reads(), horizons));
+                environment.settings().get(Settings.SEARCH_PATH),
+                binder.reads(),
+                horizons));
         if (replaces) {
             new Drops(environment, false).dropViewsBrokenBy(name);
         }
