@@ -82,6 +82,13 @@ class CopyTest extends TwoConnections {
     }
 
     @Test
+    void aHeaderThatDoesNotFitSaysWhyAndDataIsNeverTakenForOne() throws Exception {
+        assertThat(a.fails("22P04", copy("id,note,full_name,born,amount\n1,,a,,\n", "HEADER"))).contains("[note]");
+        assertThat(a.fails("22P04", copy("id,full_name,amount\n1,a,2\n", "HEADER"))).contains("lacks [born]");
+        a.run("DROP TABLE t", "CREATE TABLE t (word TEXT)", copy("entry\nfirst\nword\n", "HEADER")).expect("SELECT * FROM t ORDER BY 1", "first", "word");
+    }
+
+    @Test
     void textThatIsNotUtf8NeedsItsEncodingNamed() throws Exception {
         Path file = Files.writeString(
                 folder.resolve("old.csv"), "1,Zoë,2026-01-31,1234.5\n2,,,\n", StandardCharsets.ISO_8859_1);

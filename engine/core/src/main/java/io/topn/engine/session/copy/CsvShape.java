@@ -3,6 +3,7 @@ package io.topn.engine.session.copy;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import io.topn.engine.catalog.Column;
 import io.topn.engine.catalog.Name;
+import io.topn.engine.error.SqlState;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.CharBuffer;
@@ -10,6 +11,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the beginning of a file tells about the rest.
@@ -20,6 +24,7 @@ import java.util.Objects;
 record CsvShape(char delimiter, long headerLine, List<Column> columns) {
     private static final int SAMPLE_CHARACTERS = 1 << 17;
     private static final int SAMPLE_RECORDS = 30;
+    private static final int MOST_TITLE_CELLS = 2;
     private static final String DELIMITERS = ",;\t|";
 
     /**
@@ -45,34 +50,46 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns) {
         if (!options.header()) {
             return new CsvShape(delimiter, sample.startsWith("sep=" + delimiter) ? 1 : 0, columns);
         }
-        for (CsvRecord record : records) {
-            List<Column> named = named(record, columns);
-            if (named.size() == columns.size()) {
-                return new CsvShape(
-                        delimiter,
-                        record.getStartingLineNumber(),
-                        byName && filled(record) == named.size() ? named : columns);
-            }
+        CsvRecord header = header(records, columns);
+        if (header == null) {
+            return new CsvShape(delimiter, records.stream().filter(record -> filled(record) > 0).map(CsvRecord::getStartingLineNumber).findFirst().orElse(1L), columns);
         }
-        // A title above the header fills one cell.
-        return new CsvShape(
-                delimiter,
-                records.stream()
-                        .filter(record -> record.getFieldCount() >= columns.size()
-                                && filled(record) >= (columns.size() > 2 ? 2 : 1))
-                        .findFirst()
-                        .filter(record -> isFirstWide(record, records))
-                        .or(() -> records.stream()
-                                .filter(record -> filled(record) > 0)
-                                .findFirst())
-                        .map(CsvRecord::getStartingLineNumber)
-                        .orElse(1L),
-                columns);
+        List<Column> named = named(header, columns);
+        requireSameColumns(header, named, columns);
+        return new CsvShape(delimiter, header.getStartingLineNumber(), byName && named.size() == columns.size() ? named : columns);
     }
 
-    /** If an earlier record fills more than two cells, that is a header with fields missing, and this one is data. */
-    private static boolean isFirstWide(CsvRecord candidate, List<CsvRecord> records) {
-        return records.subList(0, records.indexOf(candidate)).stream().allMatch(record -> filled(record) <= 2);
+    /** The first record that is not a title. If a record that names the columns follows a few cells of titles, that one. */
+    private static @Nullable CsvRecord header(List<CsvRecord> records, List<Column> columns) {
+        CsvRecord first = null;
+        for (CsvRecord record : records) {
+            long filled = filled(record);
+            if (named(record, columns).size() == columns.size()) {
+                return record;
+            }
+            boolean title = filled == 0 || (filled == 1 && columns.size() > 1 && !record.getField(0).isBlank());
+            first = first == null && !title ? record : first;
+            if (filled >= Math.min(columns.size(), MOST_TITLE_CELLS + 1)) {
+                break;
+            }
+        }
+        return first;
+    }
+
+    /** A header that is plainly about these columns can say better than any row why the file does not fit them. */
+    private static void requireSameColumns(CsvRecord header, List<Column> named, List<Column> columns) {
+        if (2 * named.size() <= columns.size()) {
+            return;
+        }
+        Set<String> known = columns.stream().map(column -> plain(column.name())).collect(Collectors.toSet());
+        if (filled(header) > columns.size()) {
+            throw SqlState.BAD_COPY_FILE_FORMAT.error("the header on line " + header.getStartingLineNumber() + " has more fields than there are columns to load; no column is named "
+                    + header.getFields().stream().filter(field -> !field.isBlank() && !known.contains(plain(field))).toList());
+        }
+        if (header.getFieldCount() < columns.size()) {
+            throw SqlState.BAD_COPY_FILE_FORMAT.error("the header on line " + header.getStartingLineNumber() + " lacks " + columns.stream().filter(column -> !named.contains(column)).map(Column::name).toList()
+                    + ": list the file's columns, as in COPY t (a, b) FROM ...");
+        }
     }
 
     /** The one that cuts the most records into as many fields as there are columns, or else into several. */
