@@ -83,9 +83,12 @@ class CopyTest extends TwoConnections {
 
     @Test
     void aHeaderThatDoesNotFitSaysWhyAndDataIsNeverTakenForOne() throws Exception {
-        assertThat(a.fails("22P04", copy("id,note,full_name,born,amount\n1,,a,,\n", "HEADER"))).contains("[note]");
-        assertThat(a.fails("22P04", copy("id,full_name,amount\n1,a,2\n", "HEADER"))).contains("lacks [born]");
-        a.run("DROP TABLE t", "CREATE TABLE t (word TEXT)", copy("entry\nfirst\nword\n", "HEADER")).expect("SELECT * FROM t ORDER BY 1", "first", "word");
+        assertThat(a.fails("22P04", copy("id,note,full_name,born,amount\n1,,a,,\n", "HEADER")))
+                .contains("[note]");
+        assertThat(a.fails("22P04", copy("id,full_name,amount\n1,a,2\n", "HEADER")))
+                .contains("lacks [born]");
+        a.run("DROP TABLE t", "CREATE TABLE t (word TEXT)", copy("entry\nfirst\nword\n", "HEADER"))
+                .expect("SELECT * FROM t ORDER BY 1", "first", "word");
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
  * Every definition of a database at one moment. A new instance is made only when a definition changes, so an instance
@@ -85,14 +86,13 @@ public final class Catalog {
 
     /** Adds a definition, or replaces the one that has its name. */
     public Catalog with(Definition definition) {
-        Map<Name, Definition> changed = new LinkedHashMap<>(definitions);
-        changed.put(definition.name(), definition);
-        return new Catalog(changed);
+        return edited(all -> all.put(definition.name(), definition));
     }
 
-    public Catalog without(Name name) {
+    /** Makes any number of changes for the price of one copy. */
+    public Catalog edited(Consumer<Map<Name, Definition>> changes) {
         Map<Name, Definition> changed = new LinkedHashMap<>(definitions);
-        changed.remove(name);
+        changes.accept(changed);
         return new Catalog(changed);
     }
 }

@@ -7,13 +7,20 @@ import io.topn.engine.storage.StoredColumn;
 import io.topn.engine.storage.buffer.RowFormat;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Map;
 import org.roaringbitmap.RoaringBitmap;
 
 /** One step of a commit, as the log and the manifest hold it. */
 sealed interface Change {
     /** A change to the catalog. */
     sealed interface Edit extends Change {
-        Catalog applyTo(Catalog catalog);
+        void applyTo(Map<Name, Definition> definitions);
+
+        static Catalog applyAll(List<Edit> edits, Catalog catalog) {
+            return edits.isEmpty()
+                    ? catalog
+                    : catalog.edited(definitions -> edits.forEach(edit -> edit.applyTo(definitions)));
+        }
     }
 
     /** A change to one part of a table. */
@@ -25,15 +32,15 @@ sealed interface Change {
 
     record Define(Definition definition) implements Edit {
         @Override
-        public Catalog applyTo(Catalog catalog) {
-            return catalog.with(definition);
+        public void applyTo(Map<Name, Definition> definitions) {
+            definitions.put(definition.name(), definition);
         }
     }
 
     record Undefine(Name name) implements Edit {
         @Override
-        public Catalog applyTo(Catalog catalog) {
-            return catalog.without(name);
+        public void applyTo(Map<Name, Definition> definitions) {
+            definitions.remove(name);
         }
     }
 

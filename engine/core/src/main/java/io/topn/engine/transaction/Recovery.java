@@ -26,6 +26,10 @@ final class Recovery {
                 .collect(Collectors.toSet());
         Revision revision = new Revision(State.EMPTY, generators, budget);
         try {
+            revision.edit(history.stream()
+                    .filter(Change.Edit.class::isInstance)
+                    .map(Change.Edit.class::cast)
+                    .toList());
             for (Change change : history) {
                 if (!(change instanceof Change.OfPart ofPart && removed.contains(ofPart.part()))) {
                     apply(change, revision, segments, generators);
@@ -39,9 +43,7 @@ final class Recovery {
     }
 
     private static void apply(Change change, Revision revision, SegmentStore segments, Generators generators) {
-        if (change instanceof Change.Edit edit) {
-            revision.edit(edit);
-        } else if (change instanceof Change.AddSegment add) {
+        if (change instanceof Change.AddSegment add) {
             Piece segment = segments.open(add.part());
             segment.held().keepFile(true);
             revision.addSegment(add.table(), segment);

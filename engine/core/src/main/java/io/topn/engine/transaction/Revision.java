@@ -67,9 +67,9 @@ final class Revision {
         return removedParts || !added.isEmpty();
     }
 
-    void edit(Change.Edit edit) {
-        catalog = edit.applyTo(catalog);
-        changes.add(edit);
+    void edit(List<Change.Edit> edits) {
+        catalog = Change.Edit.applyAll(edits, catalog);
+        changes.addAll(edits);
     }
 
     void addSegment(int table, Piece segment) {

@@ -195,7 +195,7 @@ public final class Transaction {
                 }
             }
         }
-        edits.forEach(revision::edit);
+        revision.edit(edits);
         drafts.forEach(
                 (id, draft) -> revision.catalog().findTable(id).ifPresent(table -> draft.commitTo(revision, table)));
         if (!edits.isEmpty()) {
@@ -252,7 +252,7 @@ public final class Transaction {
     }
 
     void edit(Change.Edit edit, Catalog committed) {
-        Catalog result = edit.applyTo(catalogOver(committed));
+        Catalog result = Change.Edit.applyAll(List.of(edit), catalogOver(committed));
         edits = Stream.concat(edits.stream(), Stream.of(edit)).toList();
         overlay = new Overlay(committed, edits, result);
     }
@@ -263,11 +263,7 @@ public final class Transaction {
             return committed;
         }
         if (overlay == null || overlay.committed() != committed || overlay.edits() != edits) {
-            Catalog result = committed;
-            for (Change.Edit edit : edits) {
-                result = edit.applyTo(result);
-            }
-            overlay = new Overlay(committed, edits, result);
+            overlay = new Overlay(committed, edits, Change.Edit.applyAll(edits, committed));
         }
         return overlay.result();
     }

@@ -28,7 +28,6 @@ final class Upkeep {
     private static final int MOST_SMALL_SEGMENTS_PER_CELL = 64;
     private static final long PAUSE_AFTER_FAILURE_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final int POLL_MILLIS = 10;
-    private static final Runnable NEVER_CANCELLED = () -> {};
 
     /** Ends a merge that nobody asked for, because somebody waits. */
     private static final class Yield extends RuntimeException {
@@ -162,9 +161,9 @@ final class Upkeep {
         flushing.lock();
         try {
             if (committer.bytesSinceCheckpoint() > logLimit()) {
-                checkpoint(NEVER_CANCELLED);
+                checkpoint(() -> {});
             } else {
-                flush(table -> false, NEVER_CANCELLED);
+                flush(table -> false, () -> {});
             }
         } finally {
             flushing.unlock();
@@ -315,7 +314,7 @@ final class Upkeep {
 
     /** After {@link #stop}: empties the buffers, and does the merges that are quick, so that short-lived processes leave few segments. */
     void tidy() {
-        flush(table -> true, NEVER_CANCELLED);
+        flush(table -> true, () -> {});
         for (int table : List.copyOf(toMerge)) {
             boolean merged = true;
             while (merged) {

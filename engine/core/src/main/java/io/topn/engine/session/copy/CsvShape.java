@@ -1,5 +1,6 @@
 package io.topn.engine.session.copy;
 
+import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import io.topn.engine.catalog.Column;
 import io.topn.engine.catalog.Name;
@@ -7,7 +8,9 @@ import io.topn.engine.error.SqlState;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.CharBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -52,11 +55,19 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns) {
         }
         CsvRecord header = header(records, columns);
         if (header == null) {
-            return new CsvShape(delimiter, records.stream().filter(record -> filled(record) > 0).map(CsvRecord::getStartingLineNumber).findFirst().orElse(1L), columns);
+            return new CsvShape(
+                    delimiter,
+                    records.stream()
+                            .filter(record -> filled(record) > 0)
+                            .map(CsvRecord::getStartingLineNumber)
+                            .findFirst()
+                            .orElse(1L),
+                    columns);
         }
         List<Column> named = named(header, columns);
         requireSameColumns(header, named, columns);
-        return new CsvShape(delimiter, header.getStartingLineNumber(), byName && named.size() == columns.size() ? named : columns);
+        return new CsvShape(
+                delimiter, header.getStartingLineNumber(), byName && named.size() == columns.size() ? named : columns);
     }
 
     /** The first record that is not a title. If a record that names the columns follows a few cells of titles, that one. */
@@ -67,7 +78,8 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns) {
             if (named(record, columns).size() == columns.size()) {
                 return record;
             }
-            boolean title = filled == 0 || (filled == 1 && columns.size() > 1 && !record.getField(0).isBlank());
+            boolean title = filled == 0
+                    || (filled == 1 && columns.size() > 1 && !record.getField(0).isBlank());
             first = first == null && !title ? record : first;
             if (filled >= Math.min(columns.size(), MOST_TITLE_CELLS + 1)) {
                 break;
@@ -83,12 +95,18 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns) {
         }
         Set<String> known = columns.stream().map(column -> plain(column.name())).collect(Collectors.toSet());
         if (filled(header) > columns.size()) {
-            throw SqlState.BAD_COPY_FILE_FORMAT.error("the header on line " + header.getStartingLineNumber() + " has more fields than there are columns to load; no column is named "
-                    + header.getFields().stream().filter(field -> !field.isBlank() && !known.contains(plain(field))).toList());
+            throw SqlState.BAD_COPY_FILE_FORMAT.error("the header on line " + header.getStartingLineNumber()
+                    + " has more fields than there are columns to load; no column is named "
+                    + header.getFields().stream()
+                            .filter(field -> !field.isBlank() && !known.contains(plain(field)))
+                            .toList());
         }
         if (header.getFieldCount() < columns.size()) {
-            throw SqlState.BAD_COPY_FILE_FORMAT.error("the header on line " + header.getStartingLineNumber() + " lacks " + columns.stream().filter(column -> !named.contains(column)).map(Column::name).toList()
-                    + ": list the file's columns, as in COPY t (a, b) FROM ...");
+            throw SqlState.BAD_COPY_FILE_FORMAT.error("the header on line " + header.getStartingLineNumber() + " lacks "
+                    + columns.stream()
+                            .filter(column -> !named.contains(column))
+                            .map(Column::name)
+                            .toList() + ": list the file's columns, as in COPY t (a, b) FROM ...");
         }
     }
 
@@ -113,14 +131,19 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns) {
     }
 
     private static List<CsvRecord> records(String sample, CsvOptions options, char delimiter) {
-        return options
-                .reader(delimiter)
+        List<CsvRecord> records = new ArrayList<>();
+        Iterator<CsvRecord> all = options.reader(delimiter)
                 .allowUnclosedQuote(true)
-                .allowExtraCharsAfterClosingQuote(true)
                 .ofCsvRecord(sample)
-                .stream()
-                .limit(SAMPLE_RECORDS)
-                .toList();
+                .iterator();
+        try {
+            while (records.size() < SAMPLE_RECORDS && all.hasNext()) {
+                records.add(all.next());
+            }
+        } catch (CsvParseException e) {
+            // Either the delimiter is not the file's, or the load will report the line.
+        }
+        return records;
     }
 
     private static long filled(CsvRecord record) {
