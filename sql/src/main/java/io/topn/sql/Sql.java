@@ -54,4 +54,27 @@ public final class Sql {
         }
         return complete;
     }
+
+    /** The text without its comments, and with stars for every literal and whatever else is assigned. It need not parse. */
+    public static String withoutValues(String text) {
+        StringBuilder masked = new StringBuilder();
+        Lexer lexer = new Lexer(text);
+        int end = 0;
+        boolean assigned = false;
+        boolean assigns = text.stripLeading().regionMatches(true, 0, "SET", 0, 3);
+        for (Token token = lexer.next(); token.kind() != Token.Kind.END; token = lexer.next()) {
+            boolean kept = switch (token.kind()) {
+                case SYMBOL, NUMBERED_PARAMETER -> true;
+                case WORD -> !(assigned && assigns);
+                case QUOTED_NAME -> !assigned;
+                default -> false;
+            };
+            masked.append(token.start() > end && end > 0 ? " " : "")
+                    .append(kept ? text.substring(token.start(), token.end()) : "'***'");
+            assigned = token.is("=") || token.is("TO");
+            assigns |= token.is("SETTINGS") || token.is("PROPERTIES");
+            end = token.end();
+        }
+        return masked.toString();
+    }
 }

@@ -24,6 +24,12 @@ public interface Environment extends EvaluationContext {
     /** Throws if the statement was cancelled, timed out or interrupted. Cheap enough to call for each batch. */
     void checkCancelled();
 
+    /** Adds to what the statement has read, profiled or not. */
+    void countRead(long rows, long bytes);
+
+    /** Announces rows that will be read unless they are skipped, by which progress is measured. */
+    void expectRows(long rows);
+
     @Override
     default Vector outer(Variable variable) {
         throw new IllegalStateException("no enclosing query supplies " + variable);

@@ -2,11 +2,13 @@ package io.topn.engine.execute;
 
 import io.topn.engine.profile.Counters;
 import io.topn.engine.profile.Metric;
+import io.topn.engine.setting.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The text of EXPLAIN: each source above its inputs, with its details and, after a run, what it counted. */
 public final class Explain {
@@ -51,7 +53,7 @@ public final class Explain {
             Source source, ExecutionContext context, String branch, String indent, List<String> lines) {
         List<String> text = new ArrayList<>(source.describe(context));
         if (hasRun(source, context)) {
-            text.addAll(counts(context.reported(reporter(source))));
+            text.addAll(counts(context.reported(reporter(source)), context.setting(Settings.PROFILE_LEVEL)));
         }
         List<Source> inputs = source.inputs(context);
         lines.add(branch + text.get(0));
@@ -61,10 +63,11 @@ public final class Explain {
         }
     }
 
-    private static List<String> counts(Counters counters) {
-        return Arrays.stream(Metric.values())
-                .filter(counters::has)
-                .map(metric -> metric.label() + ": " + metric.format(counters.get(metric)))
+    private static List<String> counts(Counters counters, long level) {
+        Stream<String> counted = Arrays.stream(Metric.values())
+                .filter(metric -> counters.has(metric) && (level > 1 || metric.isBasic()))
+                .map(metric -> metric.label() + ": " + metric.format(counters.get(metric)));
+        return Stream.concat(counted, Stream.ofNullable(counters.granules()).map(map -> "Granules: " + map.draw()))
                 .toList();
     }
 }

@@ -28,6 +28,16 @@ record Profiled(Source source) implements Source {
     }
 
     @Override
+    public Flow flow(int index) {
+        return source.flow(index);
+    }
+
+    @Override
+    public int ownStreams(ExecutionContext context, int streams) {
+        return source.ownStreams(context, streams);
+    }
+
+    @Override
     public List<String> describe(ExecutionContext context) {
         return source.describe(context);
     }
@@ -59,6 +69,7 @@ record Profiled(Source source) implements Source {
             Batch batch = operator.next();
             counters.add(Metric.NANOS, System.nanoTime() - start);
             counters.add(Metric.ROWS_RETURNED, batch == null ? 0 : batch.size());
+            counters.add(Metric.BYTES_RETURNED, batch == null ? 0 : batch.retainedBytes());
             return batch;
         }
 

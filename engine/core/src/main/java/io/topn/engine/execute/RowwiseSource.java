@@ -26,6 +26,11 @@ public abstract class RowwiseSource implements Source {
     }
 
     @Override
+    public Flow flow(int index) {
+        return Flow.PASSED_ON;
+    }
+
+    @Override
     public final List<Source> inputs() {
         return List.of(input);
     }

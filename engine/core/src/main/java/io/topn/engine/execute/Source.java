@@ -26,4 +26,22 @@ public interface Source {
     default List<Source> inputs(ExecutionContext context) {
         return inputs();
     }
+
+    /** For EXPLAIN PIPELINE: how a source takes the streams of an input. */
+    enum Flow {
+        SINGLE,
+        /** It asks for as many as it is asked for, and yields one for each. */
+        PASSED_ON,
+        /** It asks for one for each thread, and yields one. */
+        GATHERED
+    }
+
+    default Flow flow(int input) {
+        return Flow.SINGLE;
+    }
+
+    /** How many operators {@link #openShared} would give, leaving aside those that it passes on. */
+    default int ownStreams(ExecutionContext context, int streams) {
+        return 1;
+    }
 }

@@ -1,5 +1,7 @@
 package io.topn.engine.profile;
 
+import org.jspecify.annotations.Nullable;
+
 /** A count for each metric. One thread adds to it; workers keep their own and hand them in at the end. */
 @SuppressWarnings("EnumOrdinal") // An EnumMap would box every count.
 public final class Counters {
@@ -7,6 +9,7 @@ public final class Counters {
 
     private final long[] counts = new long[METRICS];
     private long touched;
+    private @Nullable GranuleMap granules;
 
     public void add(Metric metric, long amount) {
         counts[metric.ordinal()] += amount;
@@ -28,5 +31,18 @@ public final class Counters {
             counts[i] += finished.counts[i];
         }
         touched |= finished.touched;
+        if (granules != null && finished.granules != null) {
+            granules.addAll(finished.granules);
+        } else if (granules == null) {
+            granules = finished.granules;
+        }
+    }
+
+    public @Nullable GranuleMap granules() {
+        return granules;
+    }
+
+    public void setGranules(@Nullable GranuleMap map) {
+        granules = map;
     }
 }

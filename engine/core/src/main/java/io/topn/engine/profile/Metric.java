@@ -5,6 +5,7 @@ import java.util.Locale;
 /** The things that are counted, with the names that EXPLAIN ANALYZE prints. */
 public enum Metric {
     ROWS_RETURNED("RowsReturned"),
+    BYTES_RETURNED("BytesReturned"),
     NANOS("Time"),
     SEGMENTS("NumSegmentTotal"),
     SEGMENTS_SKIPPED("NumSegmentFiltered"),
@@ -15,6 +16,7 @@ public enum Metric {
     ROWS_SKIPPED_BY_BOUNDS("RowsStatsFiltered"),
     ROWS_SKIPPED_BY_BLOOM_FILTER("RowsBloomFilterFiltered"),
     ROWS_SKIPPED_BY_CUTOFF("RowsZonemapRuntimePredicateFiltered"),
+    CUTOFF_NANOS("BlockConditionsFilteredZonemapRuntimePredicateTime"),
     ROWS_REJECTED_BY_CUTOFF("RowsRuntimePredicateFiltered"),
     ROWS_SKIPPED_BY_EARLY_STOP("RowsEarlyStopFiltered"),
     WORKERS("NumWorkerThreads"),
@@ -30,7 +32,14 @@ public enum Metric {
     }
 
     public String format(long count) {
-        return this == NANOS ? String.format(Locale.ROOT, "%.3f ms", count / 1e6) : Long.toString(count);
+        return this == NANOS || this == CUTOFF_NANOS
+                ? String.format(Locale.ROOT, "%.3f ms", count / 1e6)
+                : Long.toString(count);
+    }
+
+    /** Whether every operator has it. */
+    public boolean isBasic() {
+        return this == ROWS_RETURNED || this == BYTES_RETURNED || this == NANOS;
     }
 
     public String label() {

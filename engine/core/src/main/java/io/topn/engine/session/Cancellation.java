@@ -1,13 +1,16 @@
 package io.topn.engine.session;
 
 import io.topn.engine.error.SqlState;
+import io.topn.engine.session.history.Trace;
 import io.topn.engine.setting.Settings;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Stops one execution: on request from any thread, after a time, or when the thread that runs it is interrupted. */
 public final class Cancellation {
     private final long timeoutMillis;
     private volatile boolean cancelled;
+    private volatile @Nullable Trace trace;
 
     // Set by the thread that enters the engine, before it hands work to any other.
     private Thread caller = Thread.currentThread();
@@ -26,6 +29,15 @@ public final class Cancellation {
     /** Whether the execution ran out of time. */
     public boolean timedOut() {
         return allowedMillis > 0 && System.nanoTime() - enteredAt > TimeUnit.MILLISECONDS.toNanos(allowedMillis);
+    }
+
+    /** For any thread to follow the execution by. Null until it starts. */
+    public @Nullable Trace trace() {
+        return trace;
+    }
+
+    void watch(Trace begun) {
+        trace = begun;
     }
 
     void enter(Settings settings) {

@@ -3,9 +3,6 @@ package io.topn.engine.session;
 import io.topn.engine.bind.Binder;
 import io.topn.engine.bind.BoundQuery;
 import io.topn.engine.catalog.Table;
-import io.topn.engine.execute.ExecutionContext;
-import io.topn.engine.execute.Explain;
-import io.topn.engine.execute.Source;
 import io.topn.engine.session.copy.CopyFrom;
 import io.topn.engine.session.copy.CopyTo;
 import io.topn.engine.session.copy.UserFiles;
@@ -23,7 +20,6 @@ import java.util.List;
 
 /** The statements that are neither queries, writes nor definitions. */
 final class Commands {
-    private static final List<ResultColumn> PLAN = List.of(new ResultColumn("QUERY PLAN", Type.TEXT));
     private static final List<ResultColumn> CHECKED = List.of(
             new ResultColumn("table", Type.TEXT),
             new ResultColumn("segments", Type.BIGINT),
@@ -34,10 +30,12 @@ final class Commands {
 
     static List<ResultColumn> columns(Command command) {
         if (command instanceof Command.Show show) {
-            return SettingCommands.columns(show.subject());
+            return show.subject().equals(Profiling.SUBJECT)
+                    ? Profiling.COLUMNS
+                    : SettingCommands.columns(show.subject());
         }
         return command instanceof Command.Explain
-                ? PLAN
+                ? Explanation.COLUMNS
                 : command instanceof Command.CheckDatabase ? CHECKED : List.of();
     }
 
@@ -52,15 +50,7 @@ final class Commands {
             BoundQuery query = binder.query(copy.query());
             return Result.count(CopyTo.run(copy, query, execution.compile(query.plan(), binder), execution));
         }
-        Command.Explain explain = (Command.Explain) command;
-        Source source =
-                new Planner(execution, binder).plan(explain.statement(), null).source();
-        return Result.ofCells(
-                PLAN,
-                Explain.lines(source, new ExecutionContext(execution), explain.mode() == Command.Explain.Mode.ANALYZE)
-                        .stream()
-                        .map(List::of)
-                        .toList());
+        return new Explanation((Command.Explain) command).run(execution);
     }
 
     /** Those that concern the session, or what has been committed. */
@@ -68,7 +58,9 @@ final class Commands {
         Session session = invocation.session();
         Store store = session.database().store();
         if (command instanceof Command.Show show) {
-            return new SettingCommands(session).show(show.subject());
+            return show.subject().equals(Profiling.SUBJECT)
+                    ? Profiling.show(session)
+                    : new SettingCommands(session).show(show.subject());
         } else if (command instanceof Command.CheckDatabase) {
             return Result.ofCells(
                     CHECKED,

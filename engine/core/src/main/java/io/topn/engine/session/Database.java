@@ -7,6 +7,8 @@ import io.topn.engine.error.TopNException;
 import io.topn.engine.execute.Workers;
 import io.topn.engine.execute.write.TableRules;
 import io.topn.engine.session.ddl.CompiledRules;
+import io.topn.engine.session.history.History;
+import io.topn.engine.session.history.Trace;
 import io.topn.engine.setting.Setting;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.storage.file.FileErrors;
@@ -40,6 +42,8 @@ final class Database {
     private final Store store;
     private final Set<Session> sessions = ConcurrentHashMap.newKeySet();
     private final Map<Integer, CompiledRules> rules = new ConcurrentHashMap<>();
+    private final History history = new History();
+    private final ResultCache results = new ResultCache(() -> settings().get(Settings.SQL_CACHE_SIZE));
     private volatile Settings settings;
 
     private Database(String key, Address address, @Nullable Folder folder) {
@@ -73,7 +77,11 @@ final class Database {
             Database database = open == null ? new Database(key, address, folder) : open;
             address.settingsOf(Setting.Scope.DATABASE)
                     .forEach((name, value) -> database.changeSettings(all -> all.with(name, value)));
-            made.add(new Session(database, database.settings.with(address.settingsOf(Setting.Scope.SESSION))));
+            made.add(new Session(
+                    database,
+                    database.settings
+                            .with(address.settingsOf(Setting.Scope.SESSION))
+                            .with(address.settingsOf(Setting.Scope.CONNECTION))));
             database.sessions.addAll(made);
             return database;
         });
@@ -112,6 +120,20 @@ final class Database {
 
     MemoryBudget budget() {
         return budget;
+    }
+
+    History history() {
+        return history;
+    }
+
+    List<Trace> running() {
+        return sessions.stream()
+                .flatMap(session -> session.history().running().stream())
+                .toList();
+    }
+
+    ResultCache results() {
+        return results;
     }
 
     Workers workers() {

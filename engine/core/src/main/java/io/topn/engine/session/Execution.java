@@ -11,6 +11,8 @@ import io.topn.engine.execute.Workers;
 import io.topn.engine.execute.write.TableRules;
 import io.topn.engine.plan.Plan;
 import io.topn.engine.session.ddl.DdlEnvironment;
+import io.topn.engine.session.history.Trace;
+import io.topn.engine.session.system.SystemEnvironment;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.storage.PartView;
 import io.topn.engine.transaction.Patience;
@@ -25,7 +27,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One run of a statement: its snapshot, and everything else that its operators ask the session for. */
-final class Execution implements DdlEnvironment, AutoCloseable {
+final class Execution implements DdlEnvironment, SystemEnvironment, AutoCloseable {
     private final Invocation invocation;
     private final Transaction transaction;
     private final StatementView view;
@@ -38,6 +40,8 @@ final class Execution implements DdlEnvironment, AutoCloseable {
     private long changedRows;
     private boolean kept;
     private volatile boolean abandoned;
+    private boolean readClock;
+    private @Nullable Sources sources;
 
     /** It leaves out the rows that the previous run found locked. */
     Execution(Invocation invocation, Transaction transaction, @Nullable Execution previous) {
@@ -59,7 +63,8 @@ final class Execution implements DdlEnvironment, AutoCloseable {
         return invocation.parameters();
     }
 
-    Catalog catalog() {
+    @Override
+    public Catalog catalog() {
         return writes == null ? view.catalog() : writes.catalog();
     }
 
@@ -134,6 +139,7 @@ final class Execution implements DdlEnvironment, AutoCloseable {
 
     @Override
     public long transactionMicros() {
+        readClock = true;
         return startedMicros;
     }
 
@@ -173,7 +179,7 @@ final class Execution implements DdlEnvironment, AutoCloseable {
     @Override
     public Binder binder() {
         return Planner.binder(
-                catalog(), settings(), List.of(invocation.parameters().types()));
+                catalog(), settings(), List.of(invocation.parameters().types()), sources());
     }
 
     @Override
@@ -208,5 +214,50 @@ final class Execution implements DdlEnvironment, AutoCloseable {
                     session().database().store().generators(), session().sequenceValues(), settings());
         }
         return sequences;
+    }
+
+    Trace trace() {
+        return invocation.trace();
+    }
+
+    int textLength() {
+        return invocation.textLength();
+    }
+
+    boolean hasReadClock() {
+        return readClock;
+    }
+
+    @Override
+    public synchronized Sources sources() {
+        if (sources == null) {
+            sources = new Sources();
+        }
+        return sources;
+    }
+
+    @Override
+    public void countRead(long rows, long bytes) {
+        trace().read(rows, bytes);
+    }
+
+    @Override
+    public void expectRows(long rows) {
+        trace().expect(rows);
+    }
+
+    @Override
+    public List<Trace> finishedStatements() {
+        return session().database().history().finished();
+    }
+
+    @Override
+    public List<Trace> runningStatements() {
+        return session().database().running();
+    }
+
+    @Override
+    public Settings databaseSettings() {
+        return session().database().settings();
     }
 }

@@ -1,12 +1,19 @@
 package io.topn.engine.session;
 
+import io.topn.engine.session.history.Trace;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.transaction.Restart;
 import io.topn.engine.transaction.Transaction;
 import java.util.function.Function;
 
 /** One call of a statement by a session, which may take several runs. */
-record Invocation(Session session, Settings settings, Parameters parameters, Cancellation cancellation) {
+record Invocation(
+        Session session,
+        Settings settings,
+        Parameters parameters,
+        Cancellation cancellation,
+        Trace trace,
+        int textLength) {
     /** Runs a statement until it gets through without a restart. If it fails, nothing of it remains. */
     Result runIn(Transaction transaction, Function<Execution, Result> statement) {
         Transaction.Mark start = transaction.mark();
@@ -35,7 +42,7 @@ record Invocation(Session session, Settings settings, Parameters parameters, Can
     }
 
     Invocation with(Parameters others) {
-        return new Invocation(session, settings, others, cancellation);
+        return new Invocation(session, settings, others, cancellation, trace, textLength);
     }
 
     void checkCancelled() {

@@ -47,8 +47,8 @@ final class Planner {
         this.binder = binder;
     }
 
-    static Binder binder(Catalog catalog, Settings settings, List<Type> parameterTypes) {
-        return new Binder(catalog, settings.get(Settings.SEARCH_PATH), parameterTypes, TableSources.NONE);
+    static Binder binder(Catalog catalog, Settings settings, List<Type> parameterTypes, TableSources sources) {
+        return new Binder(catalog, settings.get(Settings.SEARCH_PATH), parameterTypes, sources);
     }
 
     static long rowCount(Execution execution, Table table) {
@@ -92,7 +92,16 @@ final class Planner {
             Delivery delivery = LockRowsSource.occursIn(bound.plan()) || movesSequence(bound.plan())
                     ? Delivery.ROWS
                     : Delivery.STREAM;
-            return new Program(execution, List.copyOf(assumedRows.values()), source, columns(bound), delivery, null);
+            return new Program(
+                    execution,
+                    List.copyOf(assumedRows.values()),
+                    source,
+                    columns(bound),
+                    delivery,
+                    null,
+                    delivery == Delivery.STREAM && execution.settings().get(Settings.SQL_CACHE)
+                            ? ResultCache.Candidate.of(query, bound.plan())
+                            : null);
         }
         if (!(statement instanceof Dml dml)) {
             throw SqlState.FEATURE_NOT_SUPPORTED.error("only a query, an INSERT, an UPDATE or a DELETE has a plan");
@@ -111,7 +120,8 @@ final class Planner {
                 WriteSource.of(write, Compiler.compile(write.input())),
                 columns(write),
                 delivery,
-                write);
+                write,
+                null);
     }
 
     Source compile(Plan plan) {

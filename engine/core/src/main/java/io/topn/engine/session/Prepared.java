@@ -3,6 +3,8 @@ package io.topn.engine.session;
 import io.topn.engine.bind.Binder;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.session.ddl.DdlRunner;
+import io.topn.engine.session.history.History;
+import io.topn.engine.session.history.Trace;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.type.Type;
 import io.topn.sql.ParsedStatement;
@@ -26,6 +28,7 @@ public final class Prepared {
     private final Session session;
     private final ParsedStatement parsed;
     private final Statement statement;
+    private final String shortText;
     private final @Nullable List<String> keyColumns;
 
     /** Newest first. */
@@ -33,11 +36,13 @@ public final class Prepared {
 
     private @Nullable Settings sessionSettings;
     private Settings ownSettings = Settings.DEFAULTS;
+    private boolean logged;
 
     Prepared(Session session, ParsedStatement parsed, @Nullable List<String> keyColumns) {
         this.session = session;
         this.parsed = parsed;
         this.statement = parsed.statement();
+        this.shortText = History.shortened(parsed.text());
         this.keyColumns = keyColumns;
     }
 
@@ -68,7 +73,7 @@ public final class Prepared {
     /** Types that are missing or UNKNOWN are inferred. */
     public Description describe(List<Type> parameterTypes) {
         return session.call(() -> {
-            Binder binder = Planner.binder(session.catalog(), settings(), parameterTypes);
+            Binder binder = Planner.binder(session.catalog(), settings(), parameterTypes, new Sources());
             Statement planned = statement instanceof Command.Explain explain ? explain.statement() : statement;
             List<ResultColumn> columns = planned instanceof Query query
                     ? Planner.columns(binder.query(query))
@@ -90,7 +95,14 @@ public final class Prepared {
         }
         return session.call(() -> {
             Invocation invocation = invoke(parameters, cancellation);
-            return needsTransaction() ? invocation.run(this::runWithin) : runWithout(invocation);
+            try {
+                Result result = needsTransaction() ? invocation.run(this::runWithin) : runWithout(invocation);
+                result.reportTo(invocation.trace());
+                return result;
+            } catch (RuntimeException | Error e) {
+                invocation.trace().end(Failures.translate(e));
+                throw e;
+            }
         });
     }
 
@@ -112,15 +124,33 @@ public final class Prepared {
         batch.forEach(this::requireAll);
         return batch.isEmpty()
                 ? null
-                : session.<@Nullable Result>call(
-                        () -> new BatchRun(invoke(batch.get(0), cancellation), this::program, batch).run(counts));
+                : session.<@Nullable Result>call(() -> runBatch(invoke(batch.get(0), cancellation), batch, counts));
+    }
+
+    private @Nullable Result runBatch(Invocation invocation, List<Parameters> batch, LongConsumer counts) {
+        try {
+            Result keys = new BatchRun(invocation, this::program, batch).run(counts.andThen(invocation.trace()::wrote));
+            invocation.trace().end(null);
+            return keys;
+        } catch (RuntimeException | Error e) {
+            invocation.trace().end(Failures.translate(e));
+            throw e;
+        }
     }
 
     private Invocation invoke(Parameters parameters, Cancellation cancellation) {
         requireAll(parameters);
         Settings settings = settings();
         cancellation.enter(settings);
-        return new Invocation(session, settings, parameters, cancellation);
+        Trace trace = session.history().begin(shortText, logged);
+        cancellation.watch(trace);
+        return new Invocation(
+                session,
+                settings,
+                parameters,
+                cancellation,
+                trace,
+                parsed.text().length());
     }
 
     private void requireAll(Parameters parameters) {
@@ -134,6 +164,7 @@ public final class Prepared {
         Settings current = session.settings();
         if (!current.equals(sessionSettings)) {
             ownSettings = SettingCommands.forStatement(current, parsed.settings());
+            logged = ownSettings.get(Settings.LOG_QUERIES);
             sessionSettings = current;
         }
         return ownSettings;

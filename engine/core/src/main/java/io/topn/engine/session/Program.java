@@ -31,6 +31,8 @@ final class Program {
     private final List<ResultColumn> columns;
     private final Delivery delivery;
     private final @Nullable Write write;
+    private final ResultCache.@Nullable Candidate cacheable;
+    private final boolean profiled;
     private @Nullable InsertSource batchInsert;
 
     enum Delivery {
@@ -49,7 +51,8 @@ final class Program {
             Source source,
             List<ResultColumn> columns,
             Delivery delivery,
-            @Nullable Write write) {
+            @Nullable Write write,
+            ResultCache.@Nullable Candidate cacheable) {
         this.catalog = execution.catalog();
         this.settings = execution.settings();
         this.parameterTypes = execution.parameters().types().clone();
@@ -58,10 +61,16 @@ final class Program {
         this.columns = columns;
         this.delivery = delivery;
         this.write = write;
+        this.cacheable = cacheable;
+        this.profiled = settings.get(Settings.PROFILE);
     }
 
     Source source() {
         return source;
+    }
+
+    boolean onlyReads() {
+        return delivery == Delivery.STREAM;
     }
 
     boolean suits(Execution execution) {
@@ -82,7 +91,9 @@ final class Program {
     }
 
     Result run(Execution execution) {
-        Operator rows = source.open(new ExecutionContext(execution));
+        Operator rows = cacheable == null || profiled
+                ? open(execution)
+                : execution.session().database().results().open(cacheable, execution, () -> open(execution));
         return delivery == Delivery.STREAM ? Result.streaming(columns, rows, execution) : finish(rows, execution);
     }
 
@@ -95,6 +106,10 @@ final class Program {
         return batchInsert == null
                 ? null
                 : finish(batchInsert.open(new ExecutionContext(execution), parameters), execution);
+    }
+
+    private Operator open(Execution execution) {
+        return profiled ? new Profiling(source, execution) : source.open(new ExecutionContext(execution));
     }
 
     private Result finish(Operator rows, Execution execution) {

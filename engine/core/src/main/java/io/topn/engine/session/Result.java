@@ -3,6 +3,7 @@ package io.topn.engine.session;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
 import io.topn.engine.execute.Operator;
+import io.topn.engine.session.history.Trace;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.LongVector;
@@ -23,6 +24,7 @@ public final class Result implements AutoCloseable {
     private @Nullable Operator rows;
     private volatile @Nullable Execution execution;
     private @Nullable Batch first;
+    private long readyRows;
     private @Nullable Supplier<TopNException> failure;
 
     private Result(
@@ -47,7 +49,9 @@ public final class Result implements AutoCloseable {
     }
 
     static Result returning(List<ResultColumn> columns, List<Batch> batches, long count) {
-        return new Result(columns, Operator.of(batches), count, null);
+        Result result = new Result(columns, Operator.of(batches), count, null);
+        batches.forEach(batch -> result.readyRows += batch.size());
+        return result;
     }
 
     /** Each cell is a Long or else shown as text. */
@@ -87,6 +91,15 @@ public final class Result implements AutoCloseable {
         return result;
     }
 
+    /** Ends the statement's trace, unless rows are yet to be read. */
+    void reportTo(Trace trace) {
+        trace.returned(first == null ? readyRows : first.size());
+        trace.wrote(Math.max(0, updateCount));
+        if (execution == null) {
+            trace.end(null);
+        }
+    }
+
     public boolean hasRows() {
         return hasRows;
     }
@@ -121,10 +134,13 @@ public final class Result implements AutoCloseable {
             Batch batch = pull();
             if (batch == null) {
                 release(null);
+            } else {
+                running.trace().returned(batch.size());
             }
             return batch;
         } catch (RuntimeException | VirtualMachineError e) {
             TopNException translated = Failures.translate(e);
+            running.trace().end(translated);
             release(() -> translated);
             throw translated;
         }
@@ -159,6 +175,8 @@ public final class Result implements AutoCloseable {
             running.session().closed(this);
             try (running) {
                 open.close();
+            } finally {
+                running.trace().end(null);
             }
         }
     }

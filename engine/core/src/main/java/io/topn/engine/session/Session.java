@@ -3,9 +3,12 @@ package io.topn.engine.session;
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
+import io.topn.engine.session.history.History;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.transaction.Isolation;
+import io.topn.sql.ParsedStatement;
 import io.topn.sql.Sql;
+import io.topn.sql.SyntaxException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +27,7 @@ public final class Session implements AutoCloseable {
     private final Database database;
     private final Settings initialSettings;
     private final Transactions transactions;
+    private final History.Caller history;
     private final ReentrantLock calls = new ReentrantLock();
     private final Set<Result> openResults = new HashSet<>();
 
@@ -41,6 +45,7 @@ public final class Session implements AutoCloseable {
         this.initialSettings = settings;
         this.settings = settings;
         this.transactions = new Transactions(database.store());
+        this.history = database.history().newCaller();
     }
 
     /** The address is what follows {@code jdbc:topn:} in a URL. */
@@ -67,7 +72,7 @@ public final class Session implements AutoCloseable {
         return call(() -> {
             Prepared prepared = statements.get(key);
             if (prepared == null) {
-                prepared = new Prepared(this, Sql.parse(sql), keyColumns);
+                prepared = new Prepared(this, parse(sql), keyColumns);
                 if (sql.length() <= MOST_CACHED_CHARACTERS
                         && statements.put(key, prepared) == null
                         && statements.size() > CACHED_STATEMENTS) {
@@ -76,6 +81,16 @@ public final class Session implements AutoCloseable {
             }
             return prepared;
         });
+    }
+
+    private ParsedStatement parse(String sql) {
+        try {
+            return Sql.parse(sql);
+        } catch (SyntaxException e) {
+            history.begin(History.shortened(sql), settings.get(Settings.LOG_QUERIES))
+                    .end(Failures.translate(e));
+            throw e;
+        }
     }
 
     public boolean autoCommit() {
@@ -209,6 +224,10 @@ public final class Session implements AutoCloseable {
 
     Database database() {
         return database;
+    }
+
+    History.Caller history() {
+        return history;
     }
 
     Transactions transactions() {

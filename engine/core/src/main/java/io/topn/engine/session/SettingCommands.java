@@ -27,6 +27,7 @@ final class SettingCommands {
 
     static Settings forStatement(Settings settings, Map<String, String> chosen) {
         for (String name : chosen.keySet()) {
+            requireChangeable(Settings.named(name));
             if (Settings.named(name).scope() == Setting.Scope.DATABASE) {
                 throw SqlState.CANT_CHANGE_RUNTIME_PARAM.error(
                         name + " has one value for the whole database, and cannot be set for a statement");
@@ -38,6 +39,7 @@ final class SettingCommands {
     /** A setting of the whole database changes for all, with or without GLOBAL. No value means the one that it began with. */
     void set(String name, @Nullable String value, boolean global) {
         Setting<?> setting = Settings.named(name);
+        requireChangeable(setting);
         boolean shared = global || setting.scope() == Setting.Scope.DATABASE;
         Settings origin = shared ? Settings.DEFAULTS : session.initialSettings();
         UnaryOperator<Settings> change =
@@ -50,6 +52,13 @@ final class SettingCommands {
             session.database().changeSettings(change);
         }
         session.setSettings(changed);
+    }
+
+    private static void requireChangeable(Setting<?> setting) {
+        if (setting.scope() == Setting.Scope.CONNECTION) {
+            throw SqlState.CANT_CHANGE_RUNTIME_PARAM.error(
+                    setting.name() + " can be set only in the URL or the properties of a connection");
+        }
     }
 
     static List<ResultColumn> columns(String subject) {

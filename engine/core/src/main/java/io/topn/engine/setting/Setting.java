@@ -13,6 +13,8 @@ public record Setting<T>(
     public enum Scope {
         /** May differ per session and per statement. SET GLOBAL changes it for later sessions too. */
         SESSION,
+        /** Fixed when a session opens, out of the reach of SQL. */
+        CONNECTION,
         /** One value for the whole database. */
         DATABASE
     }

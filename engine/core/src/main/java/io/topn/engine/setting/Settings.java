@@ -6,6 +6,7 @@ import java.time.ZoneId;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -129,14 +130,51 @@ public record Settings(Map<String, Object> chosen) {
             Parsers::flag,
             "Flush, merge and checkpoint on background threads. If off, the committing thread does it.");
 
+    public static final Setting<Boolean> PROFILE =
+            flag("enable_profile", false, "Keep each statement's profile for SHOW QUERY PROFILE and system.query_log.");
+    public static final Setting<Long> PROFILE_LEVEL = define(
+            "profile_level",
+            Long.class,
+            2L,
+            Scope.SESSION,
+            Parsers.whole(1, 3),
+            "What a profile shows: 1 rows, bytes and time; 2 every counter; 3 also a map of the granules read.");
+    public static final Setting<Boolean> LOG_QUERIES = flag("log_queries", true, "Record statements in the history.");
+    public static final Setting<Boolean> SQL_CACHE = flag(
+            "enable_sql_cache",
+            false,
+            "Answer a repeated query from its earlier result while its tables are unchanged.");
+    public static final Setting<Long> SQL_CACHE_SIZE = define(
+            "sql_cache_size",
+            Long.class,
+            Math.min(64L << 20, Runtime.getRuntime().maxMemory() / 32),
+            Scope.DATABASE,
+            Parsers::bytes,
+            "The bytes that cached results may hold together.");
+    public static final Setting<Boolean> FETCH_BYPASSES_FILE_CACHE = flag(
+            "enable_topn_lazy_mat_phase2_no_write_file_cache",
+            false,
+            "Keep what the late fetch reads from remote storage out of the file cache. Local tables have no such cache.");
+    public static final Setting<Boolean> FILE_ACCESS = define(
+            "enable_file_access",
+            Boolean.class,
+            true,
+            Scope.CONNECTION,
+            Parsers::flag,
+            "Let statements read and write the files that they name.");
+
+    private static final Map<String, Setting<?>> ALIASES =
+            Map.of("enable_query_cache", SQL_CACHE, "use_query_cache", SQL_CACHE);
+
     public static Collection<Setting<?>> all() {
         return Collections.unmodifiableCollection(REGISTRY.values());
     }
 
     public static Setting<?> named(String name) {
-        Setting<?> setting = REGISTRY.get(name);
+        Setting<?> setting = REGISTRY.getOrDefault(name, ALIASES.get(name.toLowerCase(Locale.ROOT)));
         if (setting == null) {
-            throw SqlState.UNDEFINED_OBJECT.error("there is no setting named \"" + name + "\"; SHOW ALL lists them");
+            throw SqlState.UNDEFINED_OBJECT.error("there is no setting named \"" + name + "\"; the nearest is "
+                    + NearestName.among(name, REGISTRY.keySet()) + ", and SHOW ALL lists them");
         }
         return setting;
     }

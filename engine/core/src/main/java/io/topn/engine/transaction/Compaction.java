@@ -6,6 +6,7 @@ import io.topn.engine.catalog.RowSet;
 import io.topn.engine.catalog.Rows;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;
+import io.topn.engine.profile.Flight;
 import io.topn.engine.storage.Layout;
 import io.topn.engine.storage.PartView;
 import io.topn.engine.storage.Position;
@@ -55,11 +56,12 @@ final class Compaction {
 
     /** Does nothing in the end if an input has left the table meanwhile. */
     void run(Committer committer, Parallelism parallelism) {
+        long rows = views.stream().mapToLong(PartView::liveRows).sum();
         try {
             if (inputs.get(0).isBuffer()) {
-                flush();
+                Flight.upkeep("flush", table.name().toString(), rows, this::flush);
             } else {
-                merge(parallelism);
+                Flight.upkeep("merge", table.name().toString(), rows, () -> merge(parallelism));
             }
             committer.commit(this::replaceInputs, false);
         } finally {

@@ -83,6 +83,11 @@ public final class AggregateSource implements Source {
     }
 
     @Override
+    public Flow flow(int index) {
+        return followsArrival || sortedMeasures > 0 ? Flow.SINGLE : Flow.GATHERED;
+    }
+
+    @Override
     public List<String> describe(ExecutionContext context) {
         if (plan.measures().isEmpty()) {
             return List.of("Distinct: " + Explain.list(plan.keys()));

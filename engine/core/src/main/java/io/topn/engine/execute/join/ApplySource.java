@@ -134,6 +134,11 @@ public final class ApplySource implements Source {
     }
 
     @Override
+    public Flow flow(int index) {
+        return index == 0 && !correlated.isEmpty() && repeatable ? Flow.PASSED_ON : Flow.SINGLE;
+    }
+
+    @Override
     public List<String> describe(ExecutionContext context) {
         String use = plan.use() instanceof Apply.Any any
                 ? "any " + any.test()

@@ -168,6 +168,11 @@ public final class JoinSource implements Source {
     }
 
     @Override
+    public Flow flow(int index) {
+        return index == 0 && !keepsRight() ? Flow.PASSED_ON : Flow.SINGLE;
+    }
+
+    @Override
     public List<String> describe(ExecutionContext context) {
         String title = (condition.keyKinds.isEmpty() ? "NestedLoopJoin: " : "HashJoin: ") + kind;
         return List.of(

@@ -75,6 +75,11 @@ public final class KeyPrefixesSource implements Source {
 
         @Override
         public void close() {
+            table.context()
+                    .environment()
+                    .countRead(
+                            tally.counters().get(Metric.ROWS_READ),
+                            tally.reads().bytes());
             table.context().report(KeyPrefixesSource.this, tally.counters());
         }
 

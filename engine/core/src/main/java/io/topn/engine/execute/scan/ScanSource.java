@@ -4,6 +4,7 @@ import io.topn.engine.execute.Deferred;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.execute.Operator;
 import io.topn.engine.execute.Source;
+import io.topn.engine.plan.Plans;
 import io.topn.engine.plan.Scan;
 import io.topn.engine.profile.Metric;
 import io.topn.engine.storage.PartReader;
@@ -46,8 +47,7 @@ public final class ScanSource implements Source {
             return List.of(open(context));
         }
         TableRead read = scan.begin(context);
-        long rows = streams == 1 || read.storedRows() < 2L * ROWS_PER_STREAM ? 0 : rowsInRanges(read);
-        int count = (int) Math.max(1, Math.min(streams, rows / ROWS_PER_STREAM));
+        int count = streamsFor(read, streams);
         Morsels morsels = new Morsels(read, count);
         List<Operator> opened = new ArrayList<>(count);
         for (int i = 0; i < count; i++) {
@@ -61,6 +61,18 @@ public final class ScanSource implements Source {
         List<String> lines = new ArrayList<>(List.of("Scan: " + plan.table().name(), "ReadType: Default"));
         lines.addAll(scan.describe(scan.begin(context)));
         return lines;
+    }
+
+    @Override
+    public int ownStreams(ExecutionContext context, int streams) {
+        return onlyCounts() || !context.supplies(Plans.freeVariables(plan))
+                ? 1
+                : streamsFor(scan.begin(context), streams);
+    }
+
+    private static int streamsFor(TableRead read, int streams) {
+        long rows = streams == 1 || read.storedRows() < 2L * ROWS_PER_STREAM ? 0 : rowsInRanges(read);
+        return (int) Math.max(1, Math.min(streams, rows / ROWS_PER_STREAM));
     }
 
     private boolean onlyCounts() {
@@ -94,6 +106,7 @@ public final class ScanSource implements Source {
         Morsels(TableRead read, int streams) {
             this.read = read;
             this.openStreams = streams;
+            read.context().environment().expectRows(read.storedRows());
             if (streams > 1) {
                 total.add(Metric.WORKERS, streams);
             }
@@ -157,6 +170,8 @@ public final class ScanSource implements Source {
         public void close() {
             if (!closed && morsels.read.context().isProfiled()) {
                 morsels.leave(tally);
+            } else if (!closed) {
+                morsels.read.context().environment().countRead(0, tally.reads().bytes());
             }
             closed = true;
         }

@@ -3,8 +3,11 @@ package io.topn.engine.execute.scan;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.execute.Source;
+import io.topn.engine.profile.GranuleMap;
 import io.topn.engine.profile.Metric;
+import io.topn.engine.setting.Settings;
 import io.topn.engine.storage.Domain;
+import io.topn.engine.storage.Layout;
 import io.topn.engine.storage.PartView;
 import io.topn.engine.storage.Reads;
 import io.topn.engine.storage.StoredColumn;
@@ -31,6 +34,8 @@ public final class TableRead {
     /** For each part, whether any of its rows has been read. */
     private final boolean[] touched;
 
+    private final @Nullable GranuleMap granules;
+
     TableRead(ExecutionContext context, Table table, Condition condition, List<StoredOrder> orders) {
         this.context = context;
         this.parts = context.environment().parts(table);
@@ -41,6 +46,12 @@ public final class TableRead {
             seeks.add(new KeySeek(parts, order, condition));
         }
         this.touched = new boolean[parts.size()];
+        this.granules = context.isProfiled() && context.setting(Settings.PROFILE_LEVEL) > 2
+                ? new GranuleMap(parts.stream()
+                        .mapToInt(view ->
+                                Layout.pieces(view.rowCount(), view.part().granuleRows()))
+                        .toArray())
+                : null;
     }
 
     public ExecutionContext context() {
@@ -109,8 +120,12 @@ public final class TableRead {
     public int keepLive(int part, int[] rows, int count, boolean ascending, Tally tally) {
         context.environment().checkCancelled();
         tally.add(Metric.ROWS_READ, count);
+        context.environment().countRead(count, 0);
         touched[part] = true;
         PartView view = parts.get(part);
+        if (granules != null) {
+            granules.mark(part, view.part().granuleRows(), rows, count);
+        }
         return ascending && view.deleted().isEmpty() && rows[count - 1] < view.rowCount()
                 ? count
                 : view.keepLive(rows, count);
@@ -126,6 +141,7 @@ public final class TableRead {
 
     /** Hands in the tally of all its threads. */
     public void report(Source source, Tally tally) {
+        context.environment().countRead(0, tally.reads().bytes());
         if (context.isProfiled()) {
             tally.add(Metric.SEGMENTS, parts.size());
             tally.add(
@@ -134,6 +150,7 @@ public final class TableRead {
                             .filter(part -> !touched[part])
                             .count());
             tally.add(Metric.ROWS_READ, 0);
+            tally.counters().setGranules(granules);
             tally.add(Metric.BYTES_READ, tally.reads().bytes());
             context.report(source, tally.counters());
         }

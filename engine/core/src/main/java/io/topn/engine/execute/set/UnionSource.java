@@ -70,6 +70,11 @@ public final class UnionSource implements Source {
     }
 
     @Override
+    public Flow flow(int index) {
+        return inputs.size() > MAX_SHARED_INPUTS ? Flow.SINGLE : Flow.PASSED_ON;
+    }
+
+    @Override
     public List<String> describe(ExecutionContext context) {
         return List.of(plan.order().isEmpty() ? "UnionAll" : "MergeSorted: " + Explain.list(plan.order()));
     }

@@ -26,6 +26,11 @@ public final class SortSource implements Source {
     }
 
     @Override
+    public Flow flow(int index) {
+        return Flow.GATHERED;
+    }
+
+    @Override
     public List<String> describe(ExecutionContext context) {
         String keys = Explain.list(plan.keys().subList(0, plan.written()));
         return List.of(plan.page().equals(Page.ALL) ? "Sort: " + keys : "TopN: " + keys + ", " + plan.page());

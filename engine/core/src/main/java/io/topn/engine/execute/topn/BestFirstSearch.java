@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,11 +40,15 @@ final class BestFirstSearch {
     private final Candidates candidates;
     private final boolean prunes;
 
+    /** The time that all threads spent weighing bounds against the cutoff. Null unless it is profiled. */
+    private final @Nullable AtomicLong pruningNanos;
+
     private BestFirstSearch(Ranking ranking, Candidates candidates, boolean prunes) {
         this.ranking = ranking;
         this.table = ranking.table();
         this.candidates = candidates;
         this.prunes = prunes;
+        this.pruningNanos = prunes && table.context().isProfiled() ? new AtomicLong() : null;
     }
 
     /** The rows with ranks {@code [from, k)}, or null if they do not fit in the memory budget. */
@@ -77,13 +82,29 @@ final class BestFirstSearch {
             workers.forEach(worker -> caller.tally.addAll(worker.tally));
             caller.tally.add(Metric.WORKERS, workers.size());
         }
+        if (pruningNanos != null) {
+            caller.tally.add(Metric.CUTOFF_NANOS, pruningNanos.get());
+        }
         return caller.tally;
     }
 
+    private long clock() {
+        return pruningNanos == null ? 0 : System.nanoTime();
+    }
+
+    private void prunedSince(long start) {
+        if (pruningNanos != null) {
+            pruningNanos.addAndGet(System.nanoTime() - start);
+        }
+    }
+
     private BestKeys keysOf(Blocks blocks) {
-        return prunes
+        long start = clock();
+        BestKeys keys = prunes
                 ? BestKeys.of(ranking.terms(), blocks, table.context())
                 : new BestKeys(ranking.terms(), term -> null);
+        prunedSince(start);
+        return keys;
     }
 
     /** Rows that have not been read, and the best key that they could hold. */
@@ -144,7 +165,9 @@ final class BestFirstSearch {
                 keys = keysOf(zones);
             }
             Cutoff cutoff = candidates.cutoff();
+            long start = clock();
             unread = cutoff == null ? unread : keys.upTo(unread, cutoff.key());
+            prunedSince(start);
             long taken = take(
                     !prunes
                             ? Long.SIZE

@@ -22,6 +22,11 @@ public record BestOfGroupsSource(BestOfGroups plan, Source input) implements Sou
     }
 
     @Override
+    public Flow flow(int index) {
+        return Flow.PASSED_ON;
+    }
+
+    @Override
     public List<String> describe(ExecutionContext context) {
         return List.of(
                 "BestOfGroups: " + plan.count() + " for each " + Explain.list(plan.groups()),

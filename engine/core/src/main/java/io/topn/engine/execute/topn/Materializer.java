@@ -84,6 +84,7 @@ public final class Materializer {
         for (int group = 0; group < groups; group++) {
             all = group == 0 ? all : all.beside(fetched[group]);
             counters.add(Metric.SECOND_PHASE_BYTES, reads[group].bytes());
+            context.environment().countRead(0, reads[group].bytes());
         }
         return all;
     }

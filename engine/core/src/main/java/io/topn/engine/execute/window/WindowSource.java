@@ -138,6 +138,11 @@ public final class WindowSource implements Source {
     }
 
     @Override
+    public Flow flow(int index) {
+        return sorted == null ? Flow.SINGLE : Flow.GATHERED;
+    }
+
+    @Override
     public List<String> describe(ExecutionContext context) {
         List<String> lines = new ArrayList<>(List.of("Window: "
                 + Explain.list(plan.computations().stream()

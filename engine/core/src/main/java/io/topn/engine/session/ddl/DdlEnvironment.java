@@ -1,6 +1,7 @@
 package io.topn.engine.session.ddl;
 
 import io.topn.engine.bind.Binder;
+import io.topn.engine.bind.TableSources;
 import io.topn.engine.execute.Source;
 import io.topn.engine.execute.write.WriteEnvironment;
 import io.topn.engine.plan.Plan;
@@ -9,6 +10,8 @@ import io.topn.engine.plan.Plan;
 public interface DdlEnvironment extends WriteEnvironment {
     /** For the catalog as the statement has left it so far. */
     Binder binder();
+
+    TableSources sources();
 
     Source compile(Plan plan, Binder binder);
 }

@@ -2,7 +2,6 @@ package io.topn.engine.session.ddl;
 
 import io.topn.engine.bind.Binder;
 import io.topn.engine.bind.BoundQuery;
-import io.topn.engine.bind.TableSources;
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.catalog.Column;
 import io.topn.engine.catalog.Definition;
@@ -162,15 +161,16 @@ final class Drops {
     }
 
     /** The ids of the columns that a view shows as they are. A view of {@code *} still binds without one, but the others shift. */
-    private static List<Integer> origins(View view, Catalog catalog) {
+    private List<Integer> origins(View view, Catalog catalog) {
         return bind(view, catalog).outputs().stream()
                 .limit(view.columns().size())
                 .map(output -> output.column() == null ? 0 : output.column().id())
                 .toList();
     }
 
-    private static BoundQuery bind(View view, Catalog catalog) {
-        return new Binder(catalog, view.searchSchema(), List.of(), TableSources.NONE).query(Sql.parseQuery(view.sql()));
+    private BoundQuery bind(View view, Catalog catalog) {
+        return new Binder(catalog, view.searchSchema(), List.of(), environment.sources())
+                .query(Sql.parseQuery(view.sql()));
     }
 
     private void redefine(Table table, String subject) {

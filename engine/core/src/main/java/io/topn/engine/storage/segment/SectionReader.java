@@ -97,4 +97,8 @@ final class SectionReader {
     TopNException damaged(String why) {
         return SqlState.DATA_CORRUPTED.error(name + " is damaged: " + why);
     }
+
+    int bytes() {
+        return source.size();
+    }
 }

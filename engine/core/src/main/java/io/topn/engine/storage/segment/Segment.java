@@ -39,6 +39,10 @@ public final class Segment implements Part {
         return id;
     }
 
+    public int bytes() {
+        return file.bytes();
+    }
+
     public int rowCount() {
         return file.rowCount();
     }

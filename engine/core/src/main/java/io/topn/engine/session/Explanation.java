@@ -1,0 +1,56 @@
+package io.topn.engine.session;
+
+import io.topn.engine.catalog.Rows;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Explain;
+import io.topn.engine.execute.Pipeline;
+import io.topn.engine.execute.Source;
+import io.topn.engine.expression.EvaluationContext;
+import io.topn.engine.plan.TableSource;
+import io.topn.engine.type.Type;
+import io.topn.memory.vector.Vector;
+import io.topn.sql.tree.Command;
+import java.util.List;
+
+/** The lines of an EXPLAIN, as a statement's result or as a table. */
+record Explanation(Command.Explain command) implements TableSource {
+    static final List<ResultColumn> COLUMNS = List.of(new ResultColumn("explain", Type.TEXT));
+
+    Result run(Execution execution) {
+        Source source = new Planner(execution, execution.binder())
+                .plan(command.statement(), null)
+                .source();
+        ExecutionContext context = new ExecutionContext(execution);
+        List<String> lines = command.mode() == Command.Explain.Mode.PIPELINE
+                ? Pipeline.lines(source, context)
+                : Explain.lines(source, context, command.mode() == Command.Explain.Mode.ANALYZE);
+        return Result.ofCells(COLUMNS, lines.stream().map(List::of).toList());
+    }
+
+    @Override
+    public String name() {
+        return "EXPLAIN";
+    }
+
+    @Override
+    public List<Field> fields() {
+        return COLUMNS.stream()
+                .map(column -> new Field(column.label(), column.type()))
+                .toList();
+    }
+
+    @Override
+    public Rows open(List<Vector> arguments, EvaluationContext context) {
+        Execution execution = (Execution) ((ExecutionContext) context).environment();
+        // The enclosing query may be read after its transaction has ended.
+        if (command.mode() == Command.Explain.Mode.ANALYZE
+                && !new Planner(execution, execution.binder())
+                        .plan(command.statement(), null)
+                        .onlyReads()) {
+            throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                    "EXPLAIN ANALYZE in a subquery cannot write, lock rows or move a sequence");
+        }
+        return run(execution)::next;
+    }
+}

@@ -1,0 +1,74 @@
+package io.topn.engine.session;
+
+import io.topn.engine.error.SqlState;
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Explain;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.Source;
+import io.topn.engine.profile.Metric;
+import io.topn.engine.session.history.Trace;
+import io.topn.engine.type.Type;
+import io.topn.memory.vector.Batch;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a statement that runs under {@code enable_profile}. Closing it leaves the profile in the statement's trace. */
+final class Profiling implements Operator {
+    static final String SUBJECT = "query profile";
+    static final List<ResultColumn> COLUMNS = List.of(new ResultColumn("profile", Type.TEXT));
+
+    private static final int MOST_LINES = 400;
+    private static final int MOST_CHARACTERS = 300;
+
+    private final Source source;
+    private final Trace trace;
+    private final ExecutionContext context;
+    private final Operator rows;
+    private boolean failed;
+    private boolean closed;
+
+    Profiling(Source source, Execution execution) {
+        this.source = source;
+        this.trace = execution.trace();
+        this.context = new ExecutionContext(execution).profiled();
+        this.rows = source.open(context);
+    }
+
+    /** The profile of the session's latest statement that kept one. */
+    static Result show(Session session) {
+        Trace trace = session.history().lastProfiled();
+        if (trace == null) {
+            throw SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE.error(
+                    "this session has no profile yet: SET enable_profile = true, then run a query");
+        }
+        Stream<String> summary = Stream.of(
+                "Query: " + trace.text().replaceAll("\\s+", " "),
+                "Total: " + Metric.NANOS.format(1000 * trace.durationMicros()));
+        return Result.ofCells(
+                COLUMNS,
+                Stream.concat(summary, trace.profile().stream()).map(List::of).toList());
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        failed = true;
+        Batch batch = rows.next();
+        failed = false;
+        return batch;
+    }
+
+    @Override
+    public void close() {
+        rows.close();
+        if (!failed && !closed) {
+            closed = true;
+            trace.keepProfile(Explain.lines(source, context).stream()
+                    .limit(MOST_LINES)
+                    .map(line -> line.length() > MOST_CHARACTERS
+                            ? line.substring(0, line.offsetByCodePoints(MOST_CHARACTERS, -1)) + "..."
+                            : line)
+                    .toList());
+        }
+    }
+}
