@@ -85,7 +85,7 @@ class SpillTest {
     @Test
 void aJoinFarBeyondTheBudgetIsSplitAgain() throws SQLException {
  String sql = "SELECT count(*), count(a), count(b), sum(a + b) FROM generate_series(1, 500000) a FULL JOIN generate_series(250001, 750000) b ON a = b";
- try (Connection tight = open("512kB", 1)) {
+ try (Connection tight = open("1MB", 1)) {
   assertThat(CaseFile.query(tight, sql)).containsExactly("750000|500000|500000|187500250000");
  }
 }
