@@ -70,15 +70,17 @@ class BindingTest {
     }
 
     @Test
-void namedParametersCarryTheirTypes() throws SQLException {
- String sql = "SELECT id FROM e WHERE tag IN {tags:Array(String)} AND (day, id) < ({day:Date}, {id:Int64}) AND id <> {id:Int64} - 1 ORDER BY id";
- try (PreparedStatement statement = connection.prepareStatement(sql)) {
-  assertThat(run(statement, connection.createArrayOf("text", new String[] {"t0"}), "2024-01-03", 5)).containsExactly("2");
- }
-}
+    void namedParametersCarryTheirTypes() throws SQLException {
+        String sql =
+                "SELECT id FROM e WHERE tag IN {tags:Array(String)} AND (day, id) < ({day:Date}, {id:Int64}) AND id <> {id:Int64} - 1 ORDER BY id";
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            assertThat(run(statement, connection.createArrayOf("text", new String[] {"t0"}), "2024-01-03", 5))
+                    .containsExactly("2");
+        }
+    }
 
-@Test
-void columnsAreLabelledAsInPostgres() throws SQLException {
+    @Test
+    void columnsAreLabelledAsInPostgres() throws SQLException {
         String sql =
                 "SELECT id, tag AS Label, upper(tag), day::text, 1::bigint, id + 1, CASE WHEN true THEN 1 END, (SELECT max(id) FROM e), EXISTS (SELECT 1) FROM e";
         try (PreparedStatement statement = connection.prepareStatement(sql)) {

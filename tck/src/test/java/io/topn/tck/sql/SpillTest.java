@@ -83,15 +83,16 @@ class SpillTest {
     }
 
     @Test
-void aJoinFarBeyondTheBudgetIsSplitAgain() throws SQLException {
- String sql = "SELECT count(*), count(a), count(b), sum(a + b) FROM generate_series(1, 500000) a FULL JOIN generate_series(250001, 750000) b ON a = b";
- try (Connection tight = open("1MB", 1)) {
-  assertThat(CaseFile.query(tight, sql)).containsExactly("750000|500000|500000|187500250000");
- }
-}
+    void aJoinFarBeyondTheBudgetIsSplitAgain() throws SQLException {
+        String sql =
+                "SELECT count(*), count(a), count(b), sum(a + b) FROM generate_series(1, 500000) a FULL JOIN generate_series(250001, 750000) b ON a = b";
+        try (Connection tight = open("1MB", 1)) {
+            assertThat(CaseFile.query(tight, sql)).containsExactly("750000|500000|500000|187500250000");
+        }
+    }
 
-@Test
-void threadsSpillSideBySide(@TempDir Path folder) throws SQLException {
+    @Test
+    void threadsSpillSideBySide(@TempDir Path folder) throws SQLException {
         String url = "jdbc:topn:" + folder + ";max_threads=3;segment_rows=30000";
         List<String> queries = List.of(
                 "SELECT s FROM big ORDER BY k",

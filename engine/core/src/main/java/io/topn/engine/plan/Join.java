@@ -8,8 +8,10 @@ import java.util.List;
  * Pairs of rows that meet a condition. The right side does not depend on the left; for that, see {@link Apply}.
  *
  * @param conditions conjuncts; none for a cross join
+ * @param outputs kept, since deriving them anew at each level of a tall tree of joins is quadratic
  */
-public record Join(Kind kind, Plan left, Plan right, List<Expression> conditions) implements Plan {
+public record Join(Kind kind, Plan left, Plan right, List<Expression> conditions, List<Variable> outputs)
+        implements Plan {
     public enum Kind {
         INNER,
         LEFT,
@@ -21,11 +23,15 @@ public record Join(Kind kind, Plan left, Plan right, List<Expression> conditions
         ANTI
     }
 
-    @Override
-    public List<Variable> outputs() {
-        return kind == Kind.SEMI || kind == Kind.ANTI
-                ? left.outputs()
-                : Variables.concat(left.outputs(), right.outputs());
+    public Join(Kind kind, Plan left, Plan right, List<Expression> conditions) {
+        this(
+                kind,
+                left,
+                right,
+                conditions,
+                kind == Kind.SEMI || kind == Kind.ANTI
+                        ? left.outputs()
+                        : Variables.concat(left.outputs(), right.outputs()));
     }
 
     @Override

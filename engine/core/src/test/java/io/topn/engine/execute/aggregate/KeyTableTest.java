@@ -40,20 +40,29 @@ class KeyTableTest {
         Map<List<Long>, Integer> numbers = new HashMap<>();
         for (int round = 0; round < 5; round++) {
             long[] first = random.longs(1 + random.nextInt(60), 0, 20).toArray();
-            long[] second = Arrays.stream(first).map(value -> unmix(random.nextInt(4) - 31 * Order.mix(value))).toArray();
+            long[] second = Arrays.stream(first)
+                    .map(value -> unmix(random.nextInt(4) - 31 * Order.mix(value)))
+                    .toArray();
             Batch batch = new Batch(first.length, LongVector.of(first), LongVector.of(second));
-            List<List<Long>> keys = IntStream.range(0, first.length).mapToObj(row -> List.of(first[row], second[row])).toList();
+            List<List<Long>> keys = IntStream.range(0, first.length)
+                    .mapToObj(row -> List.of(first[row], second[row]))
+                    .toList();
             assertThat(Arrays.stream(KeyTable.hashes(batch))).allMatch(hash -> hash >= 0 && hash < 4);
 
-            assertThat(table.find(batch)).isEqualTo(keys.stream().mapToInt(key -> numbers.getOrDefault(key, KeyTable.ABSENT)).toArray());
+            assertThat(table.find(batch))
+                    .isEqualTo(keys.stream()
+                            .mapToInt(key -> numbers.getOrDefault(key, KeyTable.ABSENT))
+                            .toArray());
             keys.forEach(key -> numbers.putIfAbsent(key, numbers.size()));
-            assertThat(table.add(batch)).isEqualTo(keys.stream().mapToInt(numbers::get).toArray());
+            assertThat(table.add(batch))
+                    .isEqualTo(keys.stream().mapToInt(numbers::get).toArray());
         }
     }
 
     /** The inverse of {@link Order#mix}. */
     private static long unmix(long hash) {
-        return unshift(unshift(unshift(hash, 31) * inverse(0x94D049BB133111EBL), 27) * inverse(0xBF58476D1CE4E5B9L), 30);
+        return unshift(
+                unshift(unshift(hash, 31) * inverse(0x94D049BB133111EBL), 27) * inverse(0xBF58476D1CE4E5B9L), 30);
     }
 
     private static long unshift(long value, int shift) {
@@ -61,6 +70,8 @@ class KeyTableTest {
     }
 
     private static long inverse(long odd) {
-        return BigInteger.valueOf(odd).modInverse(BigInteger.ONE.shiftLeft(Long.SIZE)).longValue();
+        return BigInteger.valueOf(odd)
+                .modInverse(BigInteger.ONE.shiftLeft(Long.SIZE))
+                .longValue();
     }
 }
