@@ -19,12 +19,13 @@ import io.topn.engine.plan.Uniqueness;
 import io.topn.engine.plan.Values;
 import io.topn.engine.plan.With;
 import io.topn.memory.vector.LongVector;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 
 /** Guesses how many rows a plan yields, from the sizes of its tables and their keys. A wrong guess costs only time. */
-record Estimates(ToLongFunction<Table> rowCounts) {
+final class Estimates {
     /** A limit is mostly a parameter, and then mostly a screenful. */
     static final double TYPICAL_PAGE = 50;
 
@@ -32,7 +33,25 @@ record Estimates(ToLongFunction<Table> rowCounts) {
     private static final double OTHER_CONDITION = 0.4;
     private static final double UNKNOWN_SOURCE = 1000;
 
+    private final ToLongFunction<Table> rowCounts;
+
+    /** Rules ask again at every level of a tree of joins. */
+    private final IdentityHashMap<Plan, Double> known = new IdentityHashMap<>();
+
+    Estimates(ToLongFunction<Table> rowCounts) {
+        this.rowCounts = rowCounts;
+    }
+
     double rows(Plan plan) {
+        Double rows = known.get(plan);
+        if (rows == null) {
+            rows = estimate(plan);
+            known.put(plan, rows);
+        }
+        return rows;
+    }
+
+    private double estimate(Plan plan) {
         if (plan instanceof Scan scan) {
             return scanned(scan);
         }

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -29,6 +30,8 @@ record ReorderJoins(Estimates estimates) {
         List<Sized> inputs = new ArrayList<>();
         List<Expression> conditions = new ArrayList<>();
         flatten(plan, inputs, conditions);
+        IdentityHashMap<Expression, List<Variable>> reads = new IdentityHashMap<>();
+        conditions.forEach(condition -> reads.put(condition, List.copyOf(Expressions.variables(condition))));
         Set<Variable> pending = new HashSet<>(plan.outputs());
         Sized joined = Collections.min(inputs, Comparator.comparingDouble(Sized::rows));
         removeSame(inputs, joined);
@@ -37,7 +40,7 @@ record ReorderJoins(Estimates estimates) {
             Sized next = null;
             Sized best = null;
             for (Sized input : inputs) {
-                Sized candidate = join(joined, input, ready(conditions, pending, input, inputs.size() == 1));
+                Sized candidate = join(joined, input, ready(conditions, reads, pending, input, inputs.size() == 1));
                 if (best == null || cost(candidate) < cost(best)) {
                     next = input;
                     best = candidate;
@@ -64,16 +67,22 @@ record ReorderJoins(Estimates estimates) {
 
     /** What is volatile or can fail waits for the last join, unless it is an equality to join by. */
     private static List<Expression> ready(
-            List<Expression> conditions, Set<Variable> pending, Sized added, boolean last) {
+            List<Expression> conditions,
+            IdentityHashMap<Expression, List<Variable>> reads,
+            Set<Variable> pending,
+            Sized added,
+            boolean last) {
         return conditions.stream()
                 .filter(condition -> {
-                    Set<Variable> read = Expressions.variables(condition);
-                    if (last
-                            || read.stream()
-                                    .anyMatch(variable -> pending.contains(variable)
-                                            && !added.columns().contains(variable))) {
-                        return last;
+                    if (last) {
+                        return true;
                     }
+                    for (Variable variable : Objects.requireNonNull(reads.get(condition))) {
+                        if (pending.contains(variable) && !added.columns().contains(variable)) {
+                            return false;
+                        }
+                    }
+                    Set<Variable> read = Expressions.variables(condition);
                     read.removeAll(added.columns());
                     return !Expressions.isVolatile(condition)
                             && (!Expressions.canFail(condition)
