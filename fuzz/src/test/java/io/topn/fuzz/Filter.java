@@ -107,7 +107,7 @@ record Filter(Sql sql, Function<List<Object>, Boolean> truth) {
             if (passes(row) || other.passes(row)) {
                 return true;
             }
-            return truth.apply(row) == null || other.truth.apply(row) == null ? null : Boolean.FALSE;
+            return (truth.apply(row) == null || other.truth.apply(row) == null) ? null : Boolean.FALSE;
         });
     }
 

@@ -33,7 +33,7 @@ public final class Order {
 
     /** IS NOT DISTINCT FROM: equal, or both NULL. */
     public static boolean same(Vector a, int i, Vector b, int j) {
-        return a.isNull(i) || b.isNull(j) ? a.isNull(i) == b.isNull(j) : compare(a, i, b, j) == 0;
+        return (a.isNull(i) || b.isNull(j)) ? a.isNull(i) == b.isNull(j) : compare(a, i, b, j) == 0;
     }
 
     /** A long that orders as the double does. */

@@ -24,7 +24,7 @@ class RowSorterTest {
                 .limit(random.nextInt(1, 4))
                 .toList();
         List<SortOrder> orders = terms.stream()
-                .map(term -> SortOrder.values()[random.nextInt(4)])
+                .map(term -> SortOrder.of(random.nextBoolean(), random.nextBoolean()))
                 .toList();
         int to = random.nextInt(size + 1);
         int from = random.nextInt(to + 1);
@@ -70,7 +70,7 @@ class RowSorterTest {
     }
 
     private static Vector values(Random random, int size) {
-        VectorBuilder values = Kind.values()[random.nextInt(3)].builder(0);
+        VectorBuilder values = List.of(Kind.values()).get(random.nextInt(3)).builder(0);
         int shift = random.nextInt(64);
         while (values.size() < size) {
             long value = random.nextLong() >> shift;

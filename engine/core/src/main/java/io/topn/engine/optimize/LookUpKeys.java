@@ -35,7 +35,7 @@ record LookUpKeys(Variables variables, Estimates estimates) implements Rule {
         if (pays(join)) {
             return Optional.of(lookUp(join));
         }
-        Join swapped = new Join(Join.Kind.INNER, join.right(), join.left(), join.conditions());
+        Join swapped = join.swapped();
         if (join.kind() == Join.Kind.INNER && pays(swapped)) {
             return Optional.of(lookUp(swapped));
         }

@@ -88,7 +88,7 @@ record ReadInOrderThroughJoin(LookUpKeys lookups, Estimates estimates) implement
         if (plan instanceof Join written && written.kind() != Join.Kind.FULL) {
             boolean swap = written.kind() == Join.Kind.INNER && !readsNothingAdded(top, written, written.left());
             Join join =
-                    swap ? new Join(Join.Kind.INNER, written.right(), written.left(), written.conditions()) : written;
+                    swap ? written.swapped() : written;
             if (readsNothingAdded(top, join, join.left()) && !isCheaperFromTheRight(join)) {
                 return inOrder(join.left(), top).map(left -> lookups.lookUp(join.withLeft(left)));
             }
@@ -105,7 +105,7 @@ record ReadInOrderThroughJoin(LookUpKeys lookups, Estimates estimates) implement
     /** Whether so few rows match that looking them all up beats passing over the ones that do not. */
     private boolean isCheaperFromTheRight(Join join) {
         Set<Variable> leftKeys =
-                Equality.rightColumns(new Join(join.kind(), join.right(), join.left(), join.conditions()));
+                Equality.rightColumns(join.swapped());
         if ((join.kind() != Join.Kind.INNER && join.kind() != Join.Kind.SEMI)
                 || !Origin.canSeek(join.left(), leftKeys)) {
             return false;

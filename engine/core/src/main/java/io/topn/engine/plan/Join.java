@@ -60,4 +60,9 @@ public record Join(Kind kind, Plan left, Plan right, List<Expression> conditions
     public Join withConditions(List<Expression> changed) {
         return new Join(kind, left, right, changed);
     }
+
+    /** The inner join of its sides the other way round. */
+    public Join swapped() {
+        return new Join(Kind.INNER, /* left= */ right, /* right= */ left, conditions);
+    }
 }

@@ -25,9 +25,9 @@ public record Layout(int granuleRows, int zoneRows) {
         return new Layout(granuleRows, smallestZone(granuleRows));
     }
 
-    /** How many pieces of {@code size} rows it takes to hold {@code rows}. */
-    public static int pieces(int rows, int size) {
-        return (int) ((rows + (long) size - 1) / size);
+    /** How many pieces of {@code each} it takes to hold {@code total}. */
+    public static int pieces(int total, int each) {
+        return (int) ((total + (long) each - 1) / each);
     }
 
     private static int smallestZone(int granuleRows) {

@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A filter whose parameters have their values. It has no negation, so "not true" needs no third value. Immutable. */
 public sealed interface Condition {
-    Condition ALWAYS = new AllOf(List.of());
-    Condition NEVER = new AnyOf(List.of());
+    
 
     /** Keeps those of the first {@code count} items that pass, in their order, and counts them. */
     int select(Tester tester, int[] items, int count);

@@ -16,6 +16,9 @@ import java.util.function.BinaryOperator;
 
 /** Combines conditions: one domain for each column, and the cheap tests first. */
 final class Conditions {
+    static final Condition ALWAYS = new AllOf(List.of());
+    static final Condition NEVER = new AnyOf(List.of());
+
     private static final int COST_OF_NESTING = 100;
     private static final int COST_OF_COMPUTING = 200;
 
@@ -27,7 +30,7 @@ final class Conditions {
     private Conditions() {}
 
     static Condition columnIn(StoredColumn column, Domain domain) {
-        return domain.isEmpty() ? Condition.NEVER : new ColumnIn(column, domain);
+        return domain.isEmpty() ? NEVER : new ColumnIn(column, domain);
     }
 
     /** Whether this decides a conjunction, or else a disjunction, whatever the other terms are. */

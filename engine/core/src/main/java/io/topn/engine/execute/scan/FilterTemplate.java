@@ -95,7 +95,7 @@ final class FilterTemplate {
         if (isFixed(expression)) {
             Function<ExecutionContext, Vector> value = fixed(expression, Kind.LONG);
             return context ->
-                    (truth ? TRUE : FALSE).contains(value.apply(context), 0) ? Condition.ALWAYS : Condition.NEVER;
+                    (truth ? TRUE : FALSE).contains(value.apply(context), 0) ? Conditions.ALWAYS : Conditions.NEVER;
         }
         if (expression instanceof Comparison written && (isFixed(written.left()) || isFixed(written.right()))) {
             Comparison comparison = isFixed(written.right()) ? written : written.flipped();
@@ -191,7 +191,7 @@ final class FilterTemplate {
         RowValue computed = new RowValue(value, scan);
         return context -> {
             Domain wanted = domain.apply(context);
-            return wanted.isEmpty() ? Condition.NEVER : new Condition.Computed(computed, wanted);
+            return wanted.isEmpty() ? Conditions.NEVER : new Condition.Computed(computed, wanted);
         };
     }
 

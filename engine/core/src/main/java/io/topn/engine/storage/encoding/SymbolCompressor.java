@@ -109,7 +109,7 @@ final class SymbolCompressor {
     }
 
     private static int slot(long word) {
-        return ((int) word << 8) * 0x9E3779B1 >>> (Integer.SIZE - SLOT_BITS);
+        return (((int) word << 8) * 0x9E3779B1) >>> (Integer.SIZE - SLOT_BITS);
     }
 
     private List<Symbol> candidates(List<byte[]> sample, boolean withPairs) {

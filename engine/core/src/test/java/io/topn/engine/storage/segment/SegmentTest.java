@@ -155,7 +155,7 @@ class SegmentTest {
         Vector some = values.gather(random.ints(5, 0, values.size()).toArray(), random.nextInt(1, 6));
         Domain domain = random.nextBoolean()
                 ? Domain.points(some)
-                : Domain.upTo(some.slice(0, 1), SortOrder.values()[random.nextInt(4)]);
+                : Domain.upTo(some.slice(0, 1), SortOrder.of(random.nextBoolean(), random.nextBoolean()));
         return (random.nextBoolean() ? domain : domain.complement()).withNulls(random.nextBoolean());
     }
 
