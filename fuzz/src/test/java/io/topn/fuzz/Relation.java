@@ -29,22 +29,10 @@ record Relation(Sql sql, int width, List<List<Object>> rows) {
                 rows.stream().filter(filter::passes).toList());
     }
 
-    /** These columns, the first perhaps computed. */
-    Relation select(List<Integer> columns, boolean computed) {
-        List<String> values = IntStream.range(0, columns.size())
-                .mapToObj(i -> "c" + columns.get(i) + (computed && i == 0 ? " % 3" : ""))
-                .toList();
-        return new Relation(
-                Sql.of("SELECT ", named(values), " FROM ", as("x")),
-                columns.size(),
-                rows.stream()
-                        .map(row -> IntStream.range(0, columns.size())
-                                .mapToObj(i -> {
-                                    Object value = row.get(columns.get(i));
-                                    return computed && i == 0 && value != null ? (Object) ((Integer) value % 3) : value;
-                                })
-                                .toList())
-                        .toList());
+    /** The values of some terms. */
+    Relation select(List<OrderTerm> values) {
+        return new Relation(Sql.of("SELECT ", named(values.stream().map(OrderTerm::value).toList()), " FROM ", as("x")), values.size(),
+                rows.stream().map(row -> values.stream().map(value -> value.of().apply(row)).toList()).toList());
     }
 
     Relation page(List<OrderTerm> terms, Paging paging) {

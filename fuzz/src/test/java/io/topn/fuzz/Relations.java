@@ -4,6 +4,8 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Makes random tables, and random queries that stack joins, groups, windows, unions and pages over them. */
 final class Relations {
@@ -28,9 +30,9 @@ final class Relations {
             return dice.oneIn(3) ? filtered(table) : table;
         }
         Relation input = any(depth - 1);
-        return switch (dice.below(14)) {
+        return switch (dice.below(15)) {
             case 0 -> filtered(input);
-            case 1 -> input.select(dice.some(dice.between(1, 4), input.width()), dice.oneIn(2));
+            case 1, 9 -> projected(input, dice.between(1, 4));
             case 2 -> input.page(total(input), Paging.any(dice, input.rows().size(), false));
             case 3 -> dice.oneIn(2) ? input.page(terms(input), Paging.withTies(dice.below(5))) : input.materialized();
             case 4 -> union(input, any(dice.below(depth)));
@@ -69,8 +71,22 @@ final class Relations {
 
     private Relation union(Relation first, Relation second) {
         int width = Math.min(first.width(), second.width());
-        return first.select(dice.some(width, first.width()), false)
-                .unionAll(second.select(dice.some(width, second.width()), dice.oneIn(3)));
+        return projected(first, width).unionAll(projected(second, width));
+    }
+
+    /** Mostly columns, perhaps one twice, and now and then a constant or a computed value. */
+    private Relation projected(Relation input, int width) {
+        return input.select(Stream.generate(() -> {
+            OrderTerm column = OrderTerm.column(column(input), dice);
+            int constant = dice.below(3);
+            return switch (dice.below(12)) {
+                case 0, 1 -> new OrderTerm(Integer.toString(constant), row -> constant, false, false);
+                case 2 -> column.computed("@ % 3", value -> (Integer) value % 3);
+                case 3 -> column.computed("-@", value -> -(Integer) value);
+                case 4 -> new OrderTerm("coalesce(" + column.value() + ", 1)", row -> Objects.requireNonNullElse(column.of().apply(row), 1), false, false);
+                default -> column;
+            };
+        }).limit(width).toList());
     }
 
     private Relation ranked(Relation input) {

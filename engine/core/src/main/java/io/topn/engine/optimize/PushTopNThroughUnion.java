@@ -3,6 +3,7 @@ package io.topn.engine.optimize;
 import io.topn.engine.expression.Expressions;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Limit;
+import io.topn.engine.plan.Ordering;
 import io.topn.engine.plan.Plan;
 import io.topn.engine.plan.Project;
 import io.topn.engine.plan.Term;
@@ -25,7 +26,7 @@ record PushTopNThroughUnion(Variables variables, Ties ties) implements Rule {
                 || !union.order().isEmpty()) {
             return Optional.empty();
         }
-        Keyed merged = Keyed.of(union, top.terms(), variables);
+        Keyed merged = Keyed.of(union, Ordering.telling(top.terms(), union.outputs()), variables);
         List<Project.Assignment> columns = merged.plan() instanceof Project project
                 ? project.assignments()
                 : union.outputs().stream().map(Project.Assignment::keep).toList();

@@ -7,8 +7,8 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** The order of a plan's rows: declared by sorts, ordered scans and merges, and derived by the nodes that keep it. */
 public final class Ordering {
@@ -74,34 +74,41 @@ public final class Ordering {
                 .toList();
     }
 
-    /** Whether one order starts with another, once both are restated far enough down that equal values look alike. */
+    /** Whether one order starts with another. In either, a term that repeats an earlier one's value says nothing. */
     private static boolean starts(List<Term> order, List<Term> prefix, Plan plan) {
         List<Term> given = telling(order, columnsOf(plan));
-        List<Term> wanted = telling(prefix, columnsOf(plan));
-        if (wanted.size() <= given.size() && wanted.equals(given.subList(0, wanted.size()))) {
+        int matched = 0;
+        for (Term wanted : prefix) {
+            while (matched < given.size() && repeats(given.get(matched), given.subList(0, matched), plan)) {
+                matched++;
+            }
+            if (matched < given.size() && given.get(matched).order() == wanted.order() && isSame(given.get(matched).value(), wanted.value(), plan)) {
+                matched++;
+            } else if (!repeats(wanted, given.subList(0, matched), plan)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean repeats(Term term, List<Term> earlier, Plan plan) {
+        return earlier.stream().anyMatch(other -> isSame(term.value(), other.value(), plan));
+    }
+
+    /** Whether two values are the same in every row of a plan, as a column and the expression that computed it are. */
+    private static boolean isSame(Expression a, Expression b, Plan plan) {
+        if (a.equals(b)) {
             return true;
         }
         if (plan instanceof Project project) {
-            return Inlining.below(given, project)
-                    .flatMap(below ->
-                            Inlining.below(wanted, project).filter(start -> starts(below, start, project.input())))
-                    .isPresent();
+            Map<Variable, Expression> meanings = project.meanings();
+            return Inlining.below(a, meanings).flatMap(x -> Inlining.below(b, meanings).filter(y -> isSame(x, y, project.input()))).isPresent();
         }
         if (plan instanceof Union union) {
-            return union.inputs().stream()
-                    .allMatch(branch -> starts(
-                            Term.substitute(given, union.meaningsIn(branch)),
-                            Term.substitute(wanted, union.meaningsIn(branch)),
-                            branch));
+            return union.inputs().stream().allMatch(branch -> isSame(Expressions.substitute(a, union.meaningsIn(branch)), Expressions.substitute(b, union.meaningsIn(branch)), branch));
         }
-        Set<Variable> read = Expressions.variables(
-                Term.values(Stream.concat(given.stream(), wanted.stream()).toList()));
-        read.retainAll(plan.outputs());
-        return plan.inputs().stream()
-                .filter(input -> input.outputs().containsAll(read))
-                .findFirst()
-                .filter(input -> starts(given, wanted, input))
-                .isPresent();
+        // Not through a join, which may put NULLs in the place of a side's values.
+        return plan instanceof Plan.Unary unary && !(plan instanceof Aggregate) && isSame(a, b, unary.input());
     }
 
     private static Collection<Variable> columnsOf(Plan plan) {
