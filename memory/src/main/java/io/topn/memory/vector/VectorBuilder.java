@@ -23,6 +23,10 @@ public abstract sealed class VectorBuilder permits LongVector.Builder, DoubleVec
 
     public final void addAll(Vector from) {
         reserve(from.size());
+        if (this instanceof LongVector.Builder builder && from instanceof LongVector longs && from.nulls() == null) {
+            System.arraycopy(longs.values(), 0, builder.extend(from.size()), size - from.size(), from.size());
+            return;
+        }
         for (int row = 0; row < from.size(); row++) {
             add(from, row);
         }

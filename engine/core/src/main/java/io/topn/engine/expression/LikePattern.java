@@ -118,6 +118,25 @@ public final class LikePattern {
         return literal && pieces.length == 2 && pieces[1].length == 0;
     }
 
+    /** The longest run of bytes that every match contains, which may be empty. */
+    public byte[] longestLiteral() {
+        byte[] longest = {};
+        for (byte[] piece : pieces) {
+            for (int from = 0, to = 0; to <= piece.length; to++) {
+                if (to == piece.length || piece[to] == ANY) {
+                    longest = to - from > longest.length ? Arrays.copyOfRange(piece, from, to) : longest;
+                    from = to + 1;
+                }
+            }
+        }
+        return longest;
+    }
+
+    /** Whether all text that contains {@link #longestLiteral} matches. */
+    public boolean isLiteralOnly() {
+        return literal && pieces.length == 3 && pieces[0].length + pieces[2].length == 0;
+    }
+
     private static Vector match(Arguments args, boolean ignoringCase) {
         IntFunction<LikePattern> patterns = args.derived(
                 row -> {

@@ -1,5 +1,6 @@
 package io.topn.engine.storage;
 
+import io.topn.memory.kernel.Kernels;
 import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.Order;
@@ -25,6 +26,9 @@ public record Bounds(Vector lower, Vector upper, byte[] flags) {
     /** The exact bounds of each {@code blockRows} values. */
     public static Bounds of(Vector values, int blockRows) {
         byte[] flags = new byte[Layout.pieces(values.size(), blockRows)];
+        if (values instanceof LongVector longs && values.nulls() == null) {
+            return ofLongs(longs, blockRows, flags);
+        }
         int[] least = new int[flags.length];
         int[] greatest = new int[flags.length];
         long[] prefixes = values instanceof LongVector longs ? longs.values() : prefixes(values);
@@ -82,6 +86,18 @@ public record Bounds(Vector lower, Vector upper, byte[] flags) {
         return new Bounds(lower.repeat(block, count), upper.repeat(block, count), repeated);
     }
 
+    private static Bounds ofLongs(LongVector values, int blockRows, byte[] flags) {
+        long[] least = new long[flags.length];
+        long[] greatest = new long[flags.length];
+        for (int block = 0; block < flags.length; block++) {
+            Kernels.Extremes extremes = Kernels.get().extremes(values.values(), block * blockRows, Math.min(values.size(), (block + 1) * blockRows));
+            least[block] = extremes.min();
+            greatest[block] = extremes.max();
+        }
+        Arrays.fill(flags, VALUES);
+        return new Bounds(LongVector.of(least), LongVector.of(greatest), flags);
+    }
+
     private static int flagOf(Vector values, int row) {
         return values.isNull(row)
                 ? NULLS
@@ -90,8 +106,27 @@ public record Bounds(Vector lower, Vector upper, byte[] flags) {
 
     private static long[] prefixes(Vector values) {
         long[] prefixes = new long[values.size()];
-        Arrays.setAll(prefixes, row -> Order.prefix(values, row));
+        if (values instanceof BytesVector texts) {
+            // Addresses and paths differ only after what they all start with.
+            int common = commonPrefix(texts);
+            Arrays.setAll(prefixes, row -> Order.word(texts.data(), texts.start(row) + common, texts.end(row)) ^ Long.MIN_VALUE);
+        } else {
+            Arrays.setAll(prefixes, row -> Order.prefix(values, row));
+        }
         return prefixes;
+    }
+
+    private static int commonPrefix(BytesVector texts) {
+        int common = Integer.MAX_VALUE;
+        for (int row = 0, first = -1; common > 0 && row < texts.size(); row++) {
+            if (flagOf(texts, row) == VALUES) {
+                first = first < 0 ? row : first;
+                common = Math.min(common, texts.length(row));
+                int mismatch = Arrays.mismatch(texts.data(), texts.start(first), texts.start(first) + common, texts.data(), texts.start(row), texts.start(row) + common);
+                common = mismatch < 0 ? common : mismatch;
+            }
+        }
+        return common == Integer.MAX_VALUE ? 0 : common;
     }
 
     private static boolean isBelow(Vector values, long[] prefixes, int row, int other) {

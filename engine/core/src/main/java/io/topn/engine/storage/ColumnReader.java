@@ -1,5 +1,7 @@
 package io.topn.engine.storage;
 
+import io.topn.engine.storage.encoding.Needle;
+import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.SortOrder;
 import io.topn.memory.vector.Vector;
@@ -27,6 +29,18 @@ public interface ColumnReader {
      */
     default int select(Domain domain, int[] rows, int count, boolean ascending, Reads reads) {
         return domain.select(read(rows, count, reads), rows);
+    }
+
+    /** As {@link #select}, for the text that contains a needle. */
+    default int selectContaining(Needle needle, int[] rows, int count, Reads reads) {
+        BytesVector texts = (BytesVector) read(rows, count, reads);
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            if (needle.occursIn(texts, i)) {
+                rows[kept++] = rows[i];
+            }
+        }
+        return kept;
     }
 
     /** Compares a row's value with {@code key[index]}. Either may be NULL. */

@@ -2,6 +2,7 @@ package io.topn.engine.execute.scan;
 
 import io.topn.engine.storage.Domain;
 import io.topn.engine.storage.StoredColumn;
+import io.topn.engine.storage.encoding.Needle;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,6 +25,11 @@ public sealed interface Condition {
         int keep(ColumnIn leaf, int[] items, int count);
 
         int keep(Computed leaf, int[] items, int count);
+
+        /** No statistics tell what text contains. */
+        default int keep(Contains leaf, int[] items, int count) {
+            return count;
+        }
     }
 
     record ColumnIn(StoredColumn column, Domain domain) implements Condition {
@@ -35,6 +41,13 @@ public sealed interface Condition {
         @Override
         public @Nullable Domain domainOf(StoredColumn other) {
             return column.equals(other) ? domain : null;
+        }
+    }
+
+    record Contains(StoredColumn column, Needle needle) implements Condition {
+        @Override
+        public int select(Tester tester, int[] items, int count) {
+            return tester.keep(this, items, count);
         }
     }
 

@@ -20,6 +20,7 @@ final class Conditions {
     static final Condition NEVER = new AnyOf(List.of());
 
     private static final int COST_OF_NESTING = 100;
+    private static final int COST_OF_SEARCHING = 150;
     private static final int COST_OF_COMPUTING = 200;
 
     /** The sort is stable, so what can fail stays in the order written, after everything that may guard it. */
@@ -90,6 +91,9 @@ final class Conditions {
             return (cuts > 2 ? 4 : 0)
                     + (in.column().kind() == Kind.BYTES ? 2 : 0)
                     + (in.domain().isSingle() ? 0 : 1);
+        }
+        if (condition instanceof Condition.Contains) {
+            return COST_OF_SEARCHING;
         }
         if (condition instanceof Computed computed) {
             return computed.value().canFail() ? COST_OF_FAILING : COST_OF_COMPUTING;

@@ -20,6 +20,7 @@ import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Scan;
 import io.topn.engine.storage.Domain;
 import io.topn.engine.storage.StoredColumn;
+import io.topn.engine.storage.encoding.Needle;
 import io.topn.engine.type.ArrayValues;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.BytesVector;
@@ -29,6 +30,7 @@ import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.Vector;
 import io.topn.memory.vector.VectorBuilder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -115,36 +117,28 @@ final class FilterTemplate {
         if (expression instanceof InArray in && isFixed(in.array())) {
             return elementsOf(in, truth, computed);
         }
-        if (truth
-                && LikePattern.isScalarLike(expression)
-                && expression.children().get(0) instanceof Variable text
-                && !isFixed(text)) {
-            return like(
-                    expression, valueIn(text, context -> prefixRange(LikePattern.of(expression, context))), computed);
-        }
-        return computed;
+        StoredColumn text = truth && LikePattern.isScalarLike(expression) && expression.children().get(0) instanceof Variable variable ? RowValue.storedColumn(scan, variable) : null;
+        return text == null ? computed : context -> like(text, LikePattern.of(expression, context), computed.bind(context));
     }
 
-    /** The text must start with the pattern's literal prefix, which can be a seek. */
-    private static Part like(Expression like, Part inRange, Part matches) {
-        return context -> {
-            LikePattern pattern = LikePattern.of(like, context);
-            if (pattern != null && pattern.prefix().length == 0) {
-                return matches.bind(context);
-            }
-            Condition range = inRange.bind(context);
-            return pattern == null || pattern.isPrefixOnly()
-                    ? range
-                    : Conditions.combine(List.of(range, matches.bind(context)), true);
-        };
-    }
-
-    private static Domain prefixRange(@Nullable LikePattern pattern) {
+    /** The pattern's prefix is a range, which can be a seek, and its longest literal is found in the stored form. */
+    private static Condition like(StoredColumn text, @Nullable LikePattern pattern, Condition exact) {
         if (pattern == null) {
-            return Domain.of(Kind.BYTES, false, false);
+            return Conditions.NEVER;
         }
-        return Domain.above(BytesVector.of(pattern.prefix()), true)
-                .intersect(Domain.below(BytesVector.of(pattern.prefixEnd()), false));
+        List<Condition> tests = new ArrayList<>();
+        byte[] prefix = pattern.prefix();
+        byte[] literal = pattern.longestLiteral();
+        if (prefix.length > 0) {
+            tests.add(new Condition.ColumnIn(text, Domain.above(BytesVector.of(prefix), true).intersect(Domain.below(BytesVector.of(pattern.prefixEnd()), false))));
+        }
+        if (literal.length > prefix.length) {
+            tests.add(new Condition.Contains(text, new Needle(Arrays.copyOf(literal, Math.min(literal.length, Needle.MAX_BYTES)))));
+        }
+        if (tests.isEmpty() || !(pattern.isPrefixOnly() || (pattern.isLiteralOnly() && literal.length <= Needle.MAX_BYTES))) {
+            tests.add(exact);
+        }
+        return Conditions.combine(tests, true);
     }
 
     private Function<ExecutionContext, Domain> itemsOf(In in, boolean truth) {

@@ -65,7 +65,7 @@ final class KeyRanges {
             return in.column().equals(column);
         }
         boolean conjunction = condition instanceof Condition.AllOf;
-        if (condition instanceof Condition.Computed) {
+        if (!conjunction && !(condition instanceof Condition.AnyOf)) {
             return false;
         }
         for (Condition term :

@@ -33,4 +33,9 @@ record RowTester(Part part, int partIndex, boolean ascending, EvaluationContext 
         }
         return kept;
     }
+
+    @Override
+    public int keep(Condition.Contains leaf, int[] rows, int count) {
+        return part.column(leaf.column()).selectContaining(leaf.needle(), rows, count, reads);
+    }
 }

@@ -75,6 +75,11 @@ public abstract sealed class Block permits CodedBlock, TextBlock {
         return kept;
     }
 
+    /** As {@link #select}, for the text that contains a needle. */
+    public int selectContaining(Needle needle, int[] rows, int from, int to, int firstRow, int alreadyKept, Reads reads) {
+        throw new UnsupportedOperationException("a block of " + kind() + " holds no text");
+    }
+
     /** Opens the packed codes at the buffer's position, and moves past them. */
     static PackedInts packed(ByteBuffer bytes, int count, int width) {
         PackedInts codes = new PackedInts(bytes, bytes.position(), width);

@@ -10,6 +10,7 @@ import io.topn.memory.vector.Vector;
 import io.topn.memory.vector.VectorBuilder;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /** The distinct values in ascending order, and each row's place among them. */
@@ -71,5 +72,27 @@ final class DictionaryBlock extends CodedBlock {
                 sizeWhenAdded[code] = strings.size();
             }
         }
+    }
+
+    /** Where many rows are tested, each text of the dictionary is searched once, in stored order. */
+    @Override
+    public int selectContaining(Needle needle, int[] rows, int from, int to, int firstRow, int alreadyKept, Reads reads) {
+        reads.addBits((long) codes.width() * (to - from));
+        int[] entries = to - from >= nullCode ? RowSorter.identity((int) nullCode) : new int[to - from];
+        int count = to - from >= nullCode ? entries.length : 0;
+        for (int i = from; to - from < nullCode && i < to; i++) {
+            entries[count] = (int) codes.get(rows[i] - firstRow);
+            count += entries[count] == nullCode ? 0 : 1;
+        }
+        int found = dictionary.selectContaining(needle, entries, 0, count, 0, 0, reads);
+        BitSet matches = new BitSet();
+        Arrays.stream(entries, 0, found).forEach(matches::set);
+        int kept = alreadyKept;
+        for (int i = from; found > 0 && i < to; i++) {
+            if (matches.get((int) codes.get(rows[i] - firstRow))) {
+                rows[kept++] = rows[i];
+            }
+        }
+        return kept;
     }
 }

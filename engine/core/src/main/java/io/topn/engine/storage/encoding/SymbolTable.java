@@ -69,6 +69,11 @@ public final class SymbolTable {
         return lengths[code];
     }
 
+    /** Whether any of eight codes is all ones. */
+    static boolean hasEscape(long eight) {
+        return ((~eight - 0x0101010101010101L) & eight & 0x8080808080808080L) != 0;
+    }
+
     /** Adds the value whose codes are {@code codes[from, to)}. */
     void expand(ByteBuffer codes, int from, int to, BytesVector.Builder into) {
         int end = into.offset();
@@ -77,8 +82,7 @@ public final class SymbolTable {
             byte[] target = into.room(end - into.offset() + 8L * (stop - at));
             while (at < stop) {
                 long eight = at + Long.BYTES <= stop ? codes.getLong(at) : -1;
-                // No byte is all ones, so there is no escape to look for.
-                if (((~eight - 0x0101010101010101L) & eight & 0x8080808080808080L) == 0) {
+                if (!hasEscape(eight)) {
                     for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
                         int code = (int) (eight >>> shift) & 0xFF;
                         WORD.set(target, end, words[code]);

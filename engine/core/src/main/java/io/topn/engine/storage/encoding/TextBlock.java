@@ -160,6 +160,21 @@ final class TextBlock extends Block {
         return kept;
     }
 
+    @Override
+    public int selectContaining(Needle needle, int[] rows, int from, int to, int firstRow, int alreadyKept, Reads reads) {
+        long[] masks = symbols == null ? null : needle.masksFor(symbols);
+        int kept = alreadyKept;
+        for (int i = from; i < to; i++) {
+            int start = start(rows[i] - firstRow);
+            int end = start(rows[i] - firstRow + 1);
+            reads.addBits(starts.width() + 8L * (end - start));
+            if ((symbols == null || masks == null) ? needle.occursIn(bytes, start, end) : needle.occursIn(bytes, start, end, symbols, masks)) {
+                rows[kept++] = rows[i];
+            }
+        }
+        return kept;
+    }
+
     private int start(int index) {
         return data + index * shortest + (int) (starts.get(index) >>> 1);
     }

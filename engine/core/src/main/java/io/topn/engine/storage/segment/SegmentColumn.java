@@ -6,6 +6,7 @@ import io.topn.engine.storage.Reads;
 import io.topn.engine.storage.Statistics;
 import io.topn.engine.storage.StoredColumn;
 import io.topn.engine.storage.encoding.Block;
+import io.topn.engine.storage.encoding.Needle;
 import io.topn.engine.storage.encoding.SymbolTable;
 import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.SortOrder;
@@ -62,6 +63,17 @@ final class SegmentColumn implements ColumnReader {
                     ? count
                     : stretchEnd(rows, start, count, firstRow);
             kept = block(granule, reads).select(domain, rows, start, end, firstRow, ascending, kept, reads);
+        }
+        return kept;
+    }
+
+    @Override
+    public int selectContaining(Needle needle, int[] rows, int count, Reads reads) {
+        int kept = 0;
+        for (int start = 0, end; start < count; start = end) {
+            int granule = rows[start] / granuleRows;
+            end = stretchEnd(rows, start, count, granule * granuleRows);
+            kept = block(granule, reads).selectContaining(needle, rows, start, end, granule * granuleRows, kept, reads);
         }
         return kept;
     }

@@ -14,6 +14,7 @@ import io.topn.engine.storage.SortedRun;
 import io.topn.engine.storage.Statistics;
 import io.topn.engine.storage.StoredColumn;
 import io.topn.engine.storage.StoredOrder;
+import io.topn.engine.storage.encoding.Needle;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.DoubleVector;
@@ -83,6 +84,14 @@ class SegmentTest {
                     .isEqualTo(Arrays.stream(rows)
                             .filter(row -> domain.contains(values, row))
                             .toArray());
+        }
+        for (int i = 0; i < 6 && values instanceof BytesVector texts; i++) {
+            byte[] sample = texts.get(random.nextInt(texts.size()));
+            int from = random.nextInt(sample.length + 1);
+            Needle needle = new Needle(Arrays.copyOfRange(sample, from, from + 1 + random.nextInt(Math.max(1, Math.min(Needle.MAX_BYTES, sample.length - from)))));
+            int[] selected = Arrays.copyOf(rows, random.nextInt(rows.length + 1));
+            int[] expected = Arrays.stream(selected).filter(row -> needle.occursIn(texts, row)).toArray();
+            assertThat(Arrays.copyOf(selected, reader.selectContaining(needle, selected, selected.length, reads))).isEqualTo(expected);
         }
         for (int row : Arrays.copyOf(rows, Math.min(rows.length, 200))) {
             int other = random.nextInt(values.size());
