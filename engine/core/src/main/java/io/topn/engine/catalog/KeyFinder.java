@@ -75,6 +75,9 @@ public final class KeyFinder {
     }
 
     private static Domain range(Vector values) {
+        if (values.size() == 1) {
+            return Domain.points(values).withNulls(values.isNull(0));
+        }
         int least = -1;
         int greatest = -1;
         boolean nulls = false;

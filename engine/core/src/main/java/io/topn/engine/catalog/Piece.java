@@ -39,11 +39,12 @@ public record Piece(HeldPart held, PartView view) {
 
     /** Whether this is a buffer for rows of exactly these columns. */
     public boolean buffers(List<StoredColumn> columns) {
-        if (!isBuffer() || !buffer().columns().equals(columns)) {
+        if (!isBuffer() || buffer().columns().size() != columns.size()) {
             return false;
         }
         for (int i = 0; i < columns.size(); i++) {
-            if (buffer().columns().get(i).kind() != columns.get(i).kind()) {
+            StoredColumn own = buffer().columns().get(i);
+            if (own.id() != columns.get(i).id() || own.kind() != columns.get(i).kind()) {
                 return false;
             }
         }

@@ -6,28 +6,101 @@ import io.topn.engine.storage.StoredOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/**
- * The definition of a table.
- *
- * @param nextColumnId the id for the next column that is added
- * @param sortKey empty for arrival order
- * @param indexes with those behind the primary key and the unique constraints
- */
-public record Table(
-        int id,
-        Name name,
-        List<Column> columns,
-        int nextColumnId,
-        List<KeyPart> sortKey,
-        Model model,
-        List<Index> indexes,
-        List<Check> checks,
-        List<ForeignKey> foreignKeys,
-        Placement placement,
-        Sizes sizes)
-        implements Definition {
+/** The definition of a table. Immutable: a change makes a new instance, and instances are compared by identity. */
+public final class Table implements Definition {
+    private final int id;
+    private final Name name;
+    private final List<Column> columns;
+    private final int nextColumnId;
+    private final List<KeyPart> sortKey;
+    private final Model model;
+    private final List<Index> indexes;
+    private final List<Check> checks;
+    private final List<ForeignKey> foreignKeys;
+    private final Placement placement;
+    private final Sizes sizes;
+
+    // Every write asks for these. They are derived on first use, and a race only derives one twice.
+    private @Nullable List<Index> uniqueKeys;
+    private @Nullable List<StoredColumn> storedColumns;
+    private @Nullable List<StoredOrder> orders;
+
+    public Table(
+            int id,
+            Name name,
+            List<Column> columns,
+            int nextColumnId,
+            List<KeyPart> sortKey,
+            Model model,
+            List<Index> indexes,
+            List<Check> checks,
+            List<ForeignKey> foreignKeys,
+            Placement placement,
+            Sizes sizes) {
+        this.id = id;
+        this.name = name;
+        this.columns = columns;
+        this.nextColumnId = nextColumnId;
+        this.sortKey = sortKey;
+        this.model = model;
+        this.indexes = indexes;
+        this.checks = checks;
+        this.foreignKeys = foreignKeys;
+        this.placement = placement;
+        this.sizes = sizes;
+    }
+
+    public int id() {
+        return id;
+    }
+
+    @Override
+    public Name name() {
+        return name;
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
+
+    /** The id for the next column that is added. */
+    public int nextColumnId() {
+        return nextColumnId;
+    }
+
+    /** Empty for arrival order. */
+    public List<KeyPart> sortKey() {
+        return sortKey;
+    }
+
+    public Model model() {
+        return model;
+    }
+
+    /** With those behind the primary key and the unique constraints. */
+    public List<Index> indexes() {
+        return indexes;
+    }
+
+    public List<Check> checks() {
+        return checks;
+    }
+
+    public List<ForeignKey> foreignKeys() {
+        return foreignKeys;
+    }
+
+    public Placement placement() {
+        return placement;
+    }
+
+    public Sizes sizes() {
+        return sizes;
+    }
 
     public Optional<Column> findColumn(String columnName) {
         return columns.stream()
@@ -69,20 +142,33 @@ public record Table(
 
     /** Every key that no two rows share, the sort key of a UNIQUE KEY table first. */
     public List<Index> uniqueKeys() {
-        Stream<Index> replacing = model.replaces()
-                ? Stream.of(new Index(name.name() + "_key", Index.Role.UNIQUE_INDEX, sortKey))
-                : Stream.empty();
-        return Stream.concat(replacing, indexes.stream().filter(Index::unique)).toList();
+        List<Index> known = uniqueKeys;
+        if (known == null) {
+            Stream<Index> replacing = model.replaces()
+                    ? Stream.of(new Index(name.name() + "_key", Index.Role.UNIQUE_INDEX, sortKey))
+                    : Stream.empty();
+            known = Stream.concat(replacing, indexes.stream().filter(Index::unique))
+                    .collect(Collectors.toUnmodifiableList());
+            uniqueKeys = known;
+        }
+        return known;
     }
 
     /** What a part stores: the columns in their order, then the row id. */
     public List<StoredColumn> storedColumns() {
-        return Stream.concat(columns.stream().map(Column::stored), Stream.of(StoredColumn.ROW_ID))
-                .toList();
+        List<StoredColumn> known = storedColumns;
+        if (known == null) {
+            known = Stream.concat(columns.stream().map(Column::stored), Stream.of(StoredColumn.ROW_ID))
+                    .collect(Collectors.toUnmodifiableList());
+            storedColumns = known;
+        }
+        return known;
     }
 
     public List<StoredColumn> storedColumns(List<Integer> columnIds) {
-        return columnIds.stream().map(columnId -> column(columnId).stored()).toList();
+        StoredColumn[] chosen = new StoredColumn[columnIds.size()];
+        Arrays.setAll(chosen, i -> storedColumns().get(ordinal(columnIds.get(i))));
+        return List.of(chosen);
     }
 
     public List<StoredOrder.Term> terms(List<KeyPart> key) {
@@ -98,10 +184,15 @@ public record Table(
 
     /** Every order that the parts supply, once: first the one in which segments hold their rows, then the indexes'. */
     public List<StoredOrder> orders() {
-        return Stream.concat(Stream.of(sortKey), indexes.stream().map(Index::key))
-                .map(this::order)
-                .distinct()
-                .toList();
+        List<StoredOrder> known = orders;
+        if (known == null) {
+            known = Stream.concat(Stream.of(sortKey), indexes.stream().map(Index::key))
+                    .map(this::order)
+                    .distinct()
+                    .collect(Collectors.toUnmodifiableList());
+            orders = known;
+        }
+        return known;
     }
 
     public Table renamed(Name newName) {

@@ -30,9 +30,8 @@ public final class CompiledRules implements TableRules {
         this.checks = table.checks().stream().map(this::compile).toList();
     }
 
-    @SuppressWarnings("ReferenceEquality") // A changed table is a new instance, and comparing all of one is slow.
     public boolean areOf(Table other) {
-        return table == other;
+        return table.equals(other);
     }
 
     @Override
