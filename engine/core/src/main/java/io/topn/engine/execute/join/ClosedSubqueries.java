@@ -3,7 +3,6 @@ package io.topn.engine.execute.join;
 import io.topn.engine.execute.Deferred;
 import io.topn.engine.execute.ExecutionContext;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class ClosedSubqueries {
     private final Deferred owner;
-    private final Map<ApplySource, SubqueryAnswers> answers = new IdentityHashMap<>();
+    private final IdentityHashMap<ApplySource, SubqueryAnswers> answers = new IdentityHashMap<>();
 
     private ClosedSubqueries(Deferred owner) {
         this.owner = owner;
