@@ -186,10 +186,15 @@ public final class KeyTable {
         }
     }
 
-    /** Adds the keys, and returns the rows that brought a new one. */
+    /** Adds the keys, and returns the new ones. */
     public Batch addAndKeepNew(Batch batch) {
+        return addAndKeepNew(batch, batch);
+    }
+
+    /** Adds the key of each row, and returns the rows that brought a new one. */
+    public Batch addAndKeepNew(Batch rowKeys, Batch batch) {
         int known = size;
-        int[] rows = add(batch);
+        int[] rows = add(rowKeys);
         int count = 0;
         for (int row = 0; row < rows.length; row++) {
             if (rows[row] == known + count) {

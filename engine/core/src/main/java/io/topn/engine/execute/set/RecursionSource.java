@@ -8,9 +8,13 @@ import io.topn.engine.execute.Source;
 import io.topn.engine.execute.aggregate.KeyTable;
 import io.topn.engine.execute.spill.RowBuffer;
 import io.topn.engine.execute.spill.Workspace;
+import io.topn.engine.expression.Evaluator;
+import io.topn.engine.expression.Evaluators;
+import io.topn.engine.expression.ExpressionBuilder;
 import io.topn.engine.plan.Recursion;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.Vector;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -20,12 +24,16 @@ import org.jspecify.annotations.Nullable;
 public final class RecursionSource implements Source {
     private final Recursion plan;
     private final List<Kind> kinds;
+    private final List<Evaluator> keys;
     private final Source seed;
     private final Source step;
 
     public RecursionSource(Recursion plan, Source seed, Source step) {
         this.plan = plan;
         this.kinds = Columns.kinds(plan.outputs());
+        this.keys = plan.outputs().stream()
+                .map(column -> Evaluators.compile(ExpressionBuilder.key(column), plan.outputs()))
+                .toList();
         this.seed = seed;
         this.step = step;
     }
@@ -76,7 +84,13 @@ public final class RecursionSource implements Source {
         }
 
         private Batch unseen(Batch batch) {
-            Batch fresh = seen.addAndKeepNew(batch);
+            Batch fresh = seen.addAndKeepNew(
+                    new Batch(
+                            batch.size(),
+                            keys.stream()
+                                    .map(key -> key.evaluate(batch, context))
+                                    .toArray(Vector[]::new)),
+                    batch);
             forSeen.require(seen.retainedBytes());
             return fresh;
         }

@@ -6,6 +6,8 @@ import io.topn.engine.execute.Operator;
 import io.topn.engine.execute.Source;
 import io.topn.engine.expression.AggregateFunction;
 import io.topn.engine.expression.Constant;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.ExpressionBuilder;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Aggregate;
 import io.topn.engine.plan.Plan;
@@ -17,6 +19,7 @@ import io.topn.engine.type.Type;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.RowSorter;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -35,9 +38,31 @@ public final class SetOperationSource implements Source {
                 List.of(marked(plan.left(), isLeft, true), marked(plan.right(), isLeft, false)),
                 Variables.concat(plan.outputs(), List.of(isLeft)));
         this.plan = plan;
-        this.counts = compiler.apply(new Aggregate(
-                both, plan.outputs(), List.of(count(-2, "count(left)", isLeft), count(-3, "count(*)", null))));
+        this.counts = compiler.apply(counted(both, plan.outputs(), isLeft));
         this.rowColumns = RowSorter.identity(plan.outputs().size());
+    }
+
+    /** Each distinct row, then how often the left side has it, then how often both do. */
+    private static Plan counted(Plan both, List<Variable> row, Variable isLeft) {
+        List<Aggregate.Measure> measures =
+                new ArrayList<>(List.of(count(-2, "count(left)", isLeft), count(-3, "count(*)", null)));
+        List<Variable> counts = measures.stream().map(Aggregate.Measure::result).toList();
+        List<Variable> keys = new ArrayList<>(row);
+        List<Variable> shown = new ArrayList<>(row);
+        List<Project.Assignment> forms = new ArrayList<>();
+        for (int i = 0; i < row.size(); i++) {
+            Variable column = row.get(i);
+            Expression form = ExpressionBuilder.key(column);
+            if (!form.equals(column)) {
+                keys.set(i, new Variable(-4 - 2 * i, form.toString(), form.type()));
+                shown.set(i, new Variable(-5 - 2 * i, column.name(), column.type()));
+                forms.add(new Project.Assignment(keys.get(i), form));
+                measures.add(new Aggregate.Measure(
+                        shown.get(i), AggregateFunction.ANY_VALUE, List.of(column), false, isLeft, List.of()));
+            }
+        }
+        return Project.select(
+                new Aggregate(Project.append(both, forms), keys, measures), Variables.concat(shown, counts));
     }
 
     private static Plan marked(Plan side, Variable mark, boolean value) {
