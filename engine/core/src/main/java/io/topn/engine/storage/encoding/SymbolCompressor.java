@@ -5,21 +5,22 @@ import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.Order;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Learns a {@link SymbolTable} from a sample, and writes text in its codes. */
 final class SymbolCompressor {
     private static final int ROUNDS = 5;
-    private static final int SAMPLE_BYTES = 1 << 15;
+    private static final int SAMPLE_BYTES = 1 << 14;
     private static final int SAMPLE_BYTES_PER_VALUE = 512;
     private static final int SLOT_BITS = 12;
 
-    /** While learning, an escaped byte counts as a symbol with this number plus its value. */
+    /** While learning, a single byte counts as a symbol with this number plus its value. */
     private static final int FIRST_LITERAL = 256;
 
     private static final int NUMBERS = 2 * FIRST_LITERAL;
+
+    private static final int NOTHING = SymbolTable.ESCAPE;
+    private static final int MIN_PAIR_COUNT = 3;
 
     private final List<Symbol> symbols = new ArrayList<>();
 
@@ -82,9 +83,9 @@ final class SymbolCompressor {
         int slot = slot(symbol.word());
         if (symbol.length() == 1) {
             oneByteMatches[(int) symbol.word()] = match;
-        } else if (symbol.length() == 2) {
+        } else if (symbol.length() == 2 && twoByteMatches[(int) symbol.word()] == 0) {
             twoByteMatches[(int) symbol.word()] = match;
-        } else if (longMatches[slot] == 0) {
+        } else if (symbol.length() > 2 && longMatches[slot] == 0) {
             longMatches[slot] = match;
             longWords[slot] = symbol.word();
         } else {
@@ -113,45 +114,46 @@ final class SymbolCompressor {
     }
 
     private List<Symbol> candidates(List<byte[]> sample, boolean withPairs) {
-        int[] singles = new int[NUMBERS];
-        char[] pairs = new char[NUMBERS * NUMBERS];
+        // A symbol alone is counted as a pair with NOTHING.
+        char[] counts = new char[NUMBERS * NUMBERS];
+        long[] ranked = new long[3 * (SAMPLE_BYTES + SAMPLE_BYTES_PER_VALUE)];
+        int found = 0;
         for (byte[] text : sample) {
-            for (int at = 0, previous = -1; at < text.length; ) {
+            for (int at = 0, previous = NOTHING; at < text.length; ) {
                 int match = match(text, at, text.length);
                 int literal = FIRST_LITERAL + (text[at] & 0xFF);
-                int number = (match & 0xFF) == SymbolTable.ESCAPE ? literal : match & 0xFF;
-                singles[number]++;
-                singles[literal] += match >>> 8 > 1 ? 1 : 0;
-                if (previous >= 0) {
-                    pairs[previous * NUMBERS + number]++;
-                }
-                previous = number;
+                int number = match >>> 8 == 1 ? literal : match & 0xFF;
+                found = count(literal * NUMBERS + NOTHING, 1, counts, ranked, found);
+                found = number == literal ? found : count(number * NUMBERS + NOTHING, 1, counts, ranked, found);
+                found = withPairs && previous != NOTHING ? count(previous * NUMBERS + number, MIN_PAIR_COUNT, counts, ranked, found) : found;
+                previous = match >>> 8 == Long.BYTES ? NOTHING : number;
                 at += match >>> 8;
             }
         }
-        Map<Symbol, Long> gains = new LinkedHashMap<>();
-        for (int first = 0; first < NUMBERS; first++) {
-            if (singles[first] == 0) {
-                continue;
-            }
-            Symbol symbol = symbol(first);
+        for (int i = 0; i < found; i++) {
+            int length = symbol((int) ranked[i]).length();
             // A byte without a code costs two, and breaks up its neighbours.
-            gains.merge(symbol, (long) singles[first] * (symbol.length() == 1 ? 4 : symbol.length()), Long::sum);
-            for (int second = 0; withPairs && symbol.length() < Long.BYTES && second < NUMBERS; second++) {
-                long count = pairs[first * NUMBERS + second];
-                if (count > 1) {
-                    Symbol pair = symbol.followedBy(symbol(second));
-                    gains.merge(pair, count * pair.length(), Long::sum);
-                }
-            }
+            ranked[i] |= ((long) counts[(int) ranked[i]] * (length == 1 ? 4 : length)) << Integer.SIZE;
         }
-        return gains.entrySet().stream()
-                .sorted(Map.Entry.<Symbol, Long>comparingByValue().reversed())
-                .map(Map.Entry::getKey)
-                .toList();
+        Arrays.sort(ranked, 0, found);
+        List<Symbol> best = new ArrayList<>();
+        for (int i = found - 1; i >= Math.max(0, found - NUMBERS); i--) {
+            best.add(symbol((int) ranked[i]));
+        }
+        return best;
     }
 
-    private Symbol symbol(int number) {
+    /** Counts a pair, and lists it when it has been seen often enough. Returns how many are listed. */
+    private static int count(int pair, int enough, char[] counts, long[] list, int listed) {
+        list[listed] = pair;
+        return ++counts[pair] == enough ? listed + 1 : listed;
+    }
+
+    private Symbol symbol(int pair) {
+        return pair % NUMBERS == NOTHING ? single(pair / NUMBERS) : single(pair / NUMBERS).followedBy(single(pair % NUMBERS));
+    }
+
+    private Symbol single(int number) {
         return number < FIRST_LITERAL ? symbols.get(number) : new Symbol(number - FIRST_LITERAL, 1);
     }
 
