@@ -139,10 +139,38 @@ final class BestFirstSearch {
             PartRead read = table.open(part, worker.tally);
             if (read != null) {
                 BestKeys granules = keysOf(Blocks.granules(read.view()));
-                for (int granule : read.granules(worker.tally)) {
-                    worker.offer(new GranuleProspect(read, granules, granule));
+                int[] kept = read.granules(worker.tally);
+                if (kept.length > 0) {
+                    worker.offer(new GranulesProspect(read, granules, prunes ? granules.sorted(kept) : kept));
                 }
             }
+        }
+    }
+
+    /** The granules of a part that have not been opened. Only the best of them is queued, which keeps the queue short. */
+    private final class GranulesProspect extends Prospect {
+        private final PartRead part;
+        private final int[] bestFirst;
+        private int opened;
+
+        GranulesProspect(PartRead part, BestKeys granules, int[] bestFirst) {
+            super(granules, bestFirst[0]);
+            this.part = part;
+            this.bestFirst = bestFirst;
+        }
+
+        @Override
+        void visit(Worker worker) {
+            takeBest(worker).visit(worker);
+        }
+
+        Prospect takeBest(Worker worker) {
+            Prospect best = new GranuleProspect(part, keys, block);
+            if (++opened < bestFirst.length) {
+                block = bestFirst[opened];
+                worker.offer(this);
+            }
+            return best;
         }
     }
 
@@ -228,7 +256,7 @@ final class BestFirstSearch {
                 if (next instanceof PartProspect && table.parts().size() < 16 * threads) {
                     next.visit(this);
                 } else {
-                    prospects.add(next);
+                    prospects.add(next instanceof GranulesProspect granules && table.parts().size() < 16 * threads ? granules.takeBest(this) : next);
                 }
             }
             List<Worker> workers = new ArrayList<>();

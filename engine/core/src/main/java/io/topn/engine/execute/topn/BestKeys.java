@@ -5,8 +5,10 @@ import io.topn.engine.expression.EvaluationContext;
 import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.Order;
+import io.topn.memory.vector.RowSorter;
 import io.topn.memory.vector.SortOrder;
 import io.topn.memory.vector.Vector;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +60,14 @@ final class BestKeys {
             }
         }
         return 0;
+    }
+
+    /** These blocks, the best first. */
+    int[] sorted(int[] blocks) {
+        List<SortOrder> orders = new ArrayList<>(terms.size());
+        terms.forEach(term -> orders.add(term.order()));
+        RowSorter.Terms values = (term, tied, count) -> column(term).ranks.length == 0 ? Kind.LONG.nulls(count) : column(term).values.gather(Cutoff.at(blocks, tied, count), count);
+        return Cutoff.at(blocks, RowSorter.sort(blocks.length, orders, values, 0, blocks.length), blocks.length);
     }
 
     /** The first of the blocks whose bits are set. */
