@@ -48,6 +48,14 @@ public interface ColumnReader {
         return order.compare(read(new int[] {row}, 1, reads), 0, key, index);
     }
 
+    /**
+     * Of rows {@code [from, to)}, which lie in one granule and are sorted by this column, the first that does not come
+     * before {@code key[index]} or, if {@code after}, that comes after it.
+     */
+    default int search(int from, int to, SortOrder order, Vector key, int index, boolean after, Reads reads) {
+        return Search.first(from, to, row -> compare(row, order, key, index, reads) >= (after ? 1 : 0));
+    }
+
     /** Null if nothing is known of the values without reading them. */
     default @Nullable Statistics statistics() {
         return null;

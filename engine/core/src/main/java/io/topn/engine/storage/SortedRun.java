@@ -2,10 +2,15 @@ package io.topn.engine.storage;
 
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.Order;
+import io.topn.memory.vector.SortOrder;
+import io.topn.memory.vector.Vector;
 import java.util.List;
 
 /** A run with the columns of its order, so that it can be searched by key. */
 public final class SortedRun {
+    /** Most values of a leading term have few rows, so this many are tried before their end is searched for. */
+    private static final int FEW_ROWS = 4;
+
     private final Part part;
     private final Run run;
     private final List<StoredOrder.Term> terms;
@@ -27,33 +32,27 @@ public final class SortedRun {
     }
 
     public int rank(Batch key, int row, boolean after, Reads reads) {
-        int equalIsBefore = after ? 1 : 0;
-        Batch fences = run.fences();
         if (key.width() == 0) {
             return after ? run.size() : 0;
         }
+        int least = after ? 1 : 0;
+        Batch fences = run.fences();
         if (fences == null) {
-            return search(0, run.size(), 0, key, row, equalIsBefore, reads);
+            return Search.first(0, run.size(), rank -> compare(rank, key, row, reads) >= least);
         }
-        int passed = fencesBefore(fences, key, row, equalIsBefore);
+        int passed = fencesBefore(fences, key, row, least);
         int start = (int) Math.min(run.size(), (long) (passed / 2) * part.granuleRows());
         if (passed % 2 == 0) {
             return start;
         }
         // Leading terms on which the granule's ends agree are the same all through it.
         int settled = 0;
-        while (settled < key.width()
-                && Order.same(fences.column(settled), passed - 1, fences.column(settled), passed)) {
+        while (Order.same(fences.column(settled), passed - 1, fences.column(settled), passed)) {
             settled++;
         }
-        return search(
-                start + 1,
-                Math.min(run.size(), start + part.granuleRows()) - 1,
-                settled,
-                key,
-                row,
-                equalIsBefore,
-                reads);
+        int firstTerm = settled;
+        int end = Math.min(run.size(), start + part.granuleRows());
+        return run.isIdentity() ? narrow(start, end, firstTerm, key, row, after, reads) : Search.first(start + 1, end - 1, rank -> compare(rank, firstTerm, key, row, reads) >= least);
     }
 
     /** Compares the key at a rank with a row of {@code key}. */
@@ -65,45 +64,39 @@ public final class SortedRun {
         int stored = run.row(rank);
         int order = 0;
         for (int term = firstTerm; order == 0 && term < key.width(); term++) {
-            order = part.column(terms.get(term).column())
-                    .compare(stored, terms.get(term).order(), key.column(term), row, reads);
+            order = part.column(terms.get(term).column()).compare(stored, terms.get(term).order(), key.column(term), row, reads);
         }
         return order;
     }
 
-    private int search(int from, int to, int firstTerm, Batch key, int row, int equalIsBefore, Reads reads) {
-        int low = from;
-        int high = to;
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            if (compare(middle, firstTerm, key, row, reads) < equalIsBefore) {
-                low = middle + 1;
-            } else {
-                high = middle;
+    /** Term by term, since each column can search its own sorted rows faster than they could be compared one at a time. */
+    private int narrow(int start, int end, int firstTerm, Batch key, int row, boolean after, Reads reads) {
+        int from = start;
+        int to = end;
+        for (int term = firstTerm; ; term++) {
+            ColumnReader column = part.column(terms.get(term).column());
+            SortOrder order = terms.get(term).order();
+            Vector values = key.column(term);
+            boolean last = term == key.width() - 1;
+            from = column.search(from, to, order, values, row, last && after, reads);
+            if (last || from == to) {
+                return from;
             }
+            int equal = from;
+            while (equal < Math.min(to, from + FEW_ROWS) && column.compare(equal, order, values, row, reads) == 0) {
+                equal++;
+            }
+            to = equal < from + FEW_ROWS ? equal : column.search(equal, to, order, values, row, true, reads);
         }
-        return low;
     }
 
-    private int fencesBefore(Batch fences, Batch key, int row, int equalIsBefore) {
+    private int fencesBefore(Batch fences, Batch key, int row, int least) {
         // Most segments of a compacted table lie wholly on one side.
-        if (compareFence(fences, 0, key, row) >= equalIsBefore) {
+        if (compareFence(fences, 0, key, row) >= least) {
             return 0;
         }
-        int high = fences.size() - 1;
-        if (compareFence(fences, high, key, row) < equalIsBefore) {
-            return fences.size();
-        }
-        int low = 1;
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            if (compareFence(fences, middle, key, row) < equalIsBefore) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
+        int last = fences.size() - 1;
+        return compareFence(fences, last, key, row) < least ? fences.size() : Search.first(1, last, fence -> compareFence(fences, fence, key, row) >= least);
     }
 
     private int compareFence(Batch fences, int fence, Batch key, int row) {

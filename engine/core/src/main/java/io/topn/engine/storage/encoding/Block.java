@@ -1,6 +1,7 @@
 package io.topn.engine.storage.encoding;
 
 import io.topn.engine.error.SqlState;
+import io.topn.engine.storage.ColumnReader;
 import io.topn.engine.storage.Domain;
 import io.topn.engine.storage.Reads;
 import io.topn.memory.kernel.PackedInts;
@@ -13,6 +14,8 @@ import java.util.List;
 
 /** Encoded values, read in place. Immutable. The value of row {@code r} is at index {@code r - firstRow}. */
 public abstract sealed class Block permits CodedBlock, TextBlock {
+    public static final int NOT_SEARCHED = -1;
+
     static final byte FRAME = 0;
     static final byte DOUBLES = 1;
     static final byte DICTIONARY = 2;
@@ -36,6 +39,11 @@ public abstract sealed class Block permits CodedBlock, TextBlock {
 
     /** Compares the value at an index with a key. Neither is NULL. */
     public abstract int compare(int index, Vector key, int keyRow, Reads reads);
+
+    /** As {@link ColumnReader#search} for a key that is not NULL, or {@link #NOT_SEARCHED} if it knows no better way than comparing. */
+    public int search(int from, int to, boolean descending, Vector key, int keyRow, boolean after, Reads reads) {
+        return NOT_SEARCHED;
+    }
 
     /** Adds one value, or NULL. */
     abstract void append(int index, VectorBuilder into, Reads reads);

@@ -59,6 +59,24 @@ abstract sealed class CodedBlock extends Block permits FrameBlock, DoubleBlock, 
         return compareCode(codes.get(index), key, keyRow, reads);
     }
 
+    /** The key becomes a code once, which leaves a search of the codes that has no branch to mispredict. */
+    @Override
+    public final int search(int from, int to, boolean descending, Vector key, int keyRow, boolean after, Reads reads) {
+        if (hasNulls || codes.width() == Long.SIZE || to - from < ROWS_PER_CUT) {
+            return NOT_SEARCHED;
+        }
+        long limit = codesBelow(key, keyRow, after != descending, reads);
+        long flip = descending ? -1 : 0;
+        int low = from;
+        for (int span = to - from; span > 0; span >>>= 1) {
+            int half = span >>> 1;
+            long isBefore = ((codes.get(low + half) - limit) >> (Long.SIZE - 1)) ^ flip;
+            low += (span - half) & (int) isBefore;
+            reads.addBits(codes.width());
+        }
+        return low;
+    }
+
     @Override
     final void append(int index, VectorBuilder into, Reads reads) {
         reads.addBits(codes.width());
@@ -113,7 +131,7 @@ abstract sealed class CodedBlock extends Block permits FrameBlock, DoubleBlock, 
         long[] flips = new long[cuts + 2];
         int count = domain.startsInside() ? 1 : 0;
         for (int cut = 0; cut < cuts; cut++) {
-            count = flip(flips, count, codesBelow(domain, cut, reads));
+            count = flip(flips, count, codesBelow(domain.cuts(), cut, domain.isAfter(cut), reads));
         }
         if (hasNulls && domain.hasNulls() != domain.endsInside()) {
             count = flip(flips, count, nullCode);
@@ -146,12 +164,13 @@ abstract sealed class CodedBlock extends Block permits FrameBlock, DoubleBlock, 
         return low;
     }
 
-    private long codesBelow(Domain domain, int cut, Reads reads) {
-        int equalIsBelow = domain.isAfter(cut) ? 1 : 0;
+    /** How many codes stand for values below a key or, if {@code orEqual}, at or below it. */
+    long codesBelow(Vector key, int keyRow, boolean orEqual, Reads reads) {
+        int equalIsBelow = orEqual ? 1 : 0;
         long low = 0;
         for (long span = nullCode; span != 0; ) {
             long half = span >>> 1;
-            boolean below = compareCode(low + half, domain.cuts(), cut, reads) < equalIsBelow;
+            boolean below = compareCode(low + half, key, keyRow, reads) < equalIsBelow;
             low = below ? low + half + 1 : low;
             span = below ? span - half - 1 : half;
         }

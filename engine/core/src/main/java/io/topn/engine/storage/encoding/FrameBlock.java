@@ -34,6 +34,17 @@ final class FrameBlock extends CodedBlock {
     }
 
     @Override
+    long codesBelow(Vector key, int keyRow, boolean orEqual, Reads reads) {
+        long value = ((LongVector) key).get(keyRow);
+        if (value < base || (value == base && !orEqual)) {
+            return 0;
+        }
+        long distance = value - base - (orEqual ? 0 : 1);
+        long lastBelow = step == 1 ? distance : Long.divideUnsigned(distance, step);
+        return Long.compareUnsigned(lastBelow, nullCode) < 0 ? lastBelow + 1 : nullCode;
+    }
+
+    @Override
     void appendCode(long code, VectorBuilder into, Reads reads) {
         ((LongVector.Builder) into).add(base + code * step);
     }
