@@ -22,11 +22,13 @@ final class DdlParser {
     private final Tokens in;
     private final TableElementParser elements;
     private final LayoutParser layouts;
+    private final EngineParser engines;
 
     DdlParser(Parser parser, Tokens in) {
         this.parser = parser;
         this.in = in;
         this.elements = new TableElementParser(parser, in);
+        this.engines = new EngineParser(parser, in);
         this.layouts = new LayoutParser(parser, in);
     }
 
@@ -62,6 +64,7 @@ final class DdlParser {
             case INDEX -> createIndex(false, ifNotExists);
             case SEQUENCE ->
                 new Ddl.CreateSequence(in.objectName(), ifNotExists, elements.sequenceOptions(SequenceOptions.NONE));
+            case CLUSTER -> engines.cluster(ifNotExists);
             case SCHEMA -> new Ddl.CreateSchema(in.name(), ifNotExists);
         };
     }
@@ -83,6 +86,9 @@ final class DdlParser {
         } while (in.accept(","));
         if (!in.accept(")")) {
             throw in.expected("a constraint, \",\" or \")\"");
+        }
+        if (engines.atEngine()) {
+            return new Ddl.CreateVirtualTable(name, ifNotExists, List.copyOf(columns), List.copyOf(constraints), engines.engine());
         }
         return new Ddl.CreateTable(name, ifNotExists, List.copyOf(columns), List.copyOf(constraints), layouts.layout());
     }

@@ -10,6 +10,7 @@ import io.topn.engine.catalog.Name;
 import io.topn.engine.catalog.Schema;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.View;
+import io.topn.engine.catalog.VirtualTable;
 import io.topn.engine.session.Prepared;
 import io.topn.engine.type.Decimals;
 import io.topn.engine.type.Type;
@@ -354,6 +355,7 @@ final class JdbcDatabaseMetaData extends AbsentObjects {
         Predicate<String> schema = like(schemaPattern);
         Predicate<String> name = like(namePattern);
         return catalog().all(Definition.class).stream()
+                .map(each -> each instanceof VirtualTable virtual ? virtual.shape() : each)
                 .filter(each -> (each instanceof Table || each instanceof View)
                         && schema.test(each.name().schema())
                         && name.test(each.name().name()))

@@ -23,6 +23,13 @@ public sealed interface Ddl extends Statement {
             boolean withData)
             implements Ddl {}
 
+    record CreateVirtualTable(ObjectName name, boolean ifNotExists, List<ColumnDefinition> columns, List<Constraint> constraints, TableEngine engine) implements Ddl {}
+
+    record CreateCluster(String name, boolean ifNotExists, List<Shard> shards) implements Ddl {}
+
+    /** {@code passwordVariable} is the name after PASSWORD FROM ENV. */
+    record Shard(String url, @Nullable String user, @Nullable String password, @Nullable String passwordVariable) {}
+
     record CreateIndex(
             @Nullable String name, boolean unique, boolean ifNotExists, ObjectName table, List<KeyColumn> columns)
             implements Ddl {}
@@ -42,7 +49,8 @@ public sealed interface Ddl extends Statement {
         VIEW,
         INDEX,
         SEQUENCE,
-        SCHEMA
+        SCHEMA,
+        CLUSTER
     }
 
     record AlterTable(ObjectName name, boolean ifExists, List<AlterAction> actions) implements Ddl {}

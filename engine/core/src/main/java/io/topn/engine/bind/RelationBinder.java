@@ -4,6 +4,7 @@ import io.topn.engine.catalog.Definition;
 import io.topn.engine.catalog.Name;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.View;
+import io.topn.engine.catalog.VirtualTable;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.expression.Constant;
 import io.topn.engine.expression.Expression;
@@ -111,6 +112,13 @@ final class RelationBinder {
             binder.noteRead(view.name());
             return query(Sql.parseQuery(view.sql()), Scope.root(view))
                     .aliased(view.name().name(), view.columns());
+        }
+        if (definition instanceof VirtualTable virtual) {
+            if (locked) {
+                throw SqlState.FEATURE_NOT_SUPPORTED.error("FOR UPDATE cannot lock rows through \"" + name + "\", which stores none");
+            }
+            binder.noteRead(virtual.name());
+            return new VirtualTables(binder, virtual).read();
         }
         Table table = binder.catalog.table(name);
         binder.noteRead(table.name());

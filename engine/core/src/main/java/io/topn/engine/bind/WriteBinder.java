@@ -4,11 +4,13 @@ import io.topn.engine.catalog.Column;
 import io.topn.engine.catalog.Index;
 import io.topn.engine.catalog.Name;
 import io.topn.engine.catalog.Table;
+import io.topn.engine.catalog.VirtualTable;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.expression.Coercions;
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Plan;
+import io.topn.engine.plan.Routing;
 import io.topn.engine.plan.Values;
 import io.topn.engine.plan.Write;
 import io.topn.sql.tree.Dml;
@@ -32,6 +34,7 @@ final class WriteBinder {
     private final Dml statement;
     private final CommonTable.Definitions with;
     private final Table table;
+    private final @Nullable Routing routing;
     private final String qualifier;
     private final Subqueries subqueries = new Subqueries();
 
@@ -39,7 +42,10 @@ final class WriteBinder {
         this.binder = binder;
         this.statement = statement;
         this.with = CommonTable.define(binder, statement.with(), root);
-        this.table = binder.catalog.table(root.qualify(statement.target().table()));
+        Name name = root.qualify(statement.target().table());
+        VirtualTable virtual = binder.catalog.find(name).orElse(null) instanceof VirtualTable found ? found : null;
+        this.table = virtual == null ? binder.catalog.table(name) : virtual.shape();
+        this.routing = virtual == null ? null : new VirtualTables(binder, virtual).routing(statement);
         this.qualifier = Objects.requireNonNullElse(
                 statement.target().alias(), table.name().name());
     }
@@ -104,7 +110,7 @@ final class WriteBinder {
                 with.around(input),
                 row,
                 insert.onConflict() == null ? null : onConflict(insert.onConflict()),
-                returning(List.of()));
+                returning(List.of()), routing);
     }
 
     private List<Column> targets(Dml.Insert insert, int width) {

@@ -1,6 +1,6 @@
 package io.topn.engine.catalog;
 
 /** Something that the catalog holds under a name. All kinds share one name space. */
-public sealed interface Definition permits Schema, Table, View, Sequence {
+public sealed interface Definition permits Schema, Table, VirtualTable, View, Sequence, Cluster {
     Name name();
 }

@@ -6,6 +6,7 @@ import io.topn.engine.storage.StoredOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,8 @@ public final class Table implements Definition {
     private @Nullable List<Index> uniqueKeys;
     private @Nullable List<StoredColumn> storedColumns;
     private @Nullable List<StoredOrder> orders;
+
+    private @Nullable Members members;
 
     public Table(
             int id,
@@ -52,6 +55,33 @@ public final class Table implements Definition {
         this.foreignKeys = foreignKeys;
         this.placement = placement;
         this.sizes = sizes;
+    }
+
+    /** A table that is in no catalog, and has no rows of its own. */
+    public static Table unstored(Name name, List<Column> columns) {
+        return new Table(-1, name, columns, columns.size() + 1, List.of(), Model.DUPLICATE, List.of(), List.of(), List.of(), Placement.NONE, Sizes.DEFAULT);
+    }
+
+    /** The same table, with the rows of others. */
+    Table madeOf(Function<Table, Members> others) {
+        Table whole = renamed(name);
+        whole.members = others.apply(whole);
+        return whole;
+    }
+
+    /** Null for a table whose rows are its own. */
+    public @Nullable Members members() {
+        return members;
+    }
+
+    /** The tables that hold its rows. */
+    public List<Table> holders() {
+        return members == null ? List.of(this) : members.tables();
+    }
+
+    /** What EXPLAIN calls it. */
+    public String title() {
+        return members == null ? name.toString() : name + " (ReadFromMerge of " + members.tables().size() + " tables)";
     }
 
     public int id() {

@@ -43,6 +43,7 @@ public enum SqlState {
     SERIALIZATION_FAILURE("40001"),
     DEADLOCK_DETECTED("40P01"),
     GENERATED_ALWAYS("428C9"),
+    INSUFFICIENT_PRIVILEGE("42501"),
     SYNTAX_ERROR("42601"),
     DUPLICATE_COLUMN("42701"),
     AMBIGUOUS_COLUMN("42702"),
@@ -76,6 +77,8 @@ public enum SqlState {
     ADMIN_SHUTDOWN("57P01"),
     IO_ERROR("58030"),
     UNDEFINED_FILE("58P01"),
+    /** A shard failed. Not of class 08, on which pools drop the connection. */
+    FDW_ERROR("HV000"),
     INTERNAL_ERROR("XX000"),
     DATA_CORRUPTED("XX001");
 

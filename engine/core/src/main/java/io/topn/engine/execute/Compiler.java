@@ -3,6 +3,7 @@ package io.topn.engine.execute;
 import static java.util.Map.entry;
 
 import io.topn.engine.execute.aggregate.AggregateSource;
+import io.topn.engine.execute.aggregate.SortedAggregateSource;
 import io.topn.engine.execute.join.ApplySource;
 import io.topn.engine.execute.join.JoinSource;
 import io.topn.engine.execute.join.LookupJoinSource;
@@ -13,6 +14,8 @@ import io.topn.engine.execute.set.SetOperationSource;
 import io.topn.engine.execute.set.SharedRowsSource;
 import io.topn.engine.execute.set.UnionSource;
 import io.topn.engine.execute.set.WithSource;
+import io.topn.engine.execute.shard.GatherSource;
+import io.topn.engine.execute.shard.ShardScanSource;
 import io.topn.engine.execute.sort.SortSource;
 import io.topn.engine.execute.topn.AttemptSource;
 import io.topn.engine.execute.topn.BestOfGroupsSource;
@@ -41,13 +44,16 @@ import io.topn.engine.plan.Recursion;
 import io.topn.engine.plan.Scan;
 import io.topn.engine.plan.Series;
 import io.topn.engine.plan.SetOperation;
+import io.topn.engine.plan.ShardScan;
 import io.topn.engine.plan.SharedRows;
 import io.topn.engine.plan.Sort;
+import io.topn.engine.plan.SortedAggregate;
 import io.topn.engine.plan.Union;
 import io.topn.engine.plan.Unnest;
 import io.topn.engine.plan.Values;
 import io.topn.engine.plan.Window;
 import io.topn.engine.plan.With;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiFunction;
@@ -60,6 +66,8 @@ public final class Compiler {
             runs(OrderedScan.class, scan -> new OrderedScanSource(scan, Compiler::compile)),
             runs(KeyPrefixes.class, KeyPrefixesSource::new),
             runs(ExternalScan.class, ExternalScanSource::new),
+            runs(ShardScan.class, ShardScanSource::new),
+            runs(SortedAggregate.class, plan -> new SortedAggregateSource(plan, compile(plan.aggregate().input()))),
             runs(Values.class, ValuesSource::new),
             runs(Series.class, SeriesSource::new),
             runs(Unnest.class, UnnestSource::new),
@@ -81,11 +89,7 @@ public final class Compiler {
             binary(Attempt.class, AttemptSource::new),
             binary(With.class, WithSource::new),
             binary(Recursion.class, RecursionSource::new),
-            runs(
-                    Union.class,
-                    union -> new UnionSource(
-                            union,
-                            union.inputs().stream().map(Compiler::compile).toList())),
+            runs(Union.class, Compiler::union),
             runs(SetOperation.class, operation -> new SetOperationSource(operation, Compiler::compile)));
 
     private interface Binary<P> {
@@ -98,6 +102,11 @@ public final class Compiler {
         return new Profiled(
                 Objects.requireNonNull(SOURCES.get(plan.getClass()), () -> "no operator runs a " + plan.getClass())
                         .apply(plan));
+    }
+
+    private static Source union(Union union) {
+        List<Source> inputs = union.inputs().stream().map(Compiler::compile).toList();
+        return union.table() == null ? new UnionSource(union, inputs) : GatherSource.of(union, union.table(), inputs);
     }
 
     private static <P extends Plan> Map.Entry<Class<?>, Function<Plan, Source>> runs(

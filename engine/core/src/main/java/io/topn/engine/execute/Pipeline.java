@@ -18,7 +18,7 @@ public final class Pipeline {
         int place = lines.size();
         lines.add(indent + source.describe(context).get(0));
         int given = source.ownStreams(context, asked);
-        int running = given;
+        int running = Math.max(given, source.openStreams(context));
         List<Source> inputs = source.inputs(context);
         for (int i = 0; i < inputs.size(); i++) {
             Source.Flow flow = source.flow(i);

@@ -38,6 +38,11 @@ record Profiled(Source source) implements Source {
     }
 
     @Override
+    public int openStreams(ExecutionContext context) {
+        return source.openStreams(context);
+    }
+
+    @Override
     public List<String> describe(ExecutionContext context) {
         return source.describe(context);
     }

@@ -44,4 +44,9 @@ public interface Source {
     default int ownStreams(ExecutionContext context, int streams) {
         return 1;
     }
+
+    /** For EXPLAIN PIPELINE: how many streams it keeps open at once, if that is more than it yields. */
+    default int openStreams(ExecutionContext context) {
+        return 1;
+    }
 }

@@ -3,6 +3,8 @@ package io.topn.engine.optimize;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.plan.Ordering;
 import io.topn.engine.plan.Plan;
+import io.topn.engine.plan.Plans;
+import io.topn.engine.plan.ShardScan;
 import io.topn.engine.plan.Variables;
 import io.topn.engine.setting.Settings;
 import java.util.List;
@@ -51,6 +53,9 @@ public final class Optimizer {
             plan = pushTopN(plan);
         }
         plan = Rule.rewrite(plan, with(PUSH_DOWN, topN ? List.of(lookups, new StackLimits()) : List.of()));
+        if (Plans.anyMatch(plan, ShardScan.class::isInstance)) {
+            plan = Rule.rewrite(plan, List.of(new MergeProjects(), new PushIntoShard(), new AggregateOnShards(variables, settings.get(Settings.MEMORY_EFFICIENT_AGGREGATION))));
+        }
         Ordering.check(plan);
         plan = PruneColumns.in(Rule.rewrite(
                 plan,

@@ -12,6 +12,7 @@ import io.topn.engine.plan.Project;
 import io.topn.engine.plan.Recursion;
 import io.topn.engine.plan.Scan;
 import io.topn.engine.plan.SetOperation;
+import io.topn.engine.plan.ShardScan;
 import io.topn.engine.plan.SortKey;
 import io.topn.engine.plan.Union;
 import io.topn.engine.plan.Window;
@@ -43,6 +44,9 @@ final class PruneColumns {
         }
         if (plan instanceof OrderedScan ordered) {
             return ordered.withScan(ordered.scan().withOutputs(only(ordered.outputs(), wanted::contains)));
+        }
+        if (plan instanceof ShardScan shard) {
+            return shard.returning(wanted);
         }
         if (plan instanceof Project project) {
             return pruneInputs(
@@ -104,7 +108,7 @@ final class PruneColumns {
                                     .toList());
                 })
                 .toList();
-        return new Union(branches, outputs, union.order());
+        return new Union(branches, outputs, union.order(), union.table());
     }
 
     private static Plan pruneApply(Apply apply, Set<Variable> wanted) {

@@ -22,7 +22,7 @@ record PushTopNThroughUnion(Variables variables, Ties ties) implements Rule {
     @Override
     public Optional<Plan> apply(Plan plan) {
         if (!(plan instanceof TopN top && top.input() instanceof Union union)
-                || top.page().count() == null
+                || (top.page().count() == null && union.table() == null)
                 || !union.order().isEmpty()) {
             return Optional.empty();
         }
@@ -33,7 +33,7 @@ record PushTopNThroughUnion(Variables variables, Ties ties) implements Rule {
         List<Plan> branches = union.inputs().stream()
                 .map(branch -> sorted(branch, union, columns, merged, top))
                 .toList();
-        Union merge = new Union(branches, merged.plan().outputs(), merged.keys());
+        Union merge = new Union(branches, merged.plan().outputs(), merged.keys(), union.table());
         return Optional.of(top.stops() ? new Limit(merge, top.page()) : merge);
     }
 

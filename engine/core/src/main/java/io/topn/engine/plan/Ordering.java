@@ -119,6 +119,9 @@ public final class Ordering {
         if (plan instanceof Union union && !union.order().isEmpty()) {
             return Term.substitute(union.ordering(), union.meaningsIn(input));
         }
+        if (plan instanceof SortedAggregate sorted) {
+            return Term.of(SortedAggregate.orderOf(sorted.aggregate().keys()));
+        }
         if (plan instanceof FirstGroups first) {
             return Term.of(List.of(first.key()));
         }

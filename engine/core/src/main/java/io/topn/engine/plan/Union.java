@@ -1,25 +1,28 @@
 package io.topn.engine.plan;
 
+import io.topn.engine.catalog.VirtualTable;
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Variable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * UNION ALL. Each input has one column for each output, by position and of the same type. UNION is an aggregation
  * above it.
  *
  * @param order if not empty, every input is sorted by these outputs and they are merged in that order
+ * @param table the Merge or Distributed table whose streams these are, if any
  */
-public record Union(List<Plan> inputs, List<Variable> outputs, List<SortKey> order) implements Plan, Ordering.Declared {
+public record Union(List<Plan> inputs, List<Variable> outputs, List<SortKey> order, @Nullable VirtualTable table) implements Plan, Ordering.Declared {
     public Union(List<Plan> inputs, List<Variable> outputs) {
-        this(inputs, outputs, List.of());
+        this(inputs, outputs, List.of(), null);
     }
 
     @Override
     public Plan withInputs(List<Plan> inputs) {
-        return new Union(inputs, outputs, order);
+        return new Union(inputs, outputs, order, table);
     }
 
     @Override

@@ -32,16 +32,17 @@ public sealed interface Write {
      * input, which lets a batch of parameters run as one insert.
      *
      * @param values for every column of the table, in order, over the input's outputs; defaults are spelled out
+     * @param routing for a Distributed table, whose rows go to its shards
      */
     record Insert(
             Table table,
             Plan input,
             List<Expression> values,
             @Nullable OnConflict onConflict,
-            Returning returning) implements Write {
+            Returning returning, @Nullable Routing routing) implements Write {
         @Override
         public Write with(Plan input, Returning returning) {
-            return new Insert(table, input, values, onConflict, returning);
+            return new Insert(table, input, values, onConflict, returning, routing);
         }
 
         @Override

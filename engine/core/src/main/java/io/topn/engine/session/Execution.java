@@ -2,6 +2,7 @@ package io.topn.engine.session;
 
 import io.topn.engine.bind.Binder;
 import io.topn.engine.catalog.Catalog;
+import io.topn.engine.catalog.Members;
 import io.topn.engine.catalog.RowSet;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;
@@ -106,7 +107,8 @@ final class Execution implements DdlEnvironment, SystemEnvironment, AutoCloseabl
 
     @Override
     public List<PartView> parts(Table table) {
-        return view.parts(table);
+        Members members = table.members();
+        return members == null ? view.parts(table) : members.parts(view::parts);
     }
 
     @Override
@@ -153,7 +155,8 @@ final class Execution implements DdlEnvironment, SystemEnvironment, AutoCloseabl
         return writes;
     }
 
-    private void requireWritable() {
+    @Override
+    public void requireWritable() {
         if (readOnly) {
             throw SqlState.READ_ONLY_SQL_TRANSACTION.error("cannot change or lock anything in a read-only transaction");
         }

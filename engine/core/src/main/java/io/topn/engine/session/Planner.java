@@ -27,7 +27,7 @@ import io.topn.sql.tree.Dml;
 import io.topn.sql.tree.Query;
 import io.topn.sql.tree.Statement;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,7 +40,7 @@ final class Planner {
 
     private final Execution execution;
     private final Binder binder;
-    private final Map<Integer, Map.Entry<Table, Long>> assumedRows = new HashMap<>();
+    private final Map<Table, Map.Entry<Table, Long>> assumedRows = new IdentityHashMap<>();
 
     Planner(Execution execution, Binder binder) {
         this.execution = execution;
@@ -53,7 +53,7 @@ final class Planner {
 
     static long rowCount(Execution execution, Table table) {
         long rows = 0;
-        for (PartView part : execution.version(table).stored()) {
+        for (PartView part : table.members() == null ? execution.version(table).stored() : execution.parts(table)) {
             rows += part.liveRows();
         }
         return rows;
@@ -134,7 +134,7 @@ final class Planner {
                 binder.variables(),
                 execution.settings(),
                 table -> assumedRows
-                        .computeIfAbsent(table.id(), id -> Map.entry(table, rowCount(execution, table)))
+                        .computeIfAbsent(table, unused -> Map.entry(table, rowCount(execution, table)))
                         .getValue());
     }
 

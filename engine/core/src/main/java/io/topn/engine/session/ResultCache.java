@@ -7,6 +7,7 @@ import io.topn.engine.plan.ExternalScan;
 import io.topn.engine.plan.Plan;
 import io.topn.engine.plan.Plans;
 import io.topn.engine.plan.Scan;
+import io.topn.engine.plan.ShardScan;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.type.Type;
 import io.topn.memory.vector.Batch;
@@ -53,9 +54,9 @@ final class ResultCache {
             List<Table> tables = new ArrayList<>();
             boolean external = Plans.anyMatch(plan, node -> {
                 if (node instanceof Scan scan) {
-                    tables.add(scan.table());
+                    tables.addAll(scan.table().holders());
                 }
-                return node instanceof ExternalScan;
+                return node instanceof ExternalScan || node instanceof ShardScan;
             });
             return external || Plans.isVolatile(plan) ? null : new Candidate(query, tables);
         }

@@ -4,6 +4,7 @@ import io.topn.engine.catalog.Definition;
 import io.topn.engine.catalog.Name;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.View;
+import io.topn.engine.catalog.VirtualTable;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.session.ddl.Names;
 import io.topn.engine.setting.Setting;
@@ -80,7 +81,7 @@ final class SettingCommands {
                                 .toList();
                     case TABLES ->
                         session.catalog().all(Definition.class).stream()
-                                .filter(definition -> (definition instanceof Table || definition instanceof View)
+                                .filter(definition -> (definition instanceof Table || definition instanceof VirtualTable || definition instanceof View)
                                         && Name.matches(definition.name().schema(), session.schema()))
                                 .map(definition -> definition.name().name())
                                 .sorted(String.CASE_INSENSITIVE_ORDER)

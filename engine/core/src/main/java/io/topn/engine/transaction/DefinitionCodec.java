@@ -1,6 +1,7 @@
 package io.topn.engine.transaction;
 
 import io.topn.engine.catalog.Check;
+import io.topn.engine.catalog.Cluster;
 import io.topn.engine.catalog.Column;
 import io.topn.engine.catalog.Definition;
 import io.topn.engine.catalog.ForeignKey;
@@ -11,9 +12,11 @@ import io.topn.engine.catalog.Name;
 import io.topn.engine.catalog.Placement;
 import io.topn.engine.catalog.Schema;
 import io.topn.engine.catalog.Sequence;
+import io.topn.engine.catalog.Shard;
 import io.topn.engine.catalog.Sizes;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.View;
+import io.topn.engine.catalog.VirtualTable;
 import io.topn.engine.storage.Layout;
 import io.topn.engine.storage.log.RecordReader;
 import io.topn.engine.storage.log.RecordWriter;
@@ -21,6 +24,7 @@ import io.topn.engine.type.Type;
 import io.topn.memory.vector.SortOrder;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 
 /** Definitions as bytes. Each reader follows its writer, and both follow the order of the record's components. */
@@ -29,6 +33,9 @@ final class DefinitionCodec {
     private static final int TABLE = 2;
     private static final int VIEW = 3;
     private static final int SEQUENCE = 4;
+    private static final int CLUSTER = 5;
+    private static final int DISTRIBUTED = 6;
+    private static final int MERGE = 7;
 
     private DefinitionCodec() {}
 
@@ -53,6 +60,10 @@ final class DefinitionCodec {
                     .int64(sequence.min())
                     .int64(sequence.max())
                     .flag(sequence.cycle());
+        } else if (definition instanceof Cluster cluster) {
+            out.tag(CLUSTER).text(cluster.label()).list(cluster.shards(), shard -> out.text(shard.url()).optional(shard.user(), out::text).optional(shard.password(), out::text).optional(shard.passwordVariable(), out::text));
+        } else if (definition instanceof VirtualTable table) {
+            writeVirtual(out, table);
         }
     }
 
@@ -75,6 +86,9 @@ final class DefinitionCodec {
                         in.int64(),
                         in.int64(),
                         in.flag());
+            case CLUSTER -> cluster(in);
+            case DISTRIBUTED -> new VirtualTable(name(in), in.list(() -> column(in)), new VirtualTable.Distributed(in.text(), name(in), in.optional(in::text)));
+            case MERGE -> new VirtualTable(name(in), in.list(() -> column(in)), new VirtualTable.Merge(in.text(), in.text()));
             default -> throw RecordReader.unknown("definition " + tag);
         };
     }
@@ -96,6 +110,23 @@ final class DefinitionCodec {
 
     private static Type type(RecordReader in) {
         return new Type(in.choice(Type.Id.class), in.int32(), in.int32(), in.optional(() -> type(in)));
+    }
+
+    private static Cluster cluster(RecordReader in) {
+        String label = in.text();
+        AtomicInteger number = new AtomicInteger();
+        return new Cluster(label, in.list(() -> new Shard(label, number.incrementAndGet(), in.text(), in.optional(in::text), in.optional(in::text), in.optional(in::text))));
+    }
+
+    private static void writeVirtual(RecordWriter out, VirtualTable table) {
+        write(out.tag(table.engine() instanceof VirtualTable.Merge ? MERGE : DISTRIBUTED), table.name());
+        out.list(table.columns(), column -> write(out, column));
+        if (table.engine() instanceof VirtualTable.Merge merge) {
+            out.text(merge.schema()).text(merge.pattern());
+        } else if (table.engine() instanceof VirtualTable.Distributed distributed) {
+            write(out.text(distributed.cluster()), distributed.target());
+            out.optional(distributed.shardingKey(), out::text);
+        }
     }
 
     private static void writeTable(RecordWriter out, Table table) {

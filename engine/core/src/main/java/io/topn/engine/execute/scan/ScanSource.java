@@ -58,7 +58,7 @@ public final class ScanSource implements Source {
 
     @Override
     public List<String> describe(ExecutionContext context) {
-        List<String> lines = new ArrayList<>(List.of("Scan: " + plan.table().name(), "ReadType: Default"));
+        List<String> lines = new ArrayList<>(List.of("Scan: " + plan.table().title(), "ReadType: Default"));
         lines.addAll(scan.describe(scan.begin(context)));
         return lines;
     }

@@ -163,7 +163,7 @@ public final class OrderedScanSource implements Source {
         Way way = explained(context);
         List<String> lines = new ArrayList<>();
         lines.add((plan.page().equals(Page.ALL) ? "OrderedScan: " : "TopN: ")
-                + plan.scan().table().name());
+                + plan.scan().table().title());
         lines.add("order by: " + Explain.list(plan.terms().subList(0, plan.written())));
         if (!plan.page().equals(Page.ALL)) {
             lines.add("page: " + (knowsPage(context) ? way.page() : plan.page())

@@ -4,17 +4,21 @@ import io.topn.engine.execute.Compiler;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.execute.Operator;
 import io.topn.engine.execute.Source;
+import io.topn.engine.execute.shard.ShardWriter;
 import io.topn.engine.expression.Evaluator;
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Expressions;
 import io.topn.engine.expression.Parameter;
 import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Routing;
 import io.topn.engine.plan.Values;
 import io.topn.engine.plan.Write;
 import io.topn.engine.type.Type;
 import io.topn.memory.vector.Batch;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +27,13 @@ public final class InsertSource extends WriteSource {
     private final List<Evaluator> values;
     private final @Nullable Upsert upsert;
     private final boolean readsAhead;
+    private final @Nullable Routing routing;
 
     InsertSource(Write.Insert insert, Source input, List<Variable> layout) {
         super("Insert", insert, input, List.of());
         this.values = compile(insert.values(), layout);
         this.upsert = insert.onConflict() == null ? null : new Upsert(insert.table(), insert.onConflict());
+        this.routing = insert.routing();
         this.readsAhead = !LockRowsSource.occursIn(insert.input());
     }
 
@@ -51,7 +57,7 @@ public final class InsertSource extends WriteSource {
                         value, node -> node instanceof Parameter parameter ? columns.get(parameter.index()) : node))
                 .toList();
         return new InsertSource(
-                new Write.Insert(insert.table(), insert.input(), values, null, insert.returning()),
+                new Write.Insert(insert.table(), insert.input(), values, null, insert.returning(), insert.routing()),
                 Compiler.compile(insert.input()),
                 columns);
     }
@@ -59,6 +65,24 @@ public final class InsertSource extends WriteSource {
     /** Runs the result of {@link #forBatches} on rows with a column for each parameter. */
     public Operator open(ExecutionContext context, Operator parameters) {
         return run(context, () -> parameters);
+    }
+
+    @Override
+    Operator run(ExecutionContext context, Supplier<Operator> opener) {
+        if (routing == null) {
+            return super.run(context, opener);
+        }
+        WriteEnvironment.of(context).requireWritable();
+        List<Batch> returned = new ArrayList<>();
+        try (ShardWriter shards = new ShardWriter(table, routing, context); Operator rows = opener.get()) {
+            rows.forEach(batch -> {
+                Batch written = evaluate(values, batch, context);
+                shards.add(written);
+                count(written, returned, context);
+            });
+            shards.commit();
+        }
+        return Operator.of(returned);
     }
 
     @Override

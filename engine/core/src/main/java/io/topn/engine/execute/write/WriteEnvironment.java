@@ -12,6 +12,9 @@ public interface WriteEnvironment extends Environment {
     /** Fails in a read-only transaction. */
     Writes writes();
 
+    /** Fails in a read-only transaction. */
+    void requireWritable();
+
     /** The version that {@link #parts} shows. */
     TableVersion version(Table table);
 

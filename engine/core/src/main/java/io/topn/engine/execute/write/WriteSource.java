@@ -70,20 +70,23 @@ public abstract sealed class WriteSource implements Source permits InsertSource,
         return run(context, () -> input.open(context));
     }
 
-    final Operator run(ExecutionContext context, Supplier<Operator> opener) {
+    Operator run(ExecutionContext context, Supplier<Operator> opener) {
         WriteEnvironment environment = WriteEnvironment.of(context);
         List<Batch> returned = new ArrayList<>();
         TableWriter.write(table, environment, writer -> {
             try (Operator rows = opener.get()) {
-                write(rows, writer, context, written -> {
-                    environment.addChangedRows(written.size());
-                    if (returns() && written.size() > 0) {
-                        returned.add(evaluate(returning, written, context));
-                    }
-                });
+                write(rows, writer, context, written -> count(written, returned, context));
             }
         });
         return Operator.of(returned);
+    }
+
+    /** Counts written rows, and adds what RETURNING makes of them. */
+    final void count(Batch written, List<Batch> returned, ExecutionContext context) {
+        WriteEnvironment.of(context).addChangedRows(written.size());
+        if (returns() && written.size() > 0) {
+            returned.add(evaluate(returning, written, context));
+        }
     }
 
     /** Hands each batch of written rows to the consumer, with the columns that RETURNING sees if it {@link #returns}. */

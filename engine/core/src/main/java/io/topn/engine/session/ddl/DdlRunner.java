@@ -2,6 +2,7 @@ package io.topn.engine.session.ddl;
 
 import io.topn.engine.bind.Binder;
 import io.topn.engine.catalog.Catalog;
+import io.topn.engine.catalog.Cluster;
 import io.topn.engine.catalog.Column;
 import io.topn.engine.catalog.Definition;
 import io.topn.engine.catalog.Index;
@@ -12,6 +13,7 @@ import io.topn.engine.catalog.Schema;
 import io.topn.engine.catalog.Sequence;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.View;
+import io.topn.engine.catalog.VirtualTable;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.transaction.Writes;
@@ -41,6 +43,10 @@ public final class DdlRunner {
             new TableCreation(environment).create(create);
         } else if (statement instanceof Ddl.CreateTableAs create) {
             new TableCreation(environment).create(create);
+        } else if (statement instanceof Ddl.CreateVirtualTable create) {
+            new VirtualTableCreation(environment).create(create);
+        } else if (statement instanceof Ddl.CreateCluster create) {
+            new VirtualTableCreation(environment).create(create);
         } else if (statement instanceof Ddl.CreateIndex create) {
             createIndex(create);
         } else if (statement instanceof Ddl.CreateView create) {
@@ -79,6 +85,9 @@ public final class DdlRunner {
     }
 
     private void createSchema(Ddl.CreateSchema create) {
+        if (Name.matches(create.name(), Cluster.NAME_SPACE)) {
+            throw SqlState.DUPLICATE_SCHEMA.error("the name \"" + create.name() + "\" is kept for the system");
+        }
         Schema schema = new Schema(create.name());
         writes.claims().claimName(schema.name());
         if (writes.catalog().find(schema.name()).isEmpty()) {
@@ -129,7 +138,7 @@ public final class DdlRunner {
                     .ifPresent(definition -> writes.define(
                             definition instanceof Table table
                                     ? table.renamed(table.name())
-                                    : ((View) definition).copy()));
+                                    : definition instanceof VirtualTable virtual ? virtual.copy() : ((View) definition).copy()));
         }
         List<Integer> horizons = binder.reads().stream()
                 .map(read ->

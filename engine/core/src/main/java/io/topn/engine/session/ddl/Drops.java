@@ -3,6 +3,7 @@ package io.topn.engine.session.ddl;
 import io.topn.engine.bind.Binder;
 import io.topn.engine.bind.BoundQuery;
 import io.topn.engine.catalog.Catalog;
+import io.topn.engine.catalog.Cluster;
 import io.topn.engine.catalog.Column;
 import io.topn.engine.catalog.Definition;
 import io.topn.engine.catalog.ForeignKey;
@@ -12,8 +13,10 @@ import io.topn.engine.catalog.Schema;
 import io.topn.engine.catalog.Sequence;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.View;
+import io.topn.engine.catalog.VirtualTable;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
+import io.topn.engine.execute.shard.ShardLink;
 import io.topn.engine.transaction.Writes;
 import io.topn.sql.Sql;
 import io.topn.sql.tree.Ddl;
@@ -48,7 +51,13 @@ final class Drops {
                         doomed.addAll(withContents(Names.requireSchema(written.name(), writes.catalog())));
                     }
                 }
-                case TABLE -> find(name, Table.class, drop.ifExists(), doomed);
+                case CLUSTER -> {
+                    if (!drop.ifExists() || writes.catalog().find(Cluster.nameOf(written.name())).isPresent()) {
+                        ShardLink.requireAllowed(environment.settings());
+                        doomed.addAll(withTables(Cluster.in(writes.catalog(), written.name())));
+                    }
+                }
+                case TABLE -> find(name, writes.catalog().find(name).orElse(null) instanceof VirtualTable ? VirtualTable.class : Table.class, drop.ifExists(), doomed);
                 case VIEW -> find(name, View.class, drop.ifExists(), doomed);
                 case SEQUENCE -> find(name, Sequence.class, drop.ifExists(), doomed);
             }
@@ -80,6 +89,16 @@ final class Drops {
                 definition -> requireCascade("schema \"" + schema.label() + "\"", "\"" + definition.name() + "\""));
         // The default schema is always there, so dropping it only empties it.
         return Name.matches(schema.label(), Catalog.DEFAULT_SCHEMA) ? contents : Constraints.plus(contents, schema);
+    }
+
+    private List<Definition> withTables(Cluster cluster) {
+        writes.claims().claimName(cluster.name());
+        writes.claims().requireLatestCatalog(cluster.name());
+        List<Definition> tables = writes.catalog().all(Definition.class).stream()
+                .filter(each -> each instanceof VirtualTable table && table.engine() instanceof VirtualTable.Distributed engine && Name.matches(engine.cluster(), cluster.label()))
+                .toList();
+        tables.forEach(table -> requireCascade("cluster \"" + cluster.label() + "\"", "table \"" + table.name() + "\""));
+        return Constraints.plus(tables, cluster);
     }
 
     private void dropDependents(Definition dropped) {

@@ -7,6 +7,7 @@ import io.topn.engine.catalog.Schema;
 import io.topn.engine.catalog.Sequence;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.View;
+import io.topn.engine.catalog.VirtualTable;
 import io.topn.engine.error.TopNException;
 import io.topn.engine.plan.TableSource;
 import io.topn.engine.type.Type;
@@ -53,6 +54,7 @@ final class InformationSchema {
                         environment -> Stream.of(
                                         environment.catalog().all(Table.class).stream()
                                                 .map(table -> new Listed(table.name(), "BASE TABLE")),
+                                        environment.catalog().all(VirtualTable.class).stream().map(table -> new Listed(table.name(), "FOREIGN")),
                                         environment.catalog().all(View.class).stream()
                                                 .map(view -> new Listed(view.name(), "VIEW")),
                                         SystemTables.all().stream()
@@ -135,7 +137,7 @@ final class InformationSchema {
 
     private static List<Attribute> attributes(SystemEnvironment environment) {
         List<Attribute> all = new ArrayList<>();
-        for (Table table : environment.catalog().all(Table.class)) {
+        for (Table table : Stream.concat(environment.catalog().all(Table.class).stream(), environment.catalog().all(VirtualTable.class).stream().map(VirtualTable::shape)).toList()) {
             int position = 0;
             for (Column column : table.columns()) {
                 all.add(new Attribute(table.name(), ++position, column.name(), column.type(), column));

@@ -1,0 +1,218 @@
+package io.topn.jdbc.shard;
+
+import io.topn.engine.catalog.Name;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.execute.shard.RemoteTable;
+import io.topn.engine.execute.shard.ShardConnection;
+import io.topn.engine.expression.Constant;
+import io.topn.engine.plan.Dialect;
+import io.topn.engine.plan.TableSource;
+import io.topn.engine.type.Type;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.Vector;
+import io.topn.memory.vector.VectorBuilder;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link ShardConnection} over a JDBC connection. */
+final class JdbcShard implements ShardConnection {
+    /** The classes of SQLSTATE that blame the statement or its data. Another might make a pool drop the caller's connection. */
+    private static final Set<String> PASSED_ON = Set.of("22", "23", "42");
+
+    private static final int MAX_BATCH_BYTES = 4 << 20;
+
+    private final Connection connection;
+    private final Dialect dialect;
+    private volatile @Nullable Statement running;
+
+    interface Call<T extends @Nullable Object> {
+        T run() throws SQLException;
+    }
+
+    private interface Action {
+        void run() throws SQLException;
+    }
+
+    JdbcShard(Connection connection, Dialect dialect) {
+        this.connection = connection;
+        this.dialect = dialect;
+    }
+
+    static <T extends @Nullable Object> T call(Call<T> work) {
+        try {
+            return work.run();
+        } catch (SQLException thrown) {
+            // A batch's own message spells out its values.
+            SQLException e = Objects.requireNonNullElse(thrown.getNextException(), thrown);
+            throw Arrays.stream(SqlState.values())
+                    .filter(state -> state.code().equals(e.getSQLState()) && PASSED_ON.contains(state.code().substring(0, 2)))
+                    .findFirst()
+                    .orElse(SqlState.FDW_ERROR)
+                    .error(String.valueOf(e.getMessage()));
+        }
+    }
+
+    @Override
+    public RemoteTable find(Name table) {
+        return call(() -> {
+            if (dialect == Dialect.POSTGRESQL) {
+                requireUtf8();
+            }
+            DatabaseMetaData product = connection.getMetaData();
+            String mark = product.getIdentifierQuoteString().strip();
+            UnaryOperator<String> quote = name -> quote(name, mark);
+            UnaryOperator<String> fold = product.storesUpperCaseIdentifiers() ? name -> name.toUpperCase(Locale.ROOT) : Name::fold;
+            String written = quote.apply(table.schema()) + "." + quote.apply(table.name());
+            String folded = quote.apply(fold.apply(table.schema())) + "." + quote.apply(fold.apply(table.name()));
+            try {
+                return describe(written, quote);
+            } catch (SQLException e) {
+                if (folded.equals(written) || !Objects.toString(e.getSQLState()).matches("(42|3F).*")) {
+                    throw e;
+                }
+                return describe(folded, quote);
+            }
+        });
+    }
+
+    @Override
+    public TableSource.Rows query(String sql, List<Constant> parameters, List<Type> types, long maxRows) {
+        ResultSet result = call(() -> {
+            // PostgreSQL's driver streams only inside a transaction.
+            boolean streams = maxRows > Batch.ROWS;
+            connection.setAutoCommit(!(streams && dialect == Dialect.POSTGRESQL));
+            PreparedStatement statement = prepare(sql);
+            statement.setFetchSize(streams ? Batch.ROWS : 0);
+            if (dialect == Dialect.OTHER && maxRows < Integer.MAX_VALUE) {
+                statement.setMaxRows((int) maxRows);
+            }
+            for (int i = 0; i < parameters.size(); i++) {
+                ShardValues.bind(statement, i + 1, parameters.get(i).type(), parameters.get(i).value(), 0);
+            }
+            return statement.executeQuery();
+        });
+        AtomicBoolean ended = new AtomicBoolean();
+        return () -> JdbcShard.<@Nullable Batch>call(() -> read(result, types, ended));
+    }
+
+    @Override
+    public void update(String sql, List<Type> types, Batch rows) {
+        call(() -> {
+            connection.setAutoCommit(false);
+            try (PreparedStatement statement = prepare(sql)) {
+                for (int row = 0; row < rows.size(); row++) {
+                    for (int i = 0; i < types.size(); i++) {
+                        ShardValues.bind(statement, i + 1, types.get(i), rows.column(i), row);
+                    }
+                    statement.addBatch();
+                }
+                return statement.executeBatch();
+            }
+        });
+    }
+
+    @Override
+    public void commit() {
+        call(() -> {
+            connection.commit();
+            return true;
+        });
+    }
+
+    @Override
+    public void cancel() {
+        Statement statement = running;
+        if (statement != null) {
+            attempt(statement::cancel);
+        }
+    }
+
+    @Override
+    public void abort() {
+        attempt(() -> connection.abort(Runnable::run));
+    }
+
+    @Override
+    public void close() {
+        // JDBC leaves it to each driver whether closing commits.
+        attempt(() -> {
+            if (!connection.getAutoCommit()) {
+                connection.rollback();
+            }
+        });
+        attempt(connection::close);
+    }
+
+    /** The statement is closed with the connection, if not before. */
+    private PreparedStatement prepare(String sql) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
+        running = statement;
+        return statement;
+    }
+
+    private void requireUtf8() throws SQLException {
+        try (PreparedStatement statement = prepare("SHOW server_encoding"); ResultSet result = statement.executeQuery()) {
+            if (!result.next() || !result.getString(1).equals("UTF8")) {
+                throw SqlState.FEATURE_NOT_SUPPORTED.error("its encoding is not UTF8, so it cannot sort text by code point");
+            }
+        }
+    }
+
+    private RemoteTable describe(String table, UnaryOperator<String> quote) throws SQLException {
+        try (PreparedStatement statement = prepare("SELECT * FROM " + table + " WHERE 1 = 0"); ResultSet result = statement.executeQuery()) {
+            ResultSetMetaData shape = result.getMetaData();
+            List<RemoteTable.RemoteColumn> columns = new ArrayList<>();
+            for (int i = 1; i <= shape.getColumnCount(); i++) {
+                String name = shape.getColumnLabel(i);
+                columns.add(new RemoteTable.RemoteColumn(name, quote.apply(name), shape.getColumnTypeName(i), ShardValues.typeOf(shape, i)));
+            }
+            return new RemoteTable(table, columns);
+        }
+    }
+
+    private static @Nullable Batch read(ResultSet result, List<Type> types, AtomicBoolean ended) throws SQLException {
+        List<VectorBuilder> columns = types.stream().map(type -> type.kind().builder(16)).toList();
+        int rows = 0;
+        for (long bytes = 0; rows < Batch.ROWS && bytes < MAX_BATCH_BYTES && !ended.get(); rows++) {
+            if (!result.next()) {
+                ended.set(true);
+                break;
+            }
+            bytes = 0;
+            for (int i = 0; i < columns.size(); i++) {
+                ShardValues.read(result, i + 1, types.get(i), columns.get(i));
+                bytes += columns.get(i).retainedBytes();
+            }
+        }
+        return rows == 0 ? null : new Batch(rows, columns.stream().map(VectorBuilder::build).toArray(Vector[]::new));
+    }
+
+    private static String quote(String name, String mark) {
+        if (mark.isEmpty() && !name.matches("\\w+")) {
+            throw SqlState.FEATURE_NOT_SUPPORTED.error("it cannot quote the name " + name);
+        }
+        return mark + name.replace(mark, mark + mark) + mark;
+    }
+
+    private static void attempt(Action action) {
+        try {
+            action.run();
+        } catch (SQLException e) {
+            // The statement's outcome is settled, and nothing more can be done for this connection.
+        }
+    }
+}

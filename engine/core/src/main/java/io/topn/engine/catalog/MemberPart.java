@@ -1,0 +1,108 @@
+package io.topn.engine.catalog;
+
+import io.topn.engine.storage.Bounds;
+import io.topn.engine.storage.ColumnReader;
+import io.topn.engine.storage.Layout;
+import io.topn.engine.storage.Part;
+import io.topn.engine.storage.PartView;
+import io.topn.engine.storage.Reads;
+import io.topn.engine.storage.Run;
+import io.topn.engine.storage.Statistics;
+import io.topn.engine.storage.StoredColumn;
+import io.topn.engine.storage.StoredOrder;
+import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.Vector;
+import io.topn.memory.vector.VectorBuilder;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A part of one of the {@link Members}, under the column ids and orders of their combined table. */
+final class MemberPart implements Part {
+    private final Part part;
+    private final Mapping mapping;
+    private final int granules;
+
+    /**
+     * @param columns the member's own, by the combined table's ids
+     * @param constants the values of the columns after those
+     * @param orders the member's own, for each instance in the combined table's {@link Table#orders}
+     */
+    record Mapping(List<StoredColumn> columns, List<Vector> constants, Map<StoredOrder, StoredOrder> orders) {}
+
+    MemberPart(PartView view, Mapping mapping) {
+        this.part = view.part();
+        this.mapping = mapping;
+        this.granules = Layout.pieces(view.rowCount(), part.granuleRows());
+    }
+
+    @Override
+    public long id() {
+        return part.id();
+    }
+
+    @Override
+    public ColumnReader column(StoredColumn column) {
+        int constant = column.id() - mapping.columns().size();
+        return constant < 0 ? part.column(mapping.columns().get(column.id())) : new Uniform(mapping.constants().get(constant), granules);
+    }
+
+    @Override
+    public List<Run> runs(StoredOrder order, int rowCount) {
+        return part.runs(Objects.requireNonNull(mapping.orders().get(order)), rowCount);
+    }
+
+    @Override
+    public int granuleRows() {
+        return part.granuleRows();
+    }
+
+    @Override
+    public int zoneRows() {
+        return part.zoneRows();
+    }
+
+    /** One value in every row, with the bounds that say so. */
+    private record Uniform(Vector value, int granuleCount) implements ColumnReader, Statistics {
+        @Override
+        public Kind kind() {
+            return value.kind();
+        }
+
+        @Override
+        public void read(int[] rows, int from, int to, VectorBuilder into, Reads reads) {
+            ColumnReader.constant(value).read(rows, from, to, into, reads);
+        }
+
+        @Override
+        public Statistics statistics() {
+            return this;
+        }
+
+        @Override
+        public Bounds segment() {
+            return Bounds.of(value, 1);
+        }
+
+        @Override
+        public Bounds granules() {
+            return segment().repeat(0, granuleCount);
+        }
+
+        @Override
+        public int nullCount(int granule) {
+            return 0;
+        }
+
+        @Override
+        public boolean mayContain(int granule, long hash) {
+            return true;
+        }
+
+        @Override
+        public @Nullable Bounds zones(int granule) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package io.topn.engine.execute.shard;
+
+import io.topn.engine.catalog.Name;
+import io.topn.engine.error.TopNException;
+import io.topn.engine.expression.Constant;
+import io.topn.engine.plan.Dialect;
+import io.topn.engine.plan.TableSource;
+import io.topn.engine.type.Type;
+import io.topn.memory.vector.Batch;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A connection to a shard, which the driver supplies. One thread uses it; any other may {@link #cancel} or {@link #abort}.
+ * It fails with a {@link TopNException}, whose message may hold secrets.
+ */
+public interface ShardConnection extends AutoCloseable {
+    /** Found by {@link java.util.ServiceLoader}. */
+    interface Factory {
+        ShardConnection connect(String url, Map<String, String> properties, Dialect dialect);
+    }
+
+    /** Finds a table, whatever the case of its name. */
+    RemoteTable find(Name table);
+
+    /** Starts a query whose columns have these types. It need return no more than {@code maxRows}. */
+    TableSource.Rows query(String sql, List<Constant> parameters, List<Type> types, long maxRows);
+
+    /** Runs a statement for each row of parameters, in a transaction that lasts until {@link #commit}. */
+    void update(String sql, List<Type> types, Batch rows);
+
+    void commit();
+
+    /** Asks the shard to stop the statement that is running, if there is one. */
+    void cancel();
+
+    /** Drops the connection without the shard's help. */
+    void abort();
+
+    /** Rolls back what has not been committed. */
+    @Override
+    void close();
+}

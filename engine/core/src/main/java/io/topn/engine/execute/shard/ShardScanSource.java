@@ -1,0 +1,119 @@
+package io.topn.engine.execute.shard;
+
+import io.topn.engine.catalog.Name;
+import io.topn.engine.error.SqlState;
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Explain;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.Slice;
+import io.topn.engine.execute.Source;
+import io.topn.engine.execute.sort.RowOrder;
+import io.topn.engine.expression.Constant;
+import io.topn.engine.expression.Evaluators;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Expressions;
+import io.topn.engine.expression.Variable;
+import io.topn.engine.plan.Page;
+import io.topn.engine.plan.ShardScan;
+import io.topn.engine.plan.TableSource;
+import io.topn.memory.vector.Batch;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link ShardScan}. The shard starts work when it is opened, and stays one batch ahead of the reader. */
+public final class ShardScanSource implements Source {
+    private final ShardScan plan;
+    private final RowOrder order;
+
+    public ShardScanSource(ShardScan plan) {
+        this.plan = plan;
+        this.order = RowOrder.of(plan.order(), plan.outputs());
+    }
+
+    /** Whether a condition that reads no column, such as one on {@code _table}, is known to rule out all rows. */
+    static boolean isPruned(ShardScan scan, ExecutionContext context) {
+        return scan.filter().stream().filter(conjunct -> scan.isValue(conjunct) && context.supplies(Expressions.variables(conjunct))).anyMatch(conjunct -> Evaluators.selectTrue(Evaluators.scalar(conjunct, context), new int[1]) == 0);
+    }
+
+    @Override
+    public Operator open(ExecutionContext context) {
+        Slice slice = Slice.of(plan.page(), context);
+        if (slice.isEmpty() || isPruned(plan, context)) {
+            return Operator.of(List.of());
+        }
+        Map<Expression, Constant> values = new HashMap<>();
+        plan.filter().stream().flatMap(conjunct -> ShardSql.valuesIn(conjunct, plan)).forEach(value -> values.put(value, new Constant(value.type(), Evaluators.scalar(value, context))));
+        return slice.cut(new Reader(context, connection -> {
+            ShardSql sql = new ShardSql(plan, connection.find(plan.table()), value -> Objects.requireNonNull(values.get(value)), slice.end());
+            return connection.query(sql.text(), sql.parameters(), plan.outputs().stream().map(Variable::type).toList(), slice.end());
+        }));
+    }
+
+    @Override
+    public List<String> describe(ExecutionContext context) {
+        RemoteTable declared = new RemoteTable(plan.table().sql(), plan.columns().entrySet().stream().map(column -> new RemoteTable.RemoteColumn(column.getValue(), Name.quote(column.getValue()), "", column.getKey().type().id())).toList());
+        boolean known = context.supplies(Expressions.variables(plan.expressions()));
+        ShardSql sql = new ShardSql(plan, declared, value -> known ? new Constant(value.type(), Evaluators.scalar(value, context)) : Constant.TRUE, plan.page().count() == null ? Slice.UNBOUNDED : 1);
+        List<String> lines = new ArrayList<>(List.of("ReadFromShard: " + plan.shard(), "sql: " + sql.text()));
+        if (!plan.page().equals(Page.ALL)) {
+            lines.add("page: " + plan.page());
+        }
+        return lines;
+    }
+
+    private final class Reader implements Operator {
+        private final ExecutionContext context;
+        private final ShardLink link;
+        private Future<Optional<Batch>> ahead;
+
+        // These two belong to the link's thread.
+        private TableSource.Rows rows = () -> null;
+        private @Nullable Batch previous;
+
+        Reader(ExecutionContext context, Function<ShardConnection, TableSource.Rows> query) {
+            this.context = context;
+            this.link = new ShardLink(plan.shard(), plan.route(), context);
+            this.ahead = link.submit(connection -> {
+                rows = query.apply(connection);
+                return fetch();
+            });
+        }
+
+        @Override
+        public @Nullable Batch next() {
+            Batch batch = link.await(ahead).orElse(null);
+            if (batch == null) {
+                link.close();
+            } else {
+                context.environment().countRead(batch.size(), batch.retainedBytes());
+                ahead = link.submit(connection -> fetch());
+            }
+            return batch;
+        }
+
+        @Override
+        public void close() {
+            link.close();
+        }
+
+        private Optional<Batch> fetch() {
+            Batch batch = rows.next();
+            if (batch != null && !plan.order().isEmpty()) {
+                boolean sorted = (previous == null || order.compare(previous, previous.size() - 1, batch, 0) <= 0) && IntStream.range(1, batch.size()).allMatch(row -> order.compare(batch, row - 1, batch, row) <= 0);
+                if (!sorted) {
+                    throw SqlState.FDW_ERROR.error("it sent rows out of the order " + Explain.list(plan.order()));
+                }
+                previous = batch;
+            }
+            return Optional.ofNullable(batch);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+package io.topn.engine.plan;
+
+import io.topn.engine.catalog.Name;
+import io.topn.engine.catalog.Shard;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Variable;
+import java.util.List;
+
+/**
+ * Where the rows of an insert into a Distributed table go.
+ *
+ * @param route as in {@link ShardScan}
+ * @param key over {@code row}, which has a variable for each column
+ */
+public record Routing(List<Shard> shards, Name table, String route, List<Variable> row, Expression key) {}
