@@ -14,6 +14,7 @@
     <module>memory</module>
     <module>sql</module>
     <module>engine/core</module>
+    <module>engine/parquet</module>
     <module>driver/jdbc</module>
     <module>driver/shell</module>
     <module>fuzz</module>

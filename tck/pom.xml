@@ -20,6 +20,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.topn</groupId>
+      <artifactId>topn-parquet</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>net.hydromatic</groupId>
       <artifactId>sql-logic-test</artifactId>
       <version>0.3</version>

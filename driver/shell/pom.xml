@@ -19,6 +19,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <groupId>io.topn</groupId>
+      <artifactId>topn-parquet</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -50,11 +56,27 @@
             <configuration>
               <outputFile>${project.build.directory}/topn.jar</outputFile>
               <createDependencyReducedPom>false</createDependencyReducedPom>
-              <!-- On an application's class path, the jar must not silence the application's own logging. -->
+              <!-- On an application's class path, the jar must not silence its logging or clash with its Parquet. -->
               <relocations>
                 <relocation>
                   <pattern>org.slf4j</pattern>
                   <shadedPattern>io.topn.shaded.slf4j</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.parquet</pattern>
+                  <shadedPattern>io.topn.shaded.parquet</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>shaded.parquet</pattern>
+                  <shadedPattern>io.topn.shaded.parquetlibs</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.airlift</pattern>
+                  <shadedPattern>io.topn.shaded.airlift</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.locationtech</pattern>
+                  <shadedPattern>io.topn.shaded.locationtech</shadedPattern>
                 </relocation>
               </relocations>
               <filters>

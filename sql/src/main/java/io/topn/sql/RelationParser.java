@@ -6,6 +6,7 @@ import io.topn.sql.tree.Relation;
 import io.topn.sql.tree.Relation.JoinKind;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
@@ -86,7 +87,7 @@ final class RelationParser {
             return in.parenthesized(() -> parser.nesting.descend(Nesting.JOIN, this::joined));
         }
         if (in.peek().kind() == Token.Kind.STRING) {
-            return new Relation.File(in.next().text());
+            return new Relation.File(in.next().text(), in.at("(") ? in.parenthesized(new OptionParser(in)::looseOptions) : Map.of());
         }
         if (!in.peek().isLabel()) {
             throw in.expected("a table or a subquery");

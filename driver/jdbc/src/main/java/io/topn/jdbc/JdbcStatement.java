@@ -6,6 +6,7 @@ import io.topn.engine.session.Parameters;
 import io.topn.engine.session.Prepared;
 import io.topn.engine.session.Result;
 import io.topn.engine.session.ResultColumn;
+import io.topn.engine.session.history.Trace;
 import io.topn.memory.vector.Batch;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
@@ -17,10 +18,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What both kinds of statement share: executing, and the results of their last execution. */
-abstract class JdbcStatement extends StatementOptions {
+abstract class JdbcStatement extends StatementOptions implements StatementProgress {
     /** What the caller's method can return. */
     enum Expecting {
         ROWS,
@@ -337,4 +339,18 @@ abstract class JdbcStatement extends StatementOptions {
     public int executeUpdate(String sql, String[] names) throws SQLException {
         return narrow(executeLargeUpdate(sql, names));
     }
+
+@Override
+public final long rowsRead() {
+return trace().map(Trace::readRows).orElse(0L);
+}
+
+@Override
+public final double shareRead() {
+return trace().map(Trace::progress).orElse(Double.NaN);
+}
+
+private Optional<Trace> trace() {
+return Optional.ofNullable(cancellation).map(Cancellation::trace);
+}
 }

@@ -3,20 +3,17 @@ package io.topn.shell;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
+import io.topn.engine.type.Formulas;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** CSV with a header, as COPY reads it: NULL is nothing, and the empty string is {@code ""}. */
 final class CsvPrinter implements Printer {
-    /** Starts as a formula does, and is not just a signed number. */
-    private static final Pattern FORMULA = Pattern.compile("(?![+-]\\d++(\\.\\d++)?$)[=+\\-@\t\r]");
-
     private final Writer out;
     private final boolean exact;
 
@@ -52,6 +49,6 @@ final class CsvPrinter implements Printer {
     }
 
     private String asText(String text) {
-        return !exact && FORMULA.matcher(text).lookingAt() ? "'" + text : text;
+        return exact ? text : Formulas.defused(text);
     }
 }

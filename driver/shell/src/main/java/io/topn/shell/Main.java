@@ -21,6 +21,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -93,14 +94,16 @@ public final class Main implements Callable<Integer> {
 
     private Main(InputStream in, Writer out, PrintWriter err, boolean terminal) {
         this.in = in;
-        this.out = out;
+        this.out = terminal ? new ProgressLine(out) : out;
         this.err = err;
         this.terminal = terminal;
     }
 
     @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
     public static void main(String[] arguments) {
-        // Unlike System.out, this stream reports a closed pipe, which ends the query.
+        // Java 22 to 24 would otherwise give a console even in a pipe.
+System.setProperty("jdk.console", "java.base");
+// Unlike System.out, this stream reports a closed pipe, which ends the query.
         Writer out = new BufferedWriter(
                 new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), StandardCharsets.UTF_8));
         System.exit(run(
@@ -127,15 +130,19 @@ public final class Main implements Callable<Integer> {
             case CSV -> new CsvPrinter(out, exact);
             case JSON -> new JsonPrinter(out);
         };
-        try (Connection connection =
-                DriverManager.getConnection(database.startsWith("jdbc:") ? database : URL_PREFIX + database)) {
-            Runner runner = new Runner(connection, printer, out, err);
-            if (inputs.isEmpty() && terminal) {
-                new Prompt(runner, connection.getMetaData(), out).loop();
+        Properties options = new Properties();
+// With the map of granules, unless the URL says otherwise.
+options.setProperty("profile_level", "3");
+boolean interactive = inputs.isEmpty() && terminal;
+try (Connection connection = DriverManager.getConnection(database.startsWith("jdbc:") ? database : URL_PREFIX + database, options)) {
+// At the prompt, errors share its stream, so that they cannot arrive after it.
+Runner runner = new Runner(connection, printer, out, interactive ? new PrintWriter(out, true) : err);
+if (interactive) {
+new Prompt(runner, connection, printer, out).loop();
                 return 0;
             }
             for (Input input : inputs.isEmpty() ? List.of(new Input()) : inputs) {
-                if (!(input.sql != null ? runner.run(input.sql) : runFile(runner, input.file))) {
+                if (!runner.isFinished() && !(input.sql != null ? runner.run(input.sql) : runFile(runner, input.file))) {
                     return 1;
                 }
             }

@@ -1,18 +1,11 @@
 package io.topn.shell;
 
+import io.topn.engine.setting.Product;
 import io.topn.sql.Sql;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
-import java.sql.DatabaseMetaData;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.util.Collection;
-import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.regex.Pattern;
+import java.sql.Connection;
 import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
@@ -20,74 +13,55 @@ import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
-import org.jline.reader.impl.completer.StringsCompleter;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
-import org.jspecify.annotations.Nullable;
 
 /** The interactive shell: editing, history and completion of names. Ctrl-C stops only the statement. */
 final class Prompt {
-    private static final Pattern QUIT = Pattern.compile("\\s*(\\\\q|quit|exit)\\s*;?\\s*", Pattern.CASE_INSENSITIVE);
+private final Runner runner;
+private final Connection connection;
+private final Printer printer;
+private final Writer out;
 
-    private final Runner runner;
-    private final DatabaseMetaData database;
-    private final Writer out;
+Prompt(Runner runner, Connection connection, Printer printer, Writer out) {
+this.runner = runner;
+this.connection = connection;
+this.printer = printer;
+this.out = out;
+}
 
-    Prompt(Runner runner, DatabaseMetaData database, Writer out) {
-        this.runner = runner;
-        this.database = database;
-        this.out = out;
-    }
-
-    void loop() throws IOException, SQLException {
-        try (Terminal terminal = TerminalBuilder.builder().dumb(true).build()) {
+void loop() throws IOException {
+try (Terminal terminal = TerminalBuilder.builder().dumb(true).build()) {
             terminal.handle(Terminal.Signal.INT, signal -> runner.cancel());
             LineReader reader = LineReaderBuilder.builder()
                     .terminal(terminal)
                     .parser(new StatementParser())
-                    .completer(new StringsCompleter(this::names))
+                    .completer(new Completions(connection))
                     .variable(LineReader.HISTORY_FILE, Path.of(System.getProperty("user.home"), ".topn_history"))
                     .variable(LineReader.SECONDARY_PROMPT_PATTERN, "   -> ")
                     .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                     .option(LineReader.Option.CASE_INSENSITIVE, true)
+.option(LineReader.Option.INSERT_TAB, true)
+.variable(LineReader.HISTORY_IGNORE, "*secret*:*SECRET*:*password*:*PASSWORD*")
                     .build();
-            say(database.getDatabaseProductName() + " " + database.getDatabaseProductVersion()
-                    + ". End a statement with a semicolon; quit or Ctrl-D leaves.");
-            for (String script = read(reader);
-                    script != null && !QUIT.matcher(script).matches();
-                    script = read(reader)) {
-                long start = System.nanoTime();
-                if (!script.isBlank() && runner.run(script)) {
-                    say(String.format(Locale.ROOT, "%.1f ms", (System.nanoTime() - start) / 1e6));
-                }
-            }
-        }
-    }
+if (printer instanceof TablePrinter table) {
+table.fitTo(() -> terminal.getSize().getColumns());
+}
+runner.setTimed(true);
+out.append(Product.NAME + " " + Product.VERSION + ". End a statement with a semicolon. Type help for more, or quit.\n").flush();
+while (!runner.isFinished()) {
+runner.run(read(reader));
+}
+}
+}
 
-    private static @Nullable String read(LineReader reader) {
+    private static String read(LineReader reader) {
         try {
             return reader.readLine("topn> ");
         } catch (UserInterruptException e) {
             return "";
         } catch (EndOfFileException e) {
-            return null;
-        }
-    }
-
-    private void say(String line) throws IOException {
-        out.append(line).append('\n').flush();
-    }
-
-    private Collection<String> names() {
-        Set<String> names = new TreeSet<>();
-        try (ResultSet columns = database.getColumns(null, null, null, null)) {
-            while (columns.next()) {
-                names.add(columns.getString("TABLE_NAME"));
-                names.add(columns.getString("COLUMN_NAME"));
-            }
-            return names;
-        } catch (SQLException e) {
-            return List.of();
+            return "quit";
         }
     }
 
@@ -98,10 +72,15 @@ final class Prompt {
         }
 
         @Override
+public boolean isDelimiterChar(CharSequence line, int at) {
+return super.isDelimiterChar(line, at) || "(),=<>+*|".indexOf(line.charAt(at)) >= 0;
+}
+
+@Override
         public ParsedLine parse(String line, int cursor, ParseContext context) {
             if (context == ParseContext.ACCEPT_LINE
                     && !Sql.isComplete(line)
-                    && !QUIT.matcher(line).matches()) {
+                    && !Runner.isCommand(line)) {
                 throw new EOFError(-1, -1, "unfinished statement");
             }
             return super.parse(line, cursor, context);

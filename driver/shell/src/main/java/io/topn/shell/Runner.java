@@ -1,5 +1,6 @@
 package io.topn.shell;
 
+import io.topn.jdbc.StatementProgress;
 import io.topn.sql.Sql;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -9,14 +10,30 @@ import java.io.Writer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Runs scripts, printing their results and their first error. */
 final class Runner {
-    private static final Pattern POSITION = Pattern.compile("^[a-z ]+ at line (\\d+), column (\\d+):");
-    private static final int CONTEXT_CHARACTERS = 60;
+private static final String HELP = """
+        Statements end with a semicolon. These need none:
+          \\d           list the tables and views
+          \\d NAME      describe a table, a view, a 'file' or a query; also DESCRIBE NAME;
+          \\x           switch between tables and one whole value to a line
+          \\timing      switch the timing of statements on or off
+          \\?           show this; also help
+          \\q           leave; also quit, exit and Ctrl-D
+        Tab completes, Ctrl-R searches the history, and Ctrl-C stops a statement.
+        Try: SELECT * FROM 'file.csv' ORDER BY 1 DESC LIMIT 10;  then put EXPLAIN ANALYZE before it.
+        """;
+
+/** A line for the shell itself. */
+private static final Pattern COMMAND = Pattern.compile("\\s*+(\\\\[\\w?]*+|(?:help|quit|exit)(?=\\s*+;?\\s*+\\z))(.*+)\\s*+", Pattern.CASE_INSENSITIVE);
+
+private static final Pattern DESCRIBE = Pattern.compile("desc(?:ribe)?\\s+(?:table\\s+)?(.+)", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
     private static final char BYTE_ORDER_MARK = '\uFEFF';
 
     private final Connection connection;
@@ -24,6 +41,8 @@ final class Runner {
     private final Writer out;
     private final PrintWriter err;
     private volatile @Nullable Statement running;
+private boolean timed;
+private boolean finished;
 
     Runner(Connection connection, Printer printer, Writer out, PrintWriter err) {
         this.connection = connection;
@@ -32,22 +51,44 @@ final class Runner {
         this.err = err;
     }
 
-    /** Runs each statement as soon as its last line has been read, and says whether all succeeded. */
+    static boolean isCommand(CharSequence text) {
+return COMMAND.matcher(text).matches();
+}
+
+void setTimed(boolean on) {
+timed = on;
+}
+
+/** Whether the user has asked to leave. */
+boolean isFinished() {
+return finished;
+}
+
+/** Runs each statement as soon as its last line has been read, and says whether all succeeded. */
     boolean runLines(Reader reader, String name) throws IOException {
         BufferedReader lines = new BufferedReader(reader);
         StringBuilder pending = new StringBuilder();
         int firstLine = 1;
         int nextLine = 1;
+int lineStart = 0;
         for (int c = lines.read(); c >= 0; c = lines.read()) {
             if (c != BYTE_ORDER_MARK || nextLine > 1 || !pending.isEmpty()) {
                 pending.append((char) c);
             }
             if (c == '\n') {
                 nextLine++;
-                if (endsInSemicolon(pending) && Sql.isComplete(pending.toString())) {
-                    if (!run(pending.toString(), name, firstLine)) {
-                        return false;
-                    }
+                if (isCommand(pending.subSequence(lineStart, pending.length())) && Sql.isComplete(pending.substring(0, lineStart))) {
+// Only blank lines and comments came before it.
+pending.delete(0, lineStart);
+firstLine = nextLine - 1;
+}
+lineStart = pending.length();
+if ((firstLine == nextLine - 1 && isCommand(pending)) || (endsInSemicolon(pending) && Sql.isComplete(pending.toString()))) {
+boolean succeeded = run(pending.toString(), name, firstLine);
+if (!succeeded || finished) {
+return succeeded;
+}
+lineStart = 0;
                     pending.setLength(0);
                     firstLine = nextLine;
                 }
@@ -70,7 +111,7 @@ final class Runner {
 
     private boolean run(String script, @Nullable String name, int firstLine) throws IOException {
         int offset = 0;
-        for (String sql : Sql.split(script)) {
+        for (String sql : isCommand(script) ? List.of(script) : Sql.split(script)) {
             int start = script.indexOf(sql, offset);
             offset = start + sql.length();
             try {
@@ -79,7 +120,7 @@ final class Runner {
                 out.flush();
                 long line = firstLine
                         + script.chars().limit(start).filter(c -> c == '\n').count();
-                err.println(describe(e) + caret(e, sql));
+                err.println(describe(e) + Caret.of(e, sql));
                 if (name != null) {
                     err.println("in the statement that starts at line " + line + " of " + name);
                 }
@@ -90,15 +131,51 @@ final class Runner {
     }
 
     private void execute(String sql) throws SQLException, IOException {
+Matcher command = COMMAND.matcher(sql);
+Matcher describe = DESCRIBE.matcher(sql);
+if (command.matches()) {
+obey(command.group(1), command.group(2).strip().replaceFirst(";$", ""));
+} else if (describe.matches()) {
+new Describer(connection, printer).describe(describe.group(1));
+} else {
+long start = System.nanoTime();
+send(sql);
+if (timed) {
+out.append(String.format(Locale.ROOT, "%.1f ms\n", (System.nanoTime() - start) / 1e6));
+}
+}
+out.flush();
+}
+
+private void obey(String command, String argument) throws SQLException, IOException {
+switch (command.toLowerCase(Locale.ROOT)) {
+case "\\d", "\\dt" -> {
+if (argument.isEmpty()) {
+new Describer(connection, printer).tables();
+} else {
+new Describer(connection, printer).describe(argument);
+}
+}
+case "\\x" -> out.append(printer instanceof TablePrinter table ? "One value to a line: " + (table.switchLayout() ? "on" : "off") + "\n" : "");
+case "\\timing" -> timed = argument.isEmpty() ? !timed : argument.equalsIgnoreCase("on");
+case "\\?", "\\h", "help" -> out.append(HELP);
+case "\\q", "quit", "exit" -> finished = true;
+default -> throw new SQLException("the shell has no command " + command + "; \\? lists them", "42601");
+}
+}
+
+private void send(String sql) throws SQLException, IOException {
         try (Statement statement = connection.createStatement()) {
             running = statement;
+if (out instanceof ProgressLine line) {
+line.follow(statement.unwrap(StatementProgress.class));
+}
             if (statement.execute(sql)) {
                 printer.rows(statement.getResultSet());
             } else {
                 printer.count(statement.getLargeUpdateCount());
             }
-            out.flush();
-        } finally {
+            } finally {
             running = null;
         }
     }
@@ -119,22 +196,4 @@ final class Runner {
         return "ERROR " + error.getSQLState() + ": " + error.getMessage();
     }
 
-    /** The line that a syntax error names, with a mark under the place. */
-    private static String caret(SQLException error, String sql) {
-        Matcher position = POSITION.matcher(String.valueOf(error.getMessage()));
-        if (!position.find()) {
-            return "";
-        }
-        int[] line = sql.lines()
-                .skip(Long.parseLong(position.group(1)) - 1)
-                .findFirst()
-                .orElse("")
-                .replace('\t', ' ')
-                .codePoints()
-                .toArray();
-        int column = Math.min(line.length, Integer.parseInt(position.group(2)) - 1);
-        int from = Math.max(0, column - CONTEXT_CHARACTERS);
-        String shown = new String(line, from, Math.min(line.length, column + CONTEXT_CHARACTERS) - from);
-        return "\n  " + shown + "\n  " + " ".repeat(TablePrinter.width(new String(line, from, column - from))) + "^";
-    }
 }

@@ -1,6 +1,7 @@
 package io.topn.sql.tree;
 
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** An item of a FROM clause. */
@@ -13,8 +14,8 @@ public sealed interface Relation {
     /** A table function. Its arguments always see the items to its left. */
     record Function(String name, List<Expr> arguments, boolean withOrdinality) implements Relation {}
 
-    /** {@code FROM 'file'}. */
-    record File(String path) implements Relation {}
+    /** {@code FROM 'file'}, perhaps with COPY's options in parentheses. */
+    record File(String path, Map<String, String> options) implements Relation {}
 
     /** {@code FROM (EXPLAIN ...)}. */
     record Explained(Command.Explain explain) implements Relation {}

@@ -1,9 +1,11 @@
 package io.topn.engine.bind;
 
 import io.topn.engine.catalog.Name;
+import io.topn.engine.catalog.Table;
 import io.topn.engine.expression.Expression;
 import io.topn.engine.plan.TableSource;
 import io.topn.sql.tree.Command;
+import io.topn.sql.tree.Relation;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,7 +21,12 @@ public interface TableSources {
         return Optional.empty();
     }
 
-    default Optional<TableSource> file(String path) {
+    /** A file that can be scanned as a table is. */
+default Optional<Table> fileAsTable(Relation.File file) {
+return Optional.empty();
+}
+
+default Optional<TableSource> file(Relation.File file) {
         return Optional.empty();
     }
 

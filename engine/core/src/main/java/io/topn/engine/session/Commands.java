@@ -43,12 +43,12 @@ final class Commands {
     static Result runWithin(Command command, Execution execution) {
         if (command instanceof Command.CopyFrom copy) {
             Table table = execution.catalog().table(Names.resolve(copy.table(), execution.settings()));
-            return Result.count(CopyFrom.run(copy, table, execution));
+            return Result.count(CopyFrom.run(copy, table, execution, execution.fileUser()));
         }
         Binder binder = execution.binder();
         if (command instanceof Command.CopyTo copy) {
             BoundQuery query = binder.query(copy.query());
-            return Result.count(CopyTo.run(copy, query, execution.compile(query.plan(), binder), execution));
+            return Result.count(CopyTo.run(copy, query, execution.compile(query.plan(), binder), execution, execution.fileUser()));
         }
         return new Explanation((Command.Explain) command).run(execution);
     }
@@ -82,7 +82,7 @@ final class Commands {
         } else if (command instanceof Command.Checkpoint) {
             store.checkpoint(invocation::checkCancelled);
         } else if (command instanceof Command.Backup backup) {
-            try (Folder target = LocalFolder.open(UserFiles.path(backup.path()))) {
+            try (Folder target = LocalFolder.open(UserFiles.path(backup.path(), invocation.settings()))) {
                 store.backUp(target, invocation::checkCancelled);
             } catch (IOException e) {
                 throw FileErrors.failed("back up to " + backup.path(), e);

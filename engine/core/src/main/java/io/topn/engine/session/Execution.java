@@ -11,6 +11,8 @@ import io.topn.engine.execute.Source;
 import io.topn.engine.execute.Workers;
 import io.topn.engine.execute.write.TableRules;
 import io.topn.engine.plan.Plan;
+import io.topn.engine.session.copy.FileTables;
+import io.topn.engine.session.copy.FileUser;
 import io.topn.engine.session.ddl.DdlEnvironment;
 import io.topn.engine.session.history.Trace;
 import io.topn.engine.session.system.SystemEnvironment;
@@ -98,6 +100,9 @@ final class Execution implements DdlEnvironment, SystemEnvironment, AutoCloseabl
     @Override
     public void close() {
         view.close();
+if (sources != null) {
+sources.close();
+}
     }
 
     @Override
@@ -107,6 +112,9 @@ final class Execution implements DdlEnvironment, SystemEnvironment, AutoCloseabl
 
     @Override
     public List<PartView> parts(Table table) {
+        if (FileTables.isFile(table)) {
+            return sources().parts(table);
+        }
         Members members = table.members();
         return members == null ? view.parts(table) : members.parts(view::parts);
     }
@@ -219,7 +227,11 @@ final class Execution implements DdlEnvironment, SystemEnvironment, AutoCloseabl
         return sequences;
     }
 
-    Trace trace() {
+    FileUser fileUser() {
+return new FileUser(settings(), databaseSettings().get(Settings.MEMORY_LIMIT), this::checkCancelled, trace()::reachInFile);
+}
+
+Trace trace() {
         return invocation.trace();
     }
 
@@ -234,7 +246,7 @@ final class Execution implements DdlEnvironment, SystemEnvironment, AutoCloseabl
     @Override
     public synchronized Sources sources() {
         if (sources == null) {
-            sources = new Sources();
+            sources = new Sources(fileUser());
         }
         return sources;
     }

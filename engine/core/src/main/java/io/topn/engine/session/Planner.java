@@ -20,6 +20,7 @@ import io.topn.engine.plan.Plan;
 import io.topn.engine.plan.Project;
 import io.topn.engine.plan.Write;
 import io.topn.engine.session.Program.Delivery;
+import io.topn.engine.session.copy.FileTables;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.storage.PartView;
 import io.topn.engine.type.Type;
@@ -53,7 +54,8 @@ final class Planner {
 
     static long rowCount(Execution execution, Table table) {
         long rows = 0;
-        for (PartView part : table.members() == null ? execution.version(table).stored() : execution.parts(table)) {
+        boolean stored = table.members() == null && !FileTables.isFile(table);
+        for (PartView part : stored ? execution.version(table).stored() : execution.parts(table)) {
             rows += part.liveRows();
         }
         return rows;
@@ -99,7 +101,7 @@ final class Planner {
                     columns(bound),
                     delivery,
                     null,
-                    delivery == Delivery.STREAM && execution.settings().get(Settings.SQL_CACHE)
+                    delivery == Delivery.STREAM && execution.settings().get(Settings.SQL_CACHE) && !execution.sources().readsFiles()
                             ? ResultCache.Candidate.of(query, bound.plan())
                             : null);
         }

@@ -2,6 +2,7 @@ package io.topn.engine.session;
 
 import io.topn.engine.bind.Binder;
 import io.topn.engine.error.SqlState;
+import io.topn.engine.session.copy.FileUser;
 import io.topn.engine.session.ddl.DdlRunner;
 import io.topn.engine.session.history.History;
 import io.topn.engine.session.history.Trace;
@@ -73,7 +74,13 @@ public final class Prepared {
     /** Types that are missing or UNKNOWN are inferred. */
     public Description describe(List<Type> parameterTypes) {
         return session.call(() -> {
-            Binder binder = Planner.binder(session.catalog(), settings(), parameterTypes, new Sources());
+            try (Sources sources = new Sources(new FileUser(settings(), 0, session::requireOpen, share -> {}))) {
+return describe(Planner.binder(session.catalog(), settings(), parameterTypes, sources));
+}
+});
+}
+
+private Description describe(Binder binder) {
             Statement planned = statement instanceof Command.Explain explain ? explain.statement() : statement;
             List<ResultColumn> columns = planned instanceof Query query
                     ? Planner.columns(binder.query(query))
@@ -82,9 +89,7 @@ public final class Prepared {
             return new Description(
                     statement instanceof Command command ? Commands.columns(command) : columns,
                     IntStream.range(0, parameterCount())
-                            .mapToObj(i -> i < known.size() ? known.get(i) : Type.TEXT)
-                            .toList());
-        });
+                            .mapToObj(i -> i < known.size() ? known.get(i) : Type.TEXT).toList());
     }
 
     public Result execute(Parameters parameters, Cancellation cancellation) {
@@ -203,7 +208,10 @@ public final class Prepared {
             }
         }
         Program program = new Planner(execution, execution.binder()).plan(statement, keyColumns);
-        if (programs.size() == CACHED_PROGRAMS) {
+        if (execution.sources().readsFiles()) {
+return program;
+}
+if (programs.size() == CACHED_PROGRAMS) {
             programs.remove(CACHED_PROGRAMS - 1);
         }
         programs.add(0, program);

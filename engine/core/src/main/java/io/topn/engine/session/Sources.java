@@ -2,13 +2,46 @@ package io.topn.engine.session;
 
 import io.topn.engine.bind.TableSources;
 import io.topn.engine.catalog.Name;
+import io.topn.engine.catalog.Table;
 import io.topn.engine.plan.TableSource;
+import io.topn.engine.session.copy.FileTables;
+import io.topn.engine.session.copy.FileUser;
 import io.topn.engine.session.system.SystemTables;
+import io.topn.engine.storage.PartView;
 import io.topn.sql.tree.Command;
+import io.topn.sql.tree.Relation;
+import java.util.List;
 import java.util.Optional;
 
 /** What one statement can read besides the catalog. */
-final class Sources implements TableSources {
+final class Sources implements TableSources, AutoCloseable {
+private final FileTables files;
+private volatile boolean readsFiles;
+
+Sources(FileUser user) {
+this.files = new FileTables(user);
+}
+
+/** A plan that reads files serves once, since they may change. */
+boolean readsFiles() {
+return readsFiles;
+}
+
+List<PartView> parts(Table file) {
+return files.parts(file);
+}
+
+@Override
+public Optional<Table> fileAsTable(Relation.File file) {
+readsFiles = true;
+return files.table(file.path(), file.options());
+}
+
+@Override
+public Optional<TableSource> file(Relation.File file) {
+return Optional.of(files.text(file.path(), file.options()));
+}
+
     @Override
     public Optional<TableSource> table(Name name) {
         return SystemTables.find(name);
@@ -18,4 +51,9 @@ final class Sources implements TableSources {
     public Optional<TableSource> explained(Command.Explain explain) {
         return Optional.of(new Explanation(explain));
     }
+
+@Override
+public void close() {
+files.close();
+}
 }

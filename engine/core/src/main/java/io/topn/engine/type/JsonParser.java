@@ -3,8 +3,8 @@ package io.topn.engine.type;
 import io.topn.engine.error.SqlState;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -50,7 +50,7 @@ final class JsonParser {
             return new Json.Items(items);
         }
         if (accept('{')) {
-            Map<String, Json> fields = new HashMap<>();
+            Map<String, Json> fields = new LinkedHashMap<>();
             for (boolean more = !accept('}'); more; more = continues('}')) {
                 require(accept('"'));
                 String name = string();

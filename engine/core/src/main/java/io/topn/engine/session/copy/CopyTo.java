@@ -8,10 +8,14 @@ import io.topn.engine.execute.Environment;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.execute.Operator;
 import io.topn.engine.execute.Source;
+import io.topn.engine.plan.TableSource;
 import io.topn.engine.storage.file.FileErrors;
+import io.topn.engine.type.Formulas;
+import io.topn.engine.type.Json;
 import io.topn.engine.type.TextFormat;
 import io.topn.memory.vector.Batch;
 import io.topn.sql.tree.Command;
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
@@ -19,25 +23,29 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 
 /** Writes the rows of a query to a file that {@link CopyFrom} reads back. The file appears only once it is whole. */
 public final class CopyTo {
     private CopyTo() {}
 
     /** Returns how many rows it wrote. */
-    public static long run(Command.CopyTo command, BoundQuery query, Source source, Environment environment) {
-        CsvOptions options = CsvOptions.of(command.options(), command.path());
-        Path target = UserFiles.path(command.path());
+public static long run(Command.CopyTo command, BoundQuery query, Source source, Environment environment, FileUser user) {
+UserFile named = new UserFile(command.path(), command.options(), user);
+List<TableSource.Field> fields = query.outputs().stream().map(output -> new TableSource.Field(output.name(), output.variable().type())).toList();
+Path target = named.path();
         Path draft = target.resolveSibling(target.getFileName() + "." + UUID.randomUUID() + ".tmp");
         try {
             try {
                 long count;
                 try (OutputStream file = Files.newOutputStream(draft);
-                        Writer text = UserFiles.write(file, command.path(), options.charset());
+                        
                         Operator rows = source.open(new ExecutionContext(environment))) {
-                    count = write(query, rows, options, text, environment.zone());
+                    count = write(named, file, fields, rows, environment.zone());
                 }
                 Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
                 return count;
@@ -49,9 +57,42 @@ public final class CopyTo {
         }
     }
 
-    private static long write(BoundQuery query, Operator rows, CsvOptions options, Writer text, ZoneId zone)
+    private static long write(UserFile named, OutputStream file, List<TableSource.Field> fields, Operator rows, ZoneId zone) throws IOException {
+if (named.is(UserFile.CSV)) {
+CsvOptions options = CsvOptions.forWriting(named);
+try (Writer text = named.write(file, options.charset())) {
+return writeCsv(fields, rows, options, text, zone);
+}
+}
+List<TableSource.Field> distinct = FieldNames.fields(FieldNames.columns(fields));
+if (named.is(UserFile.JSON)) {
+try (Writer text = new BufferedWriter(named.write(file, CsvOptions.charset(named.options(List.of("encoding")))))) {
+return writeJson(distinct, rows, text, zone);
+}
+}
+return named.columnarFormat().write(file, distinct, rows, named.options(List.of("compression")).get("compression"), zone);
+}
+
+private static long writeJson(List<TableSource.Field> fields, Operator rows, Writer text, ZoneId zone) throws IOException {
+List<String> keys = fields.stream().map(field -> Json.format(new Json.Text(field.name())) + ": ").toList();
+long count = 0;
+for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+for (int row = 0; row < batch.size(); row++) {
+StringJoiner object = new StringJoiner(", ", "{", "}\n");
+for (int i = 0; i < keys.size(); i++) {
+object.add(keys.get(i) + Json.format(Json.of(fields.get(i).type(), batch.column(i), row, zone)));
+}
+text.write(object.toString());
+}
+count += batch.size();
+}
+return count;
+}
+
+private static long writeCsv(List<TableSource.Field> columns, Operator rows, CsvOptions options, Writer text, ZoneId zone)
             throws IOException {
-        String[] fields = new String[query.outputs().size()];
+        UnaryOperator<String> asText = options.exact() ? UnaryOperator.identity() : Formulas::defused;
+String[] fields = new String[columns.size()];
         boolean[] nulls = new boolean[fields.length];
         CsvWriter out = CsvWriter.builder()
                 .fieldSeparator(Objects.requireNonNullElse(options.delimiter(), ','))
@@ -70,9 +111,9 @@ public final class CopyTo {
                     }
                 })
                 .build(text);
-        if (options.header()) {
+        if (Objects.equals(options.header(), true)) {
             out.writeRecord(
-                    query.outputs().stream().map(BoundQuery.Output::name).toList());
+                    columns.stream().map(TableSource.Field::name).map(asText).toList());
         }
         long count = 0;
         for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
@@ -82,7 +123,10 @@ public final class CopyTo {
                     fields[i] = nulls[i]
                             ? options.nullText()
                             : TextFormat.format(
-                                    query.outputs().get(i).variable().type(), batch.column(i), row, zone);
+                                    columns.get(i).type(), batch.column(i), row, zone);
+if (!nulls[i] && columns.get(i).type().isText()) {
+fields[i] = asText.apply(fields[i]);
+}
                 }
                 out.writeRecord(fields);
             }

@@ -2,7 +2,6 @@ package io.topn.engine.session.copy;
 
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import io.topn.engine.catalog.Name;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
 import io.topn.engine.setting.Parsers;
@@ -17,54 +16,47 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The options of COPY.
+ * The options of a CSV file.
  *
+ * @param header null to find out from the file
+ * @param exact whether to write text that a spreadsheet would take for a formula as it is
  * @param delimiter null to find out from the file
  * @param nullText what an unquoted field holds when it is NULL
  * @param keepEmptyRows whether a row of nothing but empty fields is a row of NULLs, or null if that was not said
  */
 record CsvOptions(
-        boolean header,
+        @Nullable Boolean header,
         @Nullable Character delimiter,
         char quote,
         String nullText,
         Charset charset,
         @Nullable Boolean keepEmptyRows,
-        Spelling spelling) {
-    private static final List<String> NAMES = List.of(
-            "format",
-            "header",
-            "delimiter",
-            "quote",
-            "null",
-            "encoding",
-            "empty_rows",
-            "date_order",
-            "decimal_separator");
+        Spelling spelling, boolean exact) {
+static CsvOptions forReading(UserFile file) {
+return of(file.options(List.of("header", "delimiter", "quote", "null", "encoding", "empty_rows", "date_order", "decimal_separator")));
+}
 
-    static CsvOptions of(Map<String, String> options, String path) {
-        for (String name : options.keySet()) {
-            if (!NAMES.contains(name)) {
-                throw SqlState.SYNTAX_ERROR.error(
-                        "COPY has no option \"" + name + "\"; it has " + String.join(", ", NAMES));
-            }
-        }
-        String format = options.getOrDefault("format", Name.fold(path).endsWith(".parquet") ? "parquet" : "csv");
-        if (!format.equalsIgnoreCase("csv")) {
-            throw SqlState.FEATURE_NOT_SUPPORTED.error("COPY does not support the format \"" + format + "\"");
-        }
+static CsvOptions forWriting(UserFile file) {
+return of(file.options(List.of("header", "delimiter", "quote", "null", "encoding", "exact")));
+}
+
+static Charset charset(Map<String, String> options) {
+return option(options, "encoding", CsvOptions::charsetNamed).orElse(StandardCharsets.UTF_8);
+}
+
+private static CsvOptions of(Map<String, String> options) {
         Character delimiter =
                 option(options, "delimiter", CsvOptions::character).orElse(null);
         char quote = option(options, "quote", CsvOptions::character).orElse('"');
         if (quote == Objects.requireNonNullElse(delimiter, ',')) {
-            throw SqlState.INVALID_PARAMETER_VALUE.error("the DELIMITER and the QUOTE of COPY must differ");
+            throw SqlState.INVALID_PARAMETER_VALUE.error("the DELIMITER and the QUOTE  must differ");
         }
         return new CsvOptions(
-                option(options, "header", Parsers::flag).orElse(false),
+                option(options, "header", Parsers::flag).orElse(null),
                 delimiter,
                 quote,
                 options.getOrDefault("null", ""),
-                option(options, "encoding", CsvOptions::charset).orElse(StandardCharsets.UTF_8),
+                charset(options),
                 option(
                                 options,
                                 "empty_rows",
@@ -74,8 +66,13 @@ record CsvOptions(
                         option(options, "date_order", text -> oneOf(text, "dmy", "mdy"))
                                 .orElse(null),
                         option(options, "decimal_separator", text -> oneOf(text, ".", ","))
-                                .orElse(null)));
-    }
+                                .orElse(null)), option(options, "exact", Parsers::flag).orElse(false));
+}
+
+/** Unless they are to be kept. */
+CsvOptions skippingEmptyRows() {
+return new CsvOptions(header, delimiter, quote, nullText, charset, Objects.requireNonNullElse(keepEmptyRows, false), spelling, exact);
+}
 
     private static <T> Optional<T> option(Map<String, String> options, String name, Function<String, T> parser) {
         try {
@@ -83,7 +80,7 @@ record CsvOptions(
         } catch (IllegalArgumentException e) {
             throw new TopNException(
                     SqlState.INVALID_PARAMETER_VALUE,
-                    "invalid value \"" + options.get(name) + "\" for the COPY option " + name + ": expected "
+                    "invalid value \"" + options.get(name) + "\" for the option " + name + ": expected "
                             + e.getMessage(),
                     e);
         }
@@ -97,7 +94,7 @@ record CsvOptions(
         return plain.charAt(0);
     }
 
-    private static Charset charset(String name) {
+    private static Charset charsetNamed(String name) {
         try {
             return Charset.forName(name);
         } catch (IllegalArgumentException e) {

@@ -4,25 +4,34 @@ import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.RecordType;
 import io.topn.engine.catalog.Column;
 import io.topn.engine.catalog.Name;
-import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
 import io.topn.engine.type.TextParser;
+import io.topn.engine.type.Type;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.Vector;
 import io.topn.memory.vector.VectorBuilder;
-import java.time.ZoneId;
 import java.util.Arrays;
+import java.util.function.Supplier;
 
 /** Turns the fields of records into typed columns as the parser finds them, with no string in between. */
 final class CsvRows extends CsvCallbackHandler<CsvRows> {
-    private final String file;
+    private final UserFile file;
+private final Supplier<CsvSurvey> surveyor;
     private final CsvOptions options;
     private final CsvShape shape;
     private final TextParser[] parsers;
     private final boolean[] respelled;
+private final Spelling[] spellings;
+
+/** The fields whose values may need the survey, for as long as none has been made. */
+private final boolean[] unsettledDates;
+
+private final boolean[] unsettledNumbers;
+private boolean settled;
+
     private final char[] nullText;
     private final VectorBuilder[] values;
     private final boolean mayBeAllNull;
@@ -38,24 +47,49 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
 
     private long characters;
 
-    CsvRows(String file, CsvOptions options, CsvShape shape, ZoneId zone) {
+    CsvRows(UserFile file, CsvOptions options, CsvShape shape, Supplier<CsvSurvey> surveyor) {
+this.surveyor = surveyor;
         this.file = file;
         this.options = options;
         this.shape = shape;
         this.parsers = shape.columns().stream()
-                .map(column -> TextParser.of(column.type(), zone))
+                .map(column -> TextParser.of(column.type(), file.user().zone()))
                 .toArray(TextParser[]::new);
         this.nullText = options.nullText().toCharArray();
         this.mayBeAllNull = nullText.length == 0 && shape.columns().stream().noneMatch(Column::notNull);
         this.values = new VectorBuilder[parsers.length];
         this.respelled = new boolean[parsers.length];
+this.spellings = new Spelling[parsers.length];
+this.unsettledDates = new boolean[parsers.length];
+this.unsettledNumbers = new boolean[parsers.length];
         for (int i = 0; i < parsers.length; i++) {
-            respelled[i] = options.spelling().overrides(shape.columns().get(i).type());
+            Type type = shape.columns().get(i).type();
+spellings[i] = options.spelling();
+respelled[i] = type.isNumeric() && ",".equals(spellings[i].decimalSeparator());
+unsettledDates[i] = type.isTimestamp() || type.id() == Type.Id.DATE;
+unsettledNumbers[i] = type.isNumeric() && shape.delimiter() != ',' && spellings[i].decimalSeparator() == null;
             values[i] = shape.columns().get(i).type().kind().builder(0);
         }
     }
 
-    int size() {
+    /** Lets each column's values decide together what none of them can alone. */
+void settleSpellings() {
+if (settled) {
+return;
+}
+settled = true;
+CsvSurvey survey = surveyor.get();
+for (int i = 0; i < spellings.length; i++) {
+spellings[i] = survey.spellingOf(i);
+String mark = spellings[i].decimalSeparator();
+
+respelled[i] |= shape.columns().get(i).type().isNumeric() && ",".equals(mark);
+// Semicolons suggest decimal commas, so between them 1.234 is not taken as it stands.
+unsettledNumbers[i] &= mark == null && shape.delimiter() == ';';
+}
+}
+
+int size() {
         return lines.size();
     }
 
@@ -101,25 +135,39 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
         characters += length;
         if (field >= values.length) {
             if (length > 0) {
-                throw malformed(line, "there are more than the " + values.length + " fields expected" + hint());
+                throw file.malformed(line, "there are more than the " + values.length + " fields expected" + hint());
             }
         } else if (!quoted
                 && length == nullText.length
                 && Arrays.equals(text, from, from + length, nullText, 0, length)) {
             values[field].addNull();
-        } else if (respelled[field]) {
+        } else if (unsettledDates[field] && Spelling.mayHaveYearLast(text, from, length)) {
+if (options.spelling().dateOrder() == null ) {
+settleSpellings();
+}
+addRespelled(field, new String(text, from, length));
+} else if (respelled[field] || (unsettledNumbers[field] && Spelling.mayGroupByPoint(text, from, length) && isInDoubt(field))) {
             addRespelled(field, new String(text, from, length));
         } else {
             try {
                 parsers[field].append(text, from, from + length, values[field]);
             } catch (TopNException e) {
-                respelled[field] = true;
-                addRespelled(field, new String(text, from, length));
+                String written = new String(text, from, length);
+if (!written.isBlank() && shape.columns().get(field).type().isNumeric() && options.spelling().decimalSeparator() == null) {
+settleSpellings();
+respelled[field] |= spellings[field].decimalSeparator() != null;
+}
+addRespelled(field, written);
             }
         }
     }
 
-    private boolean startsRow(int field, char[] text, int from, int length, boolean quoted) {
+    private boolean isInDoubt(int field) {
+settleSpellings();
+return unsettledNumbers[field] || respelled[field];
+}
+
+private boolean startsRow(int field, char[] text, int from, int length, boolean quoted) {
         if (length == 0 && !quoted) {
             return false;
         }
@@ -153,18 +201,18 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
         Column column = shape.columns().get(field);
         try {
             // Programs that quote every field quote the empty ones too, and only text can be empty.
-            if (text.isBlank() && column.type().kind() != Kind.BYTES) {
+            if (text.isBlank() && (column.type().kind() != Kind.BYTES || column.type().isNumeric())) {
                 values[field].addNull();
             } else {
-                parsers[field].append(options.spelling().standard(column.type(), text), values[field]);
+                parsers[field].append(spellings[field].standard(column.type(), text), values[field]);
             }
         } catch (TopNException e) {
-            String advice = size() == 0 && !options.header() && Name.matches(text.strip(), column.name())
+            String advice = size() == 0 && shape.headerLine() == 0 && Name.matches(text.strip(), column.name())
                     ? "; if the file has a header, add HEADER true"
                     : "";
             throw new TopNException(
                     e.state(),
-                    place(line) + ", column " + (field + 1) + " (" + column.name() + "): " + e.getMessage() + advice,
+                    file.place(line) + ", column " + (field + 1) + " (" + column.name() + "): " + e.getMessage() + advice,
                     e);
         }
     }
@@ -173,7 +221,7 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
     protected CsvRows buildRecord() {
         if (!empty) {
             if (fields < values.length) {
-                throw malformed(
+                throw file.malformed(
                         line,
                         "column " + (fields + 1) + " ("
                                 + shape.columns().get(fields).name() + ") is missing: there are " + fields
@@ -200,7 +248,7 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
     }
 
     private TopNException doubtful(long at) {
-        return malformed(
+        return file.malformed(
                 at,
                 "the row is empty: add EMPTY_ROWS 'skip' to leave such rows out, or EMPTY_ROWS 'keep' to load them as NULLs");
     }
@@ -210,14 +258,6 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
                 ? ", taking '" + (shape.delimiter() == '\t' ? "\\t" : String.valueOf(shape.delimiter()))
                         + "' as the DELIMITER"
                 : "";
-    }
-
-    TopNException malformed(long at, String finding) {
-        return SqlState.BAD_COPY_FILE_FORMAT.error(place(at) + ": " + finding);
-    }
-
-    String place(long at) {
-        return file + ", line " + at;
     }
 
     @Override

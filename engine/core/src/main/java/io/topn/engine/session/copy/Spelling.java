@@ -2,29 +2,57 @@ package io.topn.engine.session.copy;
 
 import io.topn.engine.error.SqlState;
 import io.topn.engine.type.Type;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Dates and numbers as spreadsheets write them. A value that could mean two things is refused unless an option decides.
+ * How a column spells dates and numbers. A value that could mean two things is refused while that is not known.
  *
  * @param dateOrder {@code dmy}, {@code mdy} or null
  * @param decimalSeparator a point, a comma or null
  */
 record Spelling(@Nullable String dateOrder, @Nullable String decimalSeparator) {
     private static final Pattern YEAR_LAST = Pattern.compile("(\\d{1,2})([./-])(\\d{1,2})\\2(\\d{4})(\\D.*)?");
-    private static final Pattern WITH_POINT = Pattern.compile("[-+]?\\d{1,3}([, '\u00a0\u202f]\\d{3})+(\\.\\d*)?");
-    private static final Pattern WITH_COMMA = Pattern.compile("[-+]?(\\d+|\\d{1,3}([. '\u00a0\u202f]\\d{3})+)(,\\d+)?");
+    private static final String EXPONENT = "(?:[eE][-+]?\\d{1,3})?";
+    private static final Pattern PLAIN = Pattern.compile("[-+]?(?:\\d+\\.?\\d*|\\.\\d+)" + EXPONENT + "|NaN|-?Infinity");
+    private static final Pattern GROUPED = Pattern.compile("[-+]?[1-9]\\d{0,2}(?:(?:,\\d\\d)*[, '\u2019\u00a0\u202f]\\d{3})+(?:\\.\\d*)?");
+    private static final Pattern WITH_COMMA = Pattern.compile("[-+]?(?:\\d+|[1-9]\\d{0,2}(?:[. '\u2019\u00a0\u202f]\\d{3})+)(?:,\\d+)?" + EXPONENT + "|NaN|-?Infinity");
+    private static final Pattern GROUPING = Pattern.compile("[ '\u2019\u00a0\u202f]");
     private static final Pattern WHOLE = Pattern.compile("([-+]?\\d+)\\.0*");
     private static final int MONTHS = 12;
-    private static final int LONGEST = 64;
+    private static final int LONGEST = 128;
 
-    /** Whether values of the type must be respelled even if they could be read as they are. */
-    boolean overrides(Type type) {
-        return type.isNumeric() && ",".equals(decimalSeparator);
+    /** The number as SQL writes it if a point begins its decimals, or null if it is then no number. */
+    static @Nullable String withPoint(String written) {
+        String text = written.replace('\u2212', '-');
+        return PLAIN.matcher(text).matches() ? text : GROUPED.matcher(text).matches() ? GROUPING.matcher(text).replaceAll("").replace(",", "") : null;
+    }
+
+    /** The same if a comma does. */
+    static @Nullable String withComma(String written) {
+        String text = written.replace('\u2212', '-');
+        return WITH_COMMA.matcher(text).matches() ? GROUPING.matcher(text).replaceAll("").replace(".", "").replace(',', '.') : null;
+    }
+
+    /** Null if the text is not a date with its year last, or if both orders fit it. */
+    static @Nullable String onlyDateOrder(String text) {
+        Matcher date = yearLast(text);
+        if (date == null) {
+            return null;
+        }
+        return Integer.parseInt(date.group(1)) > MONTHS ? "dmy" : Integer.parseInt(date.group(3)) > MONTHS ? "mdy" : null;
+    }
+
+    /** A quick test that every date with its year last passes, and no ISO date. */
+    static boolean mayHaveYearLast(char[] text, int from, int length) {
+        return length > 2 && (text[from] <= ' ' || text[from + 1] < '0' || text[from + 2] < '0');
+    }
+
+    /** A quick test that {@code 1.234} passes, and most other numbers fail. */
+    static boolean mayGroupByPoint(char[] text, int from, int length) {
+        return length > 4 && (text[from + length - 4] == '.' || text[from + length - 1] <= ' ');
     }
 
     /** The value as SQL writes it, or as it is. */
@@ -34,49 +62,48 @@ record Spelling(@Nullable String dateOrder, @Nullable String decimalSeparator) {
             return text;
         }
         if (type.isNumeric()) {
-            String number = number(text.replace('\u2212', '-'));
+            String number = number(text);
             Matcher whole = WHOLE.matcher(number);
             return type.isInteger() && whole.matches() ? whole.group(1) : number;
         }
         return type.isTimestamp() || type.id() == Type.Id.DATE ? date(text) : written;
     }
 
-    private String number(String text) {
-        String withPoint =
-                !",".equals(decimalSeparator) && WITH_POINT.matcher(text).matches()
-                        ? text.replaceAll("[^-\\d.]", "")
-                        : null;
-        String withComma =
-                !".".equals(decimalSeparator) && WITH_COMMA.matcher(text).matches()
-                        ? text.replaceAll("[^-\\d,]", "").replace(',', '.')
-                        : null;
-        // One decimal comma casts doubt on every point in the file, so it is never assumed.
-        if (withComma != null && decimalSeparator == null && !withComma.equals(withPoint)) {
-            throw SqlState.INVALID_TEXT_REPRESENTATION.error("to read \"" + text
-                    + "\", say which mark begins the decimals: add DECIMAL_SEPARATOR ',' or DECIMAL_SEPARATOR '.'");
+    private static @Nullable Matcher yearLast(String text) {
+        if (text.length() < 3 || (text.charAt(1) >= '0' && text.charAt(2) >= '0')) {
+            return null;
         }
-        return withPoint != null ? withPoint : withComma != null ? withComma : text;
+        Matcher date = YEAR_LAST.matcher(text);
+        return date.matches() ? date : null;
+    }
+
+    private String number(String text) {
+        String pointed = ",".equals(decimalSeparator) ? null : withPoint(text);
+        String commaed = ".".equals(decimalSeparator) ? null : withComma(text);
+        if (commaed != null && decimalSeparator == null && !commaed.equals(pointed)) {
+            throw SqlState.INVALID_TEXT_REPRESENTATION.error("to read \"" + text + "\", say which mark begins the decimals: add DECIMAL_SEPARATOR ',' or DECIMAL_SEPARATOR '.'");
+        }
+        return pointed != null ? pointed : commaed != null ? commaed : text;
     }
 
     private String date(String text) {
-        Matcher date = YEAR_LAST.matcher(text);
-        if (!date.matches()) {
+        Matcher date = yearLast(text);
+        if (date == null) {
             return text;
         }
-        int first = Integer.parseInt(date.group(1));
-        int second = Integer.parseInt(date.group(3));
-        boolean dotted = date.group(2).equals(".");
-        if (dateOrder == null && !dotted && first != second && Math.max(first, second) <= MONTHS) {
-            throw SqlState.INVALID_DATETIME_FORMAT.error(
-                    "\"" + text + "\" could have the day or the month first: add DATE_ORDER 'dmy' or DATE_ORDER 'mdy'");
+        String only = onlyDateOrder(text);
+        if (only != null && dateOrder != null && !only.equals(dateOrder)) {
+            throw SqlState.INVALID_DATETIME_FORMAT.error("\"" + text + "\" does not fit the column's DATE_ORDER, which is '" + dateOrder + "'");
         }
-        boolean dayFirst = dateOrder == null ? dotted || first > MONTHS : dateOrder.equals("dmy");
-        return String.format(
-                Locale.ROOT,
-                "%s-%02d-%02d%s",
-                date.group(4),
-                dayFirst ? second : first,
-                dayFirst ? first : second,
-                Objects.requireNonNullElse(date.group(5), ""));
+        String order = dateOrder != null ? dateOrder : only != null ? only : date.group(2).equals(".") ? "dmy" : null;
+        if (order == null && Integer.parseInt(date.group(1)) != Integer.parseInt(date.group(3))) {
+            throw SqlState.INVALID_DATETIME_FORMAT.error("\"" + text + "\" could have the day or the month first: add DATE_ORDER 'dmy' or DATE_ORDER 'mdy'");
+        }
+        boolean dayFirst = "dmy".equals(order);
+        return date.group(4) + "-" + twoDigits(date.group(dayFirst ? 3 : 1)) + "-" + twoDigits(date.group(dayFirst ? 1 : 3)) + Objects.requireNonNullElse(date.group(5), "");
+    }
+
+    private static String twoDigits(String number) {
+        return number.length() == 1 ? "0" + number : number;
     }
 }

@@ -55,7 +55,7 @@ public final class Trace {
     }
 
     public void reachInFile(double share) {
-        fileShare = share;
+        fileShare = Math.min(1, share);
     }
 
     public void returned(long rows) {

@@ -1,6 +1,8 @@
 package io.topn.engine.session.system;
 
 import io.topn.engine.catalog.Cell;
+import io.topn.engine.catalog.Index;
+import io.topn.engine.catalog.KeyPart;
 import io.topn.engine.catalog.Name;
 import io.topn.engine.catalog.Piece;
 import io.topn.engine.catalog.Placement;
@@ -14,6 +16,7 @@ import io.topn.engine.storage.Layout;
 import io.topn.engine.type.Type;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +26,7 @@ public final class SystemTables {
 
     private static final List<SystemTable<?>> ALL = Stream.concat(
                     InformationSchema.tables().stream(),
-                    Stream.<SystemTable<?>>of(queryHistory(), queryLog(), processes(), segments(), settings()))
+                    Stream.<SystemTable<?>>of(queryHistory(), queryLog(), processes(), segments(), indexes(), settings()))
             .toList();
 
     private SystemTables() {}
@@ -140,7 +143,23 @@ public final class SystemTables {
                                 : row.piece().segment().bytes());
     }
 
-    private record Choice(Setting<?> setting, Object value) {}
+    private record TableOrder(Table table, String kind, @Nullable String name, List<KeyPart> key) {
+static Stream<TableOrder> allOf(Table table) {
+Stream<TableOrder> indexes = table.indexes().stream().map(index -> new TableOrder(table, index.role() == Index.Role.PLAIN ? "index" : Name.fold(index.role().name()).replace('_', ' '), index.name(), index.key()));
+return table.sortKey().isEmpty() ? indexes : Stream.concat(Stream.of(new TableOrder(table, table.model().replaces() ? "unique sort key" : "sort key", null, table.sortKey())), indexes);
+}
+}
+
+private static SystemTable<TableOrder> indexes() {
+return SystemTable.of(SYSTEM, "indexes", environment -> environment.catalog().all(Table.class).stream().flatMap(TableOrder::allOf).toList())
+.text("table_schema", row -> row.table().name().schema())
+.text("table_name", row -> row.table().name().name())
+.text("index_name", TableOrder::name)
+.text("kind", TableOrder::kind)
+.text("key_columns", row -> row.key().stream().map(part -> row.table().column(part.column()).name() + part.order().suffix()).collect(Collectors.joining(", ")));
+}
+
+private record Choice(Setting<?> setting, Object value) {}
 
     private static SystemTable<Choice> settings() {
         return SystemTable.of(

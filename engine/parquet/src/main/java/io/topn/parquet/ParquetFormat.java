@@ -1,0 +1,34 @@
+package io.topn.parquet;
+
+import io.topn.engine.execute.Operator;
+import io.topn.engine.plan.TableSource;
+import io.topn.engine.session.copy.ColumnarFormat;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Makes Parquet known to the engine. Not for applications. */
+public final class ParquetFormat implements ColumnarFormat {
+    static final String MAGIC = "PAR1";
+
+    public ParquetFormat() {}
+
+    @Override
+    public String name() {
+        return "parquet";
+    }
+
+    @Override
+    public Opened open(Path file, long cacheBytes) throws IOException {
+        return ParquetFile.open(file, cacheBytes);
+    }
+
+    @Override
+    public long write(OutputStream file, List<TableSource.Field> fields, Operator rows, @Nullable String compression, ZoneId zone) throws IOException {
+        return new ParquetWriter(file, fields, Codecs.named(Objects.requireNonNullElse(compression, "snappy")), zone).write(rows);
+    }
+}
