@@ -87,7 +87,8 @@ final class RelationParser {
             return in.parenthesized(() -> parser.nesting.descend(Nesting.JOIN, this::joined));
         }
         if (in.peek().kind() == Token.Kind.STRING) {
-            return new Relation.File(in.next().text(), in.at("(") ? in.parenthesized(new OptionParser(in)::looseOptions) : Map.of());
+            return new Relation.File(
+                    in.next().text(), in.at("(") ? in.parenthesized(new OptionParser(in)::looseOptions) : Map.of());
         }
         if (!in.peek().isLabel()) {
             throw in.expected("a table or a subquery");

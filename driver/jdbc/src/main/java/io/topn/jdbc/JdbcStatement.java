@@ -340,17 +340,17 @@ abstract class JdbcStatement extends StatementOptions implements StatementProgre
         return narrow(executeLargeUpdate(sql, names));
     }
 
-@Override
-public final long rowsRead() {
-return trace().map(Trace::readRows).orElse(0L);
-}
+    @Override
+    public final long rowsRead() {
+        return trace().map(Trace::readRows).orElse(0L);
+    }
 
-@Override
-public final double shareRead() {
-return trace().map(Trace::progress).orElse(Double.NaN);
-}
+    @Override
+    public final double shareRead() {
+        return trace().map(Trace::progress).orElse(Double.NaN);
+    }
 
-private Optional<Trace> trace() {
-return Optional.ofNullable(cancellation).map(Cancellation::trace);
-}
+    private Optional<Trace> trace() {
+        return Optional.ofNullable(cancellation).map(Cancellation::trace);
+    }
 }

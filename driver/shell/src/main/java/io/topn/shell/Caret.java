@@ -7,7 +7,8 @@ import java.util.regex.Pattern;
 /** Shows where in a statement an error lies. */
 final class Caret {
     private static final Pattern POSITION = Pattern.compile("^[a-z ]+ at line (\\d+), column (\\d+):");
-    private static final Pattern UNKNOWN_NAME = Pattern.compile("^(?:column|table|function|type) (?:reference )?\"?([^\"(]+)[\"(].*(?:does not exist|is ambiguous)");
+    private static final Pattern UNKNOWN_NAME = Pattern.compile(
+            "^(?:column|table|function|type) (?:reference )?\"?([^\"(]+)[\"(].*(?:does not exist|is ambiguous)");
     private static final int CONTEXT_CHARACTERS = 60;
 
     private Caret() {}
@@ -23,16 +24,30 @@ final class Caret {
         if (!name.find()) {
             return "";
         }
-        int[] places = Pattern.compile("(?<!\\w)" + Pattern.quote(name.group(1)) + "(?!\\w)", Pattern.CASE_INSENSITIVE).matcher(sql).results().mapToInt(found -> found.start()).limit(2).toArray();
+        int[] places = Pattern.compile("(?<!\\w)" + Pattern.quote(name.group(1)) + "(?!\\w)", Pattern.CASE_INSENSITIVE)
+                .matcher(sql)
+                .results()
+                .mapToInt(found -> found.start())
+                .limit(2)
+                .toArray();
         if (places.length != 1) {
             return "";
         }
         int lineStart = sql.lastIndexOf('\n', places[0]) + 1;
-        return at(sql, sql.chars().limit(lineStart).filter(c -> c == '\n').count(), sql.codePointCount(lineStart, places[0]));
+        return at(
+                sql,
+                sql.chars().limit(lineStart).filter(c -> c == '\n').count(),
+                sql.codePointCount(lineStart, places[0]));
     }
 
     private static String at(String sql, long lineIndex, int columnIndex) {
-        int[] line = sql.lines().skip(lineIndex).findFirst().orElse("").replace('\t', ' ').codePoints().toArray();
+        int[] line = sql.lines()
+                .skip(lineIndex)
+                .findFirst()
+                .orElse("")
+                .replace('\t', ' ')
+                .codePoints()
+                .toArray();
         int column = Math.min(line.length, columnIndex);
         int from = Math.max(0, column - CONTEXT_CHARACTERS);
         String shown = new String(line, from, Math.min(line.length, column + CONTEXT_CHARACTERS) - from);

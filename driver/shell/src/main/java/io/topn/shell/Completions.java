@@ -14,9 +14,11 @@ import org.jline.reader.ParsedLine;
 
 /** Completes keywords, and the names of tables, columns and settings, by the word that comes before. */
 record Completions(Connection connection) implements Completer {
-    private static final List<String> KEYWORDS = List.of(("ALTER ANALYZE BEGIN BETWEEN CHECKPOINT COMMIT COPY CREATE DELETE DESC DESCRIBE DISTINCT DROP EXPLAIN FROM "
-                    + "GROUP HAVING INDEX INSERT INTO JOIN LIMIT OFFSET OPTIMIZE ORDER PIPELINE PRIMARY PROFILE QUERY RETURNING ROLLBACK SELECT SET "
-                    + "SETTINGS SHOW TABLE TRUNCATE UNION UPDATE VALUES VIEW WHERE WITH").split(" "));
+    private static final List<String> KEYWORDS = List.of(
+            ("ALTER ANALYZE BEGIN BETWEEN CHECKPOINT COMMIT COPY CREATE DELETE DESC DESCRIBE DISTINCT DROP EXPLAIN FROM "
+                            + "GROUP HAVING INDEX INSERT INTO JOIN LIMIT OFFSET OPTIMIZE ORDER PIPELINE PRIMARY PROFILE QUERY RETURNING ROLLBACK SELECT SET "
+                            + "SETTINGS SHOW TABLE TRUNCATE UNION UPDATE VALUES VIEW WHERE WITH")
+                    .split(" "));
     private static final String TABLES =
             "SELECT CASE WHEN table_schema = current_schema THEN table_name ELSE table_schema || '.' || table_name END FROM information_schema.tables";
     private static final String COLUMNS =
@@ -24,10 +26,13 @@ record Completions(Connection connection) implements Completer {
 
     @Override
     public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {
-        String before = line.wordIndex() == 0 ? "" : line.words().get(line.wordIndex() - 1).toLowerCase(Locale.ROOT);
+        String before = line.wordIndex() == 0
+                ? ""
+                : line.words().get(line.wordIndex() - 1).toLowerCase(Locale.ROOT);
         List<String> words = new ArrayList<>();
         switch (before) {
-            case "from", "join", "into", "update", "table", "copy", "truncate", "describe", "\\d" -> addNames(TABLES, words);
+            case "from", "join", "into", "update", "table", "copy", "truncate", "describe", "\\d" ->
+                addNames(TABLES, words);
             case "" -> addKeywords(line.word(), words);
             case "settings", "reset", "global" -> addNames("SELECT name FROM system.settings", words);
             default -> {
@@ -36,7 +41,9 @@ record Completions(Connection connection) implements Completer {
                 addKeywords(line.word(), words);
             }
         }
-        String qualifier = words.stream().anyMatch(word -> word.contains(".")) ? "" : line.word().substring(0, line.word().lastIndexOf('.') + 1);
+        String qualifier = words.stream().anyMatch(word -> word.contains("."))
+                ? ""
+                : line.word().substring(0, line.word().lastIndexOf('.') + 1);
         words.stream().distinct().forEach(word -> candidates.add(new Candidate(qualifier + word)));
     }
 
@@ -48,7 +55,8 @@ record Completions(Connection connection) implements Completer {
 
     private void addNames(String sql, List<String> words) {
         try (Statement statement = connection.createStatement();
-                ResultSet names = statement.executeQuery(sql + " SETTINGS log_queries = false, enable_profile = false")) {
+                ResultSet names =
+                        statement.executeQuery(sql + " SETTINGS log_queries = false, enable_profile = false")) {
             while (names.next()) {
                 words.add(names.getString(1));
             }

@@ -15,7 +15,8 @@ import java.util.regex.Pattern;
 
 /** The shell's own commands that tell what a database holds. Each is a query, printed as any other. */
 record Describer(Connection connection, Printer printer) {
-    private static final Pattern TABLE_NAME = Pattern.compile("(?:(\\w+|\"[^\"]+\")\\.)?(\\w+|\"[^\"]+\")", Pattern.UNICODE_CHARACTER_CLASS);
+    private static final Pattern TABLE_NAME =
+            Pattern.compile("(?:(\\w+|\"[^\"]+\")\\.)?(\\w+|\"[^\"]+\")", Pattern.UNICODE_CHARACTER_CLASS);
     private static final Pattern QUERY = Pattern.compile("(?i)(select|with|values)\\b");
     private static final String OF_TABLE = " WHERE lower(table_schema) = lower(?) AND lower(table_name) = lower(?)";
 
@@ -30,22 +31,38 @@ record Describer(Connection connection, Printer printer) {
     /** The columns and orders of a table, or the columns of a view, a file or a query. */
     void describe(String subject) throws SQLException, IOException {
         List<String> cells = new ArrayList<>();
-        try (PreparedStatement query = connection.prepareStatement(QUERY.matcher(subject).lookingAt() ? subject : "SELECT * FROM " + subject)) {
+        try (PreparedStatement query = connection.prepareStatement(
+                QUERY.matcher(subject).lookingAt() ? subject : "SELECT * FROM " + subject)) {
             ResultSetMetaData columns = query.getMetaData();
             for (int i = 1; columns != null && i <= columns.getColumnCount(); i++) {
-                cells.addAll(List.of(columns.getColumnLabel(i), columns.getColumnTypeName(i).toLowerCase(Locale.ROOT)));
+                cells.addAll(List.of(
+                        columns.getColumnLabel(i), columns.getColumnTypeName(i).toLowerCase(Locale.ROOT)));
             }
         }
         Matcher name = TABLE_NAME.matcher(subject);
         if (!name.matches()) {
-            print("SELECT * FROM (VALUES " + String.join(", ", Collections.nCopies(cells.size() / 2, "(?, ?)")) + ") v(\"column\", type)", cells, true);
+            print(
+                    "SELECT * FROM (VALUES " + String.join(", ", Collections.nCopies(cells.size() / 2, "(?, ?)"))
+                            + ") v(\"column\", type)",
+                    cells,
+                    true);
             return;
         }
-        List<String> table = List.of(Objects.requireNonNullElse(name.group(1), connection.getSchema()).replace("\"", ""), name.group(2).replace("\"", ""));
-        print("SELECT column_name AS \"column\", full_data_type AS type, is_nullable AS nullable,"
-                + " CASE is_identity WHEN 'YES' THEN 'identity' ELSE coalesce(column_default, '') END AS \"default\""
-                + " FROM information_schema.columns" + OF_TABLE + " ORDER BY ordinal_position", table, true);
-        print("SELECT kind AS \"ordered by\", key_columns AS \"columns\", coalesce(index_name, '') AS name FROM system.indexes" + OF_TABLE, table, false);
+        List<String> table = List.of(
+                Objects.requireNonNullElse(name.group(1), connection.getSchema())
+                        .replace("\"", ""),
+                name.group(2).replace("\"", ""));
+        print(
+                "SELECT column_name AS \"column\", full_data_type AS type, is_nullable AS nullable,"
+                        + " CASE is_identity WHEN 'YES' THEN 'identity' ELSE coalesce(column_default, '') END AS \"default\""
+                        + " FROM information_schema.columns" + OF_TABLE + " ORDER BY ordinal_position",
+                table,
+                true);
+        print(
+                "SELECT kind AS \"ordered by\", key_columns AS \"columns\", coalesce(index_name, '') AS name FROM system.indexes"
+                        + OF_TABLE,
+                table,
+                false);
     }
 
     private void print(String sql, List<String> parameters, boolean evenIfEmpty) throws SQLException, IOException {

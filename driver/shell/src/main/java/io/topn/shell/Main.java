@@ -102,8 +102,8 @@ public final class Main implements Callable<Integer> {
     @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
     public static void main(String[] arguments) {
         // Java 22 to 24 would otherwise give a console even in a pipe.
-System.setProperty("jdk.console", "java.base");
-// Unlike System.out, this stream reports a closed pipe, which ends the query.
+        System.setProperty("jdk.console", "java.base");
+        // Unlike System.out, this stream reports a closed pipe, which ends the query.
         Writer out = new BufferedWriter(
                 new OutputStreamWriter(new FileOutputStream(FileDescriptor.out), StandardCharsets.UTF_8));
         System.exit(run(
@@ -131,18 +131,20 @@ System.setProperty("jdk.console", "java.base");
             case JSON -> new JsonPrinter(out);
         };
         Properties options = new Properties();
-// With the map of granules, unless the URL says otherwise.
-options.setProperty("profile_level", "3");
-boolean interactive = inputs.isEmpty() && terminal;
-try (Connection connection = DriverManager.getConnection(database.startsWith("jdbc:") ? database : URL_PREFIX + database, options)) {
-// At the prompt, errors share its stream, so that they cannot arrive after it.
-Runner runner = new Runner(connection, printer, out, interactive ? new PrintWriter(out, true) : err);
-if (interactive) {
-new Prompt(runner, connection, printer, out).loop();
+        // With the map of granules, unless the URL says otherwise.
+        options.setProperty("profile_level", "3");
+        boolean interactive = inputs.isEmpty() && terminal;
+        try (Connection connection =
+                DriverManager.getConnection(database.startsWith("jdbc:") ? database : URL_PREFIX + database, options)) {
+            // At the prompt, errors share its stream, so that they cannot arrive after it.
+            Runner runner = new Runner(connection, printer, out, interactive ? new PrintWriter(out, true) : err);
+            if (interactive) {
+                new Prompt(runner, connection, printer, out).loop();
                 return 0;
             }
             for (Input input : inputs.isEmpty() ? List.of(new Input()) : inputs) {
-                if (!runner.isFinished() && !(input.sql != null ? runner.run(input.sql) : runFile(runner, input.file))) {
+                if (!runner.isFinished()
+                        && !(input.sql != null ? runner.run(input.sql) : runFile(runner, input.file))) {
                     return 1;
                 }
             }

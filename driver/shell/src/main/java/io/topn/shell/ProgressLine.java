@@ -26,7 +26,10 @@ final class ProgressLine extends Writer {
 
     static String bar(double share, long rows, double seconds) {
         int done = (int) (share * CELLS);
-        return (Double.isNaN(share) ? "" : String.format(Locale.ROOT, "[%s%s] %3d%%  ", "#".repeat(done), ".".repeat(CELLS - done), (int) (100 * share)))
+        return (Double.isNaN(share)
+                        ? ""
+                        : String.format(Locale.ROOT, "[%s%s] %3d%%  ", "#".repeat(done), ".".repeat(CELLS - done), (int)
+                                (100 * share)))
                 + (rows == 0 ? "" : String.format(Locale.ROOT, "%,d rows  ", rows))
                 + String.format(Locale.ROOT, "%.1f s", seconds);
     }

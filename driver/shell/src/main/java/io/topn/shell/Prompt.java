@@ -18,20 +18,20 @@ import org.jline.terminal.TerminalBuilder;
 
 /** The interactive shell: editing, history and completion of names. Ctrl-C stops only the statement. */
 final class Prompt {
-private final Runner runner;
-private final Connection connection;
-private final Printer printer;
-private final Writer out;
+    private final Runner runner;
+    private final Connection connection;
+    private final Printer printer;
+    private final Writer out;
 
-Prompt(Runner runner, Connection connection, Printer printer, Writer out) {
-this.runner = runner;
-this.connection = connection;
-this.printer = printer;
-this.out = out;
-}
+    Prompt(Runner runner, Connection connection, Printer printer, Writer out) {
+        this.runner = runner;
+        this.connection = connection;
+        this.printer = printer;
+        this.out = out;
+    }
 
-void loop() throws IOException {
-try (Terminal terminal = TerminalBuilder.builder().dumb(true).build()) {
+    void loop() throws IOException {
+        try (Terminal terminal = TerminalBuilder.builder().dumb(true).build()) {
             terminal.handle(Terminal.Signal.INT, signal -> runner.cancel());
             LineReader reader = LineReaderBuilder.builder()
                     .terminal(terminal)
@@ -41,19 +41,21 @@ try (Terminal terminal = TerminalBuilder.builder().dumb(true).build()) {
                     .variable(LineReader.SECONDARY_PROMPT_PATTERN, "   -> ")
                     .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                     .option(LineReader.Option.CASE_INSENSITIVE, true)
-.option(LineReader.Option.INSERT_TAB, true)
-.variable(LineReader.HISTORY_IGNORE, "*secret*:*SECRET*:*password*:*PASSWORD*")
+                    .option(LineReader.Option.INSERT_TAB, true)
+                    .variable(LineReader.HISTORY_IGNORE, "*secret*:*SECRET*:*password*:*PASSWORD*")
                     .build();
-if (printer instanceof TablePrinter table) {
-table.fitTo(() -> terminal.getSize().getColumns());
-}
-runner.setTimed(true);
-out.append(Product.NAME + " " + Product.VERSION + ". End a statement with a semicolon. Type help for more, or quit.\n").flush();
-while (!runner.isFinished()) {
-runner.run(read(reader));
-}
-}
-}
+            if (printer instanceof TablePrinter table) {
+                table.fitTo(() -> terminal.getSize().getColumns());
+            }
+            runner.setTimed(true);
+            out.append(Product.NAME + " " + Product.VERSION
+                            + ". End a statement with a semicolon. Type help for more, or quit.\n")
+                    .flush();
+            while (!runner.isFinished()) {
+                runner.run(read(reader));
+            }
+        }
+    }
 
     private static String read(LineReader reader) {
         try {
@@ -72,15 +74,13 @@ runner.run(read(reader));
         }
 
         @Override
-public boolean isDelimiterChar(CharSequence line, int at) {
-return super.isDelimiterChar(line, at) || "(),=<>+*|".indexOf(line.charAt(at)) >= 0;
-}
+        public boolean isDelimiterChar(CharSequence line, int at) {
+            return super.isDelimiterChar(line, at) || "(),=<>+*|".indexOf(line.charAt(at)) >= 0;
+        }
 
-@Override
+        @Override
         public ParsedLine parse(String line, int cursor, ParseContext context) {
-            if (context == ParseContext.ACCEPT_LINE
-                    && !Sql.isComplete(line)
-                    && !Runner.isCommand(line)) {
+            if (context == ParseContext.ACCEPT_LINE && !Sql.isComplete(line) && !Runner.isCommand(line)) {
                 throw new EOFError(-1, -1, "unfinished statement");
             }
             return super.parse(line, cursor, context);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs scripts, printing their results and their first error. */
 final class Runner {
-private static final String HELP = """
+    private static final String HELP = """
         Statements end with a semicolon. These need none:
           \\d           list the tables and views
           \\d NAME      describe a table, a view, a 'file' or a query; also DESCRIBE NAME;
@@ -30,10 +30,12 @@ private static final String HELP = """
         Try: SELECT * FROM 'file.csv' ORDER BY 1 DESC LIMIT 10;  then put EXPLAIN ANALYZE before it.
         """;
 
-/** A line for the shell itself. */
-private static final Pattern COMMAND = Pattern.compile("\\s*+(\\\\[\\w?]*+|(?:help|quit|exit)(?=\\s*+;?\\s*+\\z))(.*+)\\s*+", Pattern.CASE_INSENSITIVE);
+    /** A line for the shell itself. */
+    private static final Pattern COMMAND = Pattern.compile(
+            "\\s*+(\\\\[\\w?]*+|(?:help|quit|exit)(?=\\s*+;?\\s*+\\z))(.*+)\\s*+", Pattern.CASE_INSENSITIVE);
 
-private static final Pattern DESCRIBE = Pattern.compile("desc(?:ribe)?\\s+(?:table\\s+)?(.+)", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+    private static final Pattern DESCRIBE =
+            Pattern.compile("desc(?:ribe)?\\s+(?:table\\s+)?(.+)", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
     private static final char BYTE_ORDER_MARK = '\uFEFF';
 
     private final Connection connection;
@@ -41,8 +43,8 @@ private static final Pattern DESCRIBE = Pattern.compile("desc(?:ribe)?\\s+(?:tab
     private final Writer out;
     private final PrintWriter err;
     private volatile @Nullable Statement running;
-private boolean timed;
-private boolean finished;
+    private boolean timed;
+    private boolean finished;
 
     Runner(Connection connection, Printer printer, Writer out, PrintWriter err) {
         this.connection = connection;
@@ -52,43 +54,45 @@ private boolean finished;
     }
 
     static boolean isCommand(CharSequence text) {
-return COMMAND.matcher(text).matches();
-}
+        return COMMAND.matcher(text).matches();
+    }
 
-void setTimed(boolean on) {
-timed = on;
-}
+    void setTimed(boolean on) {
+        timed = on;
+    }
 
-/** Whether the user has asked to leave. */
-boolean isFinished() {
-return finished;
-}
+    /** Whether the user has asked to leave. */
+    boolean isFinished() {
+        return finished;
+    }
 
-/** Runs each statement as soon as its last line has been read, and says whether all succeeded. */
+    /** Runs each statement as soon as its last line has been read, and says whether all succeeded. */
     boolean runLines(Reader reader, String name) throws IOException {
         BufferedReader lines = new BufferedReader(reader);
         StringBuilder pending = new StringBuilder();
         int firstLine = 1;
         int nextLine = 1;
-int lineStart = 0;
+        int lineStart = 0;
         for (int c = lines.read(); c >= 0; c = lines.read()) {
             if (c != BYTE_ORDER_MARK || nextLine > 1 || !pending.isEmpty()) {
                 pending.append((char) c);
             }
             if (c == '\n') {
                 nextLine++;
-                if (isCommand(pending.subSequence(lineStart, pending.length())) && Sql.isComplete(pending.substring(0, lineStart))) {
-// Only blank lines and comments came before it.
-pending.delete(0, lineStart);
-firstLine = nextLine - 1;
-}
-lineStart = pending.length();
-if ((firstLine == nextLine - 1 && isCommand(pending)) || (endsInSemicolon(pending) && Sql.isComplete(pending.toString()))) {
-boolean succeeded = run(pending.toString(), name, firstLine);
-if (!succeeded || finished) {
-return succeeded;
-}
-lineStart = 0;
+                if (isCommand(pending.subSequence(lineStart, pending.length()))
+                        && Sql.isComplete(pending.substring(0, lineStart))) {
+                    // Only blank lines and comments came before it.
+                    pending.delete(0, lineStart);
+                    firstLine = nextLine - 1;
+                }
+                lineStart = pending.length();
+                if ((firstLine == nextLine - 1 && isCommand(pending))
+                        || (endsInSemicolon(pending) && Sql.isComplete(pending.toString()))) {
+                    boolean succeeded = run(pending.toString(), name, firstLine);
+                    if (!succeeded || finished) {
+                        return succeeded;
+                    }
+                    lineStart = 0;
                     pending.setLength(0);
                     firstLine = nextLine;
                 }
@@ -131,51 +135,55 @@ lineStart = 0;
     }
 
     private void execute(String sql) throws SQLException, IOException {
-Matcher command = COMMAND.matcher(sql);
-Matcher describe = DESCRIBE.matcher(sql);
-if (command.matches()) {
-obey(command.group(1), command.group(2).strip().replaceFirst(";$", ""));
-} else if (describe.matches()) {
-new Describer(connection, printer).describe(describe.group(1));
-} else {
-long start = System.nanoTime();
-send(sql);
-if (timed) {
-out.append(String.format(Locale.ROOT, "%.1f ms\n", (System.nanoTime() - start) / 1e6));
-}
-}
-out.flush();
-}
+        Matcher command = COMMAND.matcher(sql);
+        Matcher describe = DESCRIBE.matcher(sql);
+        if (command.matches()) {
+            obey(command.group(1), command.group(2).strip().replaceFirst(";$", ""));
+        } else if (describe.matches()) {
+            new Describer(connection, printer).describe(describe.group(1));
+        } else {
+            long start = System.nanoTime();
+            send(sql);
+            if (timed) {
+                out.append(String.format(Locale.ROOT, "%.1f ms\n", (System.nanoTime() - start) / 1e6));
+            }
+        }
+        out.flush();
+    }
 
-private void obey(String command, String argument) throws SQLException, IOException {
-switch (command.toLowerCase(Locale.ROOT)) {
-case "\\d", "\\dt" -> {
-if (argument.isEmpty()) {
-new Describer(connection, printer).tables();
-} else {
-new Describer(connection, printer).describe(argument);
-}
-}
-case "\\x" -> out.append(printer instanceof TablePrinter table ? "One value to a line: " + (table.switchLayout() ? "on" : "off") + "\n" : "");
-case "\\timing" -> timed = argument.isEmpty() ? !timed : argument.equalsIgnoreCase("on");
-case "\\?", "\\h", "help" -> out.append(HELP);
-case "\\q", "quit", "exit" -> finished = true;
-default -> throw new SQLException("the shell has no command " + command + "; \\? lists them", "42601");
-}
-}
+    private void obey(String command, String argument) throws SQLException, IOException {
+        switch (command.toLowerCase(Locale.ROOT)) {
+            case "\\d", "\\dt" -> {
+                if (argument.isEmpty()) {
+                    new Describer(connection, printer).tables();
+                } else {
+                    new Describer(connection, printer).describe(argument);
+                }
+            }
+            case "\\x" ->
+                out.append(
+                        printer instanceof TablePrinter table
+                                ? "One value to a line: " + (table.switchLayout() ? "on" : "off") + "\n"
+                                : "");
+            case "\\timing" -> timed = argument.isEmpty() ? !timed : argument.equalsIgnoreCase("on");
+            case "\\?", "\\h", "help" -> out.append(HELP);
+            case "\\q", "quit", "exit" -> finished = true;
+            default -> throw new SQLException("the shell has no command " + command + "; \\? lists them", "42601");
+        }
+    }
 
-private void send(String sql) throws SQLException, IOException {
+    private void send(String sql) throws SQLException, IOException {
         try (Statement statement = connection.createStatement()) {
             running = statement;
-if (out instanceof ProgressLine line) {
-line.follow(statement.unwrap(StatementProgress.class));
-}
+            if (out instanceof ProgressLine line) {
+                line.follow(statement.unwrap(StatementProgress.class));
+            }
             if (statement.execute(sql)) {
                 printer.rows(statement.getResultSet());
             } else {
                 printer.count(statement.getLargeUpdateCount());
             }
-            } finally {
+        } finally {
             running = null;
         }
     }
@@ -195,5 +203,4 @@ line.follow(statement.unwrap(StatementProgress.class));
     static String describe(SQLException error) {
         return "ERROR " + error.getSQLState() + ": " + error.getMessage();
     }
-
 }

@@ -27,29 +27,29 @@ final class TablePrinter implements Printer {
     private static final Pattern CONTROL = Pattern.compile("\\p{Cc}");
 
     private static final int NARROWEST_CUT = 20;
-private static final String GAP = " | ";
+    private static final String GAP = " | ";
 
-private final Writer out;
-private IntSupplier screenWidth = () -> 0;
-private boolean vertical;
-private boolean cutting;
+    private final Writer out;
+    private IntSupplier screenWidth = () -> 0;
+    private boolean vertical;
+    private boolean cutting;
 
     TablePrinter(Writer out) {
         this.out = out;
     }
 
     /** From now on, rows that are wider than the screen are cut, or else shown one value to a line. */
-void fitTo(IntSupplier columns) {
-screenWidth = columns;
-}
+    void fitTo(IntSupplier columns) {
+        screenWidth = columns;
+    }
 
-/** Returns whether every row is now shown one value to a line. */
-boolean switchLayout() {
-vertical = !vertical;
-return vertical;
-}
+    /** Returns whether every row is now shown one value to a line. */
+    boolean switchLayout() {
+        vertical = !vertical;
+        return vertical;
+    }
 
-/** The cells that the text takes on a terminal. */
+    /** The cells that the text takes on a terminal. */
     static int width(String text) {
         return text.codePoints().map(c -> Math.max(0, WCWidth.wcwidth(c))).sum();
     }
@@ -75,63 +75,69 @@ return vertical;
                             .orElse(0));
             right[i] = columns.isSigned(i + 1);
         }
-int[] fitted = fitted(widths);
-boolean tabular = !vertical && fitted != null;
-int[] shown = Objects.requireNonNullElse(fitted, widths);
-cutting = tabular && !Arrays.equals(shown, widths);
-if (tabular) {
-line(labels, shown, right);
-out.append(Arrays.stream(shown).mapToObj("-"::repeat).collect(Collectors.joining("-+-", "-", "-\n")));
-}
-long count = 0;
-while (count < first.size() || (first.size() == MEASURED_ROWS && rows.next())) {
-List<String> row = count < first.size() ? first.get((int) count) : cells(rows, labels.size());
-count++;
-if (tabular) {
-line(row, shown, right);
-} else {
-block(count, labels, row);
-}
-}
-out.append("(").append(counted(count)).append(cutting ? "; \\x shows whole values)\n" : ")\n");
-}
+        int[] fitted = fitted(widths);
+        boolean tabular = !vertical && fitted != null;
+        int[] shown = Objects.requireNonNullElse(fitted, widths);
+        cutting = tabular && !Arrays.equals(shown, widths);
+        if (tabular) {
+            line(labels, shown, right);
+            out.append(Arrays.stream(shown).mapToObj("-"::repeat).collect(Collectors.joining("-+-", "-", "-\n")));
+        }
+        long count = 0;
+        while (count < first.size() || (first.size() == MEASURED_ROWS && rows.next())) {
+            List<String> row = count < first.size() ? first.get((int) count) : cells(rows, labels.size());
+            count++;
+            if (tabular) {
+                line(row, shown, right);
+            } else {
+                block(count, labels, row);
+            }
+        }
+        out.append("(").append(counted(count)).append(cutting ? "; \\x shows whole values)\n" : ")\n");
+    }
 
-/** Narrows the widest columns until a row fits the screen. Null if that would leave too little of them. */
-private int @Nullable [] fitted(int[] widths) {
-int screen = screenWidth.getAsInt();
-if (screen <= 0 || widths.length == 1) {
-return widths;
-}
-for (int most = WIDEST_COLUMN; most >= NARROWEST_CUT; most--) {
-int cap = most;
-int[] capped = Arrays.stream(widths).map(width -> Math.min(width, cap)).toArray();
-if (Arrays.stream(capped).sum() + GAP.length() * widths.length - 1 <= screen) {
-return capped;
-}
-}
-return null;
-}
+    /** Narrows the widest columns until a row fits the screen. Null if that would leave too little of them. */
+    private int @Nullable [] fitted(int[] widths) {
+        int screen = screenWidth.getAsInt();
+        if (screen <= 0 || widths.length == 1) {
+            return widths;
+        }
+        for (int most = WIDEST_COLUMN; most >= NARROWEST_CUT; most--) {
+            int cap = most;
+            int[] capped =
+                    Arrays.stream(widths).map(width -> Math.min(width, cap)).toArray();
+            if (Arrays.stream(capped).sum() + GAP.length() * widths.length - 1 <= screen) {
+                return capped;
+            }
+        }
+        return null;
+    }
 
-private void block(long number, List<String> labels, List<String> cells) throws IOException {
-int widest = labels.stream().mapToInt(TablePrinter::width).max().orElse(0);
-out.append("-[ row ").append(Long.toString(number)).append(" ]-\n");
-for (int i = 0; i < labels.size(); i++) {
-out.append(' ').append(labels.get(i)).append(" ".repeat(widest - width(labels.get(i)))).append(GAP).append(cells.get(i)).append('\n');
-}
-}
+    private void block(long number, List<String> labels, List<String> cells) throws IOException {
+        int widest = labels.stream().mapToInt(TablePrinter::width).max().orElse(0);
+        out.append("-[ row ").append(Long.toString(number)).append(" ]-\n");
+        for (int i = 0; i < labels.size(); i++) {
+            out.append(' ')
+                    .append(labels.get(i))
+                    .append(" ".repeat(widest - width(labels.get(i))))
+                    .append(GAP)
+                    .append(cells.get(i))
+                    .append('\n');
+        }
+    }
 
-private static String cut(String text, int most) {
-if (width(text) <= most) {
-return text;
-}
-int end = 0;
-for (int used = 0; ; end = text.offsetByCodePoints(end, 1)) {
-used += Math.max(0, WCWidth.wcwidth(text.codePointAt(end)));
-if (used >= most) {
-return text.substring(0, end) + "\u2026";
-}
-}
-}
+    private static String cut(String text, int most) {
+        if (width(text) <= most) {
+            return text;
+        }
+        int end = 0;
+        for (int used = 0; ; end = text.offsetByCodePoints(end, 1)) {
+            used += Math.max(0, WCWidth.wcwidth(text.codePointAt(end)));
+            if (used >= most) {
+                return text.substring(0, end) + "\u2026";
+            }
+        }
+    }
 
     @Override
     public void count(long changedRows) throws IOException {
@@ -143,10 +149,11 @@ return text.substring(0, end) + "\u2026";
     private void line(List<String> cells, int[] widths, boolean[] right) throws IOException {
         for (int i = 0; i < widths.length; i++) {
             String cell = cutting && !right[i] ? cut(cells.get(i), widths[i]) : cells.get(i);
-String padding = " ".repeat(Math.max(0, widths[i] - width(cell)));
+            String padding = " ".repeat(Math.max(0, widths[i] - width(cell)));
             out.append(i == 0 ? " " : GAP)
                     .append(right[i] ? padding : "")
-                    .append(cell).append(right[i] || i == widths.length - 1 ? "" : padding);
+                    .append(cell)
+                    .append(right[i] || i == widths.length - 1 ? "" : padding);
         }
         out.append('\n');
     }

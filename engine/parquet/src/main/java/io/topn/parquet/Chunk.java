@@ -76,7 +76,8 @@ final class Chunk implements ColumnReader {
             int first = firstRows[run];
             int end = firstRows[run + 1];
             List<Page> wanted = pages.runs().get(run);
-            Vector values = cache.get(wanted, () -> file.decoding(() -> decode(wanted, end - first, pages.dictionary(), reads)));
+            Vector values = cache.get(
+                    wanted, () -> file.decoding(() -> decode(wanted, end - first, pages.dictionary(), reads)));
             for (; i < to && rows[i] >= first && rows[i] < end; i++) {
                 into.add(values, rows[i] - first);
             }
@@ -111,12 +112,20 @@ final class Chunk implements ColumnReader {
 
     private Index readIndex() throws IOException {
         if (leaf.repetition() > 1) {
-            throw SqlState.FEATURE_NOT_SUPPORTED.error("the Parquet column " + leaf.name() + " is a list within a list, which is not supported; select the other columns");
+            throw SqlState.FEATURE_NOT_SUPPORTED.error("the Parquet column " + leaf.name()
+                    + " is a list within a list, which is not supported; select the other columns");
         }
-        ParquetFile.require(chunk.isSetMeta_data() && !chunk.isSetFile_path() && !chunk.isSetCrypto_metadata(), "a column is encrypted or kept in another file");
+        ParquetFile.require(
+                chunk.isSetMeta_data() && !chunk.isSetFile_path() && !chunk.isSetCrypto_metadata(),
+                "a column is encrypted or kept in another file");
         ColumnMetaData meta = chunk.getMeta_data();
-        ParquetFile.require(leaf.repetition() > 0 || meta.getNum_values() == rowCount, "a column has another number of rows than its row group");
-        long position = meta.getDictionary_page_offset() > 0 && meta.getDictionary_page_offset() < meta.getData_page_offset() ? meta.getDictionary_page_offset() : meta.getData_page_offset();
+        ParquetFile.require(
+                leaf.repetition() > 0 || meta.getNum_values() == rowCount,
+                "a column has another number of rows than its row group");
+        long position =
+                meta.getDictionary_page_offset() > 0 && meta.getDictionary_page_offset() < meta.getData_page_offset()
+                        ? meta.getDictionary_page_offset()
+                        : meta.getData_page_offset();
         Page dictionary = null;
         List<Page> pages = new ArrayList<>();
         IntStream.Builder firstRows = IntStream.builder().add(0);
@@ -135,7 +144,10 @@ final class Chunk implements ColumnReader {
             }
         }
         return leaf.repetition() == 0
-                ? new Index(dictionary, pages.stream().map(List::of).toList(), firstRows.build().toArray())
+                ? new Index(
+                        dictionary,
+                        pages.stream().map(List::of).toList(),
+                        firstRows.build().toArray())
                 : new Index(dictionary, List.of(pages), new int[] {0, rowCount});
     }
 

@@ -22,7 +22,11 @@ record ChunkStatistics(Bounds segment, Bounds granules, ColumnReader values, int
 
     static Optional<Statistics> of(Leaf leaf, @Nullable ColumnMetaData chunk, int rowCount, ColumnReader values) {
         // The older min and max fields are left alone, since writers disagreed on their order.
-        if (chunk == null || !chunk.isSetStatistics() || !leaf.ordered() || leaf.repetition() > 0 || !leaf.conversion().keepsOrder()) {
+        if (chunk == null
+                || !chunk.isSetStatistics()
+                || !leaf.ordered()
+                || leaf.repetition() > 0
+                || !leaf.conversion().keepsOrder()) {
             return Optional.empty();
         }
         org.apache.parquet.format.Statistics known = chunk.getStatistics();
@@ -45,8 +49,11 @@ record ChunkStatistics(Bounds segment, Bounds granules, ColumnReader values, int
         }
         boolean mayBeNull = leaf.definition() > 0 && (!known.isSetNull_count() || known.getNull_count() > 0);
         boolean mayBeEmpty = lower instanceof BytesVector least && least.length(0) == 0;
-        Bounds bounds = new Bounds(lower, upper, new byte[] {(byte) (Bounds.VALUES | (mayBeNull ? Bounds.NULLS : 0) | (mayBeEmpty ? Bounds.EMPTY : 0))});
-        return Optional.of(new ChunkStatistics(bounds, bounds.repeat(0, Layout.pieces(rowCount, GRANULE_ROWS)), values, rowCount));
+        Bounds bounds = new Bounds(lower, upper, new byte[] {
+            (byte) (Bounds.VALUES | (mayBeNull ? Bounds.NULLS : 0) | (mayBeEmpty ? Bounds.EMPTY : 0))
+        });
+        return Optional.of(
+                new ChunkStatistics(bounds, bounds.repeat(0, Layout.pieces(rowCount, GRANULE_ROWS)), values, rowCount));
     }
 
     /** It is plainly encoded, but a string lacks its length. */
@@ -65,8 +72,12 @@ record ChunkStatistics(Bounds segment, Bounds granules, ColumnReader values, int
 
     @Override
     public int nullCount(int granule) {
-        int[] rows = IntStream.range(granule * GRANULE_ROWS, rowCount).limit(GRANULE_ROWS).toArray();
-        return (int) IntStream.range(0, rows.length).filter(values.read(rows, rows.length, new Reads(Reads.Phase.SELECT))::isNull).count();
+        int[] rows = IntStream.range(granule * GRANULE_ROWS, rowCount)
+                .limit(GRANULE_ROWS)
+                .toArray();
+        return (int) IntStream.range(0, rows.length)
+                .filter(values.read(rows, rows.length, new Reads(Reads.Phase.SELECT))::isNull)
+                .count();
     }
 
     @Override

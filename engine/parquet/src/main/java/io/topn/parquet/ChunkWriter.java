@@ -61,15 +61,22 @@ final class ChunkWriter {
     ChunkWriter(TableSource.Field field, CompressionCodec codec, ZoneId zone) {
         this.field = field;
         this.list = field.type().id() == Type.Id.ARRAY;
-        this.encoder = list ? Encoder.of("element", field.type().elementType(), zone) : Encoder.of(field.name(), field.type(), zone);
+        this.encoder = list
+                ? Encoder.of("element", field.type().elementType(), zone)
+                : Encoder.of(field.name(), field.type(), zone);
         this.codec = codec;
     }
 
     List<SchemaElement> schema() {
         return list
                 ? List.of(
-                        new SchemaElement(field.name()).setRepetition_type(FieldRepetitionType.OPTIONAL).setConverted_type(ConvertedType.LIST).setNum_children(1),
-                        new SchemaElement("list").setRepetition_type(FieldRepetitionType.REPEATED).setNum_children(1),
+                        new SchemaElement(field.name())
+                                .setRepetition_type(FieldRepetitionType.OPTIONAL)
+                                .setConverted_type(ConvertedType.LIST)
+                                .setNum_children(1),
+                        new SchemaElement("list")
+                                .setRepetition_type(FieldRepetitionType.REPEATED)
+                                .setNum_children(1),
                         encoder.element())
                 : List.of(encoder.element());
     }
@@ -90,7 +97,8 @@ final class ChunkWriter {
                     addValues(vector, definitions, values);
                 }
             }
-            byte[] page = bytes(BytesInput.concat(list ? repetitions.getBytes() : BytesInput.empty(), definitions.getBytes(), values.getBytes()));
+            byte[] page = bytes(BytesInput.concat(
+                    list ? repetitions.getBytes() : BytesInput.empty(), definitions.getBytes(), values.getBytes()));
             byte[] packed = Codecs.compress(codec, page);
             CRC32 checksum = new CRC32();
             checksum.update(packed);
@@ -98,7 +106,8 @@ final class ChunkWriter {
             Util.writePageHeader(
                     new PageHeader(PageType.DATA_PAGE, page.length, packed.length)
                             .setCrc((int) checksum.getValue())
-                            .setData_page_header(new DataPageHeader(Math.toIntExact(entries - before), Encoding.PLAIN, Encoding.RLE, Encoding.RLE)),
+                            .setData_page_header(new DataPageHeader(
+                                    Math.toIntExact(entries - before), Encoding.PLAIN, Encoding.RLE, Encoding.RLE)),
                     pages);
             expandedBytes += pages.size() - start + page.length;
             pages.write(packed);
@@ -108,8 +117,15 @@ final class ChunkWriter {
     /** Writes the pages, which then begin at {@code position}. */
     ColumnChunk finish(OutputStream file, long position) throws IOException {
         pages.writeTo(file);
-        ColumnMetaData meta = new ColumnMetaData(encoder.element().getType(), List.of(Encoding.PLAIN, Encoding.RLE),
-                schema().stream().map(SchemaElement::getName).toList(), codec, entries, expandedBytes, pages.size(), position);
+        ColumnMetaData meta = new ColumnMetaData(
+                encoder.element().getType(),
+                List.of(Encoding.PLAIN, Encoding.RLE),
+                schema().stream().map(SchemaElement::getName).toList(),
+                codec,
+                entries,
+                expandedBytes,
+                pages.size(),
+                position);
         return new ColumnChunk(0).setMeta_data(list ? meta : meta.setStatistics(statistics()));
     }
 
@@ -133,7 +149,9 @@ final class ChunkWriter {
         entries += vector.size();
         if (min >= 0) {
             least = least == null || Order.compare(vector, min, least, 0) < 0 ? vector.slice(min, min + 1) : least;
-            greatest = greatest == null || Order.compare(vector, max, greatest, 0) > 0 ? vector.slice(max, max + 1) : greatest;
+            greatest = greatest == null || Order.compare(vector, max, greatest, 0) > 0
+                    ? vector.slice(max, max + 1)
+                    : greatest;
         }
     }
 
@@ -167,28 +185,41 @@ final class ChunkWriter {
         }
         byte[] min = bound(least, -0.0);
         byte[] max = bound(greatest, 0.0);
-        return Math.max(min.length, max.length) > LONGEST_BOUND ? known : known.setMin_value(min).setMax_value(max);
+        return Math.max(min.length, max.length) > LONGEST_BOUND
+                ? known
+                : known.setMin_value(min).setMax_value(max);
     }
 
     /** Parquet wants a zero to cover both zeros, and a string without its length. */
     private byte[] bound(Vector value, double zero) throws IOException {
         try (ValuesWriter out = plain()) {
-            encoder.write(value instanceof DoubleVector doubles && doubles.get(0) == 0 ? DoubleVector.of(zero) : value, 0, out);
+            encoder.write(
+                    value instanceof DoubleVector doubles && doubles.get(0) == 0 ? DoubleVector.of(zero) : value,
+                    0,
+                    out);
             byte[] bytes = bytes(out.getBytes());
-            return encoder.element().getType() == org.apache.parquet.format.Type.BYTE_ARRAY ? Arrays.copyOfRange(bytes, Integer.BYTES, bytes.length) : bytes;
+            return encoder.element().getType() == org.apache.parquet.format.Type.BYTE_ARRAY
+                    ? Arrays.copyOfRange(bytes, Integer.BYTES, bytes.length)
+                    : bytes;
         }
     }
 
     private ValuesWriter plain() {
         return switch (encoder.element().getType()) {
             case BOOLEAN -> new BooleanPlainValuesWriter();
-            case FIXED_LEN_BYTE_ARRAY -> new FixedLenByteArrayPlainValuesWriter(encoder.element().getType_length(), FIRST_BYTES, SLAB_BYTES, HeapByteBufferAllocator.getInstance());
+            case FIXED_LEN_BYTE_ARRAY ->
+                new FixedLenByteArrayPlainValuesWriter(
+                        encoder.element().getType_length(),
+                        FIRST_BYTES,
+                        SLAB_BYTES,
+                        HeapByteBufferAllocator.getInstance());
             default -> new PlainValuesWriter(FIRST_BYTES, SLAB_BYTES, HeapByteBufferAllocator.getInstance());
         };
     }
 
     private static ValuesWriter levels(int bits) {
-        return new RunLengthBitPackingHybridValuesWriter(bits, FIRST_BYTES, SLAB_BYTES, HeapByteBufferAllocator.getInstance());
+        return new RunLengthBitPackingHybridValuesWriter(
+                bits, FIRST_BYTES, SLAB_BYTES, HeapByteBufferAllocator.getInstance());
     }
 
     private static byte[] bytes(BytesInput input) throws IOException {

@@ -30,7 +30,9 @@ final class Codecs {
             case "zstd" -> CompressionCodec.ZSTD;
             case "gzip" -> CompressionCodec.GZIP;
             case "none", "uncompressed" -> CompressionCodec.UNCOMPRESSED;
-            default -> throw SqlState.INVALID_PARAMETER_VALUE.error("invalid value \"" + name + "\" for the option compression: expected 'snappy', 'zstd', 'gzip' or 'none'");
+            default ->
+                throw SqlState.INVALID_PARAMETER_VALUE.error("invalid value \"" + name
+                        + "\" for the option compression: expected 'snappy', 'zstd', 'gzip' or 'none'");
         };
     }
 
@@ -67,7 +69,9 @@ final class Codecs {
                 case SNAPPY -> new SnappyDecompressor();
                 case ZSTD -> new ZstdDecompressor();
                 case LZ4_RAW -> new Lz4Decompressor();
-                default -> throw SqlState.FEATURE_NOT_SUPPORTED.error("Parquet's " + codec + " compression is not supported; snappy, zstd, gzip and lz4_raw are");
+                default ->
+                    throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                            "Parquet's " + codec + " compression is not supported; snappy, zstd, gzip and lz4_raw are");
             };
             found = decompressor.decompress(packed, from, length, page, 0, size);
         }

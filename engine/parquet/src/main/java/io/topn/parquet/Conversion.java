@@ -38,23 +38,33 @@ record Conversion(Type type, boolean keepsOrder, BiConsumer<ValuesReader, Vector
         LogicalType logical = element.isSetLogicalType() ? element.getLogicalType() : new LogicalType();
         ConvertedType older = element.getConverted_type();
         if (logical.isSetDECIMAL()) {
-            return decimal(element, logical.getDECIMAL().getPrecision(), logical.getDECIMAL().getScale());
+            return decimal(
+                    element,
+                    logical.getDECIMAL().getPrecision(),
+                    logical.getDECIMAL().getScale());
         }
         if (older == ConvertedType.DECIMAL) {
             return decimal(element, element.getPrecision(), element.getScale());
         }
-        boolean unsigned = logical.isSetINTEGER() ? !logical.getINTEGER().isIsSigned() : older != null && older.name().startsWith("UINT");
+        boolean unsigned = logical.isSetINTEGER()
+                ? !logical.getINTEGER().isIsSigned()
+                : older != null && older.name().startsWith("UINT");
         return switch (element.getType()) {
             case BOOLEAN -> longs(Type.BOOLEAN, in -> in.readBoolean() ? 1 : 0);
             case INT32 -> int32(logical, older, unsigned);
             case INT64 -> int64(logical, older, unsigned);
-            case INT96 -> new Conversion(Type.TIMESTAMP, false, (in, out) -> {
-                ByteBuffer bytes = ByteBuffer.wrap(in.readBytes().getBytesUnsafe()).order(ByteOrder.LITTLE_ENDIAN);
-                long micros = bytes.getLong() / 1000;
-                ((LongVector.Builder) out).add(Times.checkDate(bytes.getInt() - JULIAN_DAY_OF_1970) * Times.DAY + micros);
-            });
-            case FLOAT -> new Conversion(Type.REAL, true, (in, out) -> ((DoubleVector.Builder) out).add(in.readFloat()));
-            case DOUBLE -> new Conversion(Type.DOUBLE, true, (in, out) -> ((DoubleVector.Builder) out).add(in.readDouble()));
+            case INT96 ->
+                new Conversion(Type.TIMESTAMP, false, (in, out) -> {
+                    ByteBuffer bytes =
+                            ByteBuffer.wrap(in.readBytes().getBytesUnsafe()).order(ByteOrder.LITTLE_ENDIAN);
+                    long micros = bytes.getLong() / 1000;
+                    ((LongVector.Builder) out)
+                            .add(Times.checkDate(bytes.getInt() - JULIAN_DAY_OF_1970) * Times.DAY + micros);
+                });
+            case FLOAT ->
+                new Conversion(Type.REAL, true, (in, out) -> ((DoubleVector.Builder) out).add(in.readFloat()));
+            case DOUBLE ->
+                new Conversion(Type.DOUBLE, true, (in, out) -> ((DoubleVector.Builder) out).add(in.readDouble()));
             case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> binary(logical, older, element.getType_length());
         };
     }
@@ -81,31 +91,41 @@ record Conversion(Type type, boolean keepsOrder, BiConsumer<ValuesReader, Vector
         if (unsigned) {
             return longs(Type.BIGINT, in -> Integer.toUnsignedLong(in.readInteger()));
         }
-        Type type = older == ConvertedType.INT_8 ? Type.TINYINT : older == ConvertedType.INT_16 ? Type.SMALLINT : Type.INTEGER;
+        Type type = older == ConvertedType.INT_8
+                ? Type.TINYINT
+                : older == ConvertedType.INT_16 ? Type.SMALLINT : Type.INTEGER;
         return longs(type, in -> type.checkRange(in.readInteger()));
     }
 
     private static Conversion int64(LogicalType logical, @Nullable ConvertedType older, boolean unsigned) {
         if (logical.isSetTIMESTAMP()) {
             LongUnaryOperator micros = micros(logical.getTIMESTAMP().getUnit());
-            return longs(logical.getTIMESTAMP().isIsAdjustedToUTC() ? Type.TIMESTAMPTZ : Type.TIMESTAMP, in -> Times.checkTimestamp(micros.applyAsLong(in.readLong())));
+            return longs(
+                    logical.getTIMESTAMP().isIsAdjustedToUTC() ? Type.TIMESTAMPTZ : Type.TIMESTAMP,
+                    in -> Times.checkTimestamp(micros.applyAsLong(in.readLong())));
         }
         if (older == ConvertedType.TIMESTAMP_MILLIS || older == ConvertedType.TIMESTAMP_MICROS) {
             long factor = older == ConvertedType.TIMESTAMP_MILLIS ? 1000 : 1;
             return longs(Type.TIMESTAMPTZ, in -> Times.checkTimestamp(Math.multiplyExact(in.readLong(), factor)));
         }
         if (logical.isSetTIME() || older == ConvertedType.TIME_MICROS) {
-            LongUnaryOperator micros = logical.isSetTIME() ? micros(logical.getTIME().getUnit()) : LongUnaryOperator.identity();
+            LongUnaryOperator micros =
+                    logical.isSetTIME() ? micros(logical.getTIME().getUnit()) : LongUnaryOperator.identity();
             return longs(Type.TIME, in -> micros.applyAsLong(in.readLong()));
         }
         Type wide = Type.decimal(UNSIGNED_LONG_DIGITS, 0);
         return unsigned
-                ? new Conversion(wide, true, (in, out) -> Decimals.append(wide, new BigDecimal(Long.toUnsignedString(in.readLong())), out))
+                ? new Conversion(
+                        wide,
+                        true,
+                        (in, out) -> Decimals.append(wide, new BigDecimal(Long.toUnsignedString(in.readLong())), out))
                 : longs(Type.BIGINT, ValuesReader::readLong);
     }
 
     private static LongUnaryOperator micros(TimeUnit unit) {
-        return unit.isSetMILLIS() ? millis -> Math.multiplyExact(millis, 1000) : unit.isSetNANOS() ? nanos -> Math.floorDiv(nanos, 1000) : LongUnaryOperator.identity();
+        return unit.isSetMILLIS()
+                ? millis -> Math.multiplyExact(millis, 1000)
+                : unit.isSetNANOS() ? nanos -> Math.floorDiv(nanos, 1000) : LongUnaryOperator.identity();
     }
 
     private static Conversion decimal(SchemaElement element, int precision, int scale) {
@@ -121,16 +141,27 @@ record Conversion(Type type, boolean keepsOrder, BiConsumer<ValuesReader, Vector
 
     private static Conversion binary(LogicalType logical, @Nullable ConvertedType older, int length) {
         if (logical.isSetJSON() || older == ConvertedType.JSON) {
-            return new Conversion(Type.JSON, false, (in, out) -> JavaValues.append(Type.JSON, in.readBytes().toStringUsingUTF8(), out));
+            return new Conversion(
+                    Type.JSON,
+                    false,
+                    (in, out) -> JavaValues.append(Type.JSON, in.readBytes().toStringUsingUTF8(), out));
         }
         if (older == ConvertedType.INTERVAL) {
             return new Conversion(Type.INTERVAL, false, (in, out) -> {
-                ByteBuffer bytes = ByteBuffer.wrap(in.readBytes().getBytesUnsafe()).order(ByteOrder.LITTLE_ENDIAN);
-                new Interval(bytes.getInt(), bytes.getInt(), Integer.toUnsignedLong(bytes.getInt()) * 1000).write((BytesVector.Builder) out);
+                ByteBuffer bytes =
+                        ByteBuffer.wrap(in.readBytes().getBytesUnsafe()).order(ByteOrder.LITTLE_ENDIAN);
+                new Interval(bytes.getInt(), bytes.getInt(), Integer.toUnsignedLong(bytes.getInt()) * 1000)
+                        .write((BytesVector.Builder) out);
             });
         }
-        boolean text = logical.isSetSTRING() || logical.isSetENUM() || older == ConvertedType.UTF8 || older == ConvertedType.ENUM;
+        boolean text = logical.isSetSTRING()
+                || logical.isSetENUM()
+                || older == ConvertedType.UTF8
+                || older == ConvertedType.ENUM;
         Type type = text ? Type.TEXT : logical.isSetUUID() && length == 2 * Long.BYTES ? Type.UUID : Type.BYTEA;
-        return new Conversion(type, !type.equals(Type.BYTEA) || !logical.isSet(), (in, out) -> ((BytesVector.Builder) out).add(in.readBytes().getBytesUnsafe()));
+        return new Conversion(
+                type,
+                !type.equals(Type.BYTEA) || !logical.isSet(),
+                (in, out) -> ((BytesVector.Builder) out).add(in.readBytes().getBytesUnsafe()));
     }
 }

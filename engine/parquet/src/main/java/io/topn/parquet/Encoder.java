@@ -44,31 +44,50 @@ record Encoder(Type type, SchemaElement element, ZoneId zone) {
         SchemaElement element = new SchemaElement(name).setRepetition_type(FieldRepetitionType.OPTIONAL);
         TimeUnit micros = TimeUnit.MICROS(new MicroSeconds());
         Type.Id id = isSpelledOut(type) ? Type.Id.VARCHAR : type.id();
-        return new Encoder(type, switch (id) {
-            case BOOLEAN -> element.setType(BOOLEAN);
-            case TINYINT -> element.setType(INT32).setConverted_type(ConvertedType.INT_8);
-            case SMALLINT -> element.setType(INT32).setConverted_type(ConvertedType.INT_16);
-            case INTEGER -> element.setType(INT32);
-            case BIGINT -> element.setType(INT64);
-            case REAL -> element.setType(FLOAT);
-            case DOUBLE -> element.setType(DOUBLE);
-            case DECIMAL -> (type.kind() == Kind.LONG ? element.setType(INT64) : element.setType(FIXED_LEN_BYTE_ARRAY).setType_length(WIDE_BYTES))
-                    .setConverted_type(ConvertedType.DECIMAL).setPrecision(type.precision()).setScale(type.scale())
-                    .setLogicalType(LogicalType.DECIMAL(new DecimalType(type.scale(), type.precision())));
-            case DATE -> element.setType(INT32).setConverted_type(ConvertedType.DATE);
-            case TIME -> element.setType(INT64).setLogicalType(LogicalType.TIME(new TimeType(false, micros)));
-            case TIMESTAMP, TIMESTAMPTZ -> element.setType(INT64).setLogicalType(LogicalType.TIMESTAMP(new TimestampType(id == Type.Id.TIMESTAMPTZ, micros)));
-            case UUID -> element.setType(FIXED_LEN_BYTE_ARRAY).setType_length(WIDE_BYTES).setLogicalType(LogicalType.UUID(new UUIDType()));
-            case BYTEA -> element.setType(BYTE_ARRAY);
-            case JSON -> element.setType(BYTE_ARRAY).setConverted_type(ConvertedType.JSON);
-            default -> element.setType(BYTE_ARRAY).setConverted_type(ConvertedType.UTF8).setLogicalType(LogicalType.STRING(new StringType()));
-        }, zone);
+        return new Encoder(
+                type,
+                switch (id) {
+                    case BOOLEAN -> element.setType(BOOLEAN);
+                    case TINYINT -> element.setType(INT32).setConverted_type(ConvertedType.INT_8);
+                    case SMALLINT -> element.setType(INT32).setConverted_type(ConvertedType.INT_16);
+                    case INTEGER -> element.setType(INT32);
+                    case BIGINT -> element.setType(INT64);
+                    case REAL -> element.setType(FLOAT);
+                    case DOUBLE -> element.setType(DOUBLE);
+                    case DECIMAL ->
+                        (type.kind() == Kind.LONG
+                                        ? element.setType(INT64)
+                                        : element.setType(FIXED_LEN_BYTE_ARRAY).setType_length(WIDE_BYTES))
+                                .setConverted_type(ConvertedType.DECIMAL)
+                                .setPrecision(type.precision())
+                                .setScale(type.scale())
+                                .setLogicalType(LogicalType.DECIMAL(new DecimalType(type.scale(), type.precision())));
+                    case DATE -> element.setType(INT32).setConverted_type(ConvertedType.DATE);
+                    case TIME -> element.setType(INT64).setLogicalType(LogicalType.TIME(new TimeType(false, micros)));
+                    case TIMESTAMP, TIMESTAMPTZ ->
+                        element.setType(INT64)
+                                .setLogicalType(
+                                        LogicalType.TIMESTAMP(new TimestampType(id == Type.Id.TIMESTAMPTZ, micros)));
+                    case UUID ->
+                        element.setType(FIXED_LEN_BYTE_ARRAY)
+                                .setType_length(WIDE_BYTES)
+                                .setLogicalType(LogicalType.UUID(new UUIDType()));
+                    case BYTEA -> element.setType(BYTE_ARRAY);
+                    case JSON -> element.setType(BYTE_ARRAY).setConverted_type(ConvertedType.JSON);
+                    default ->
+                        element.setType(BYTE_ARRAY)
+                                .setConverted_type(ConvertedType.UTF8)
+                                .setLogicalType(LogicalType.STRING(new StringType()));
+                },
+                zone);
     }
 
     /** Parquet has no type that holds all their values, so they are written as text. */
     private static boolean isSpelledOut(Type type) {
-        return type.id() == Type.Id.INTERVAL || type.id() == Type.Id.ARRAY
-                || (type.id() == Type.Id.DECIMAL && (type.precision() == Type.UNBOUNDED || type.scale() < 0 || type.scale() > type.precision()));
+        return type.id() == Type.Id.INTERVAL
+                || type.id() == Type.Id.ARRAY
+                || (type.id() == Type.Id.DECIMAL
+                        && (type.precision() == Type.UNBOUNDED || type.scale() < 0 || type.scale() > type.precision()));
     }
 
     boolean keepsOrder() {
@@ -93,7 +112,12 @@ record Encoder(Type type, SchemaElement element, ZoneId zone) {
         if (type.id() != Type.Id.DECIMAL) {
             return ((BytesVector) values).get(row);
         }
-        BigInteger unscaled = Decimals.get(type, values, row).setScale(type.scale(), RoundingMode.UNNECESSARY).unscaledValue();
-        return ByteBuffer.allocate(WIDE_BYTES).putLong(unscaled.shiftRight(Long.SIZE).longValue()).putLong(unscaled.longValue()).array();
+        BigInteger unscaled = Decimals.get(type, values, row)
+                .setScale(type.scale(), RoundingMode.UNNECESSARY)
+                .unscaledValue();
+        return ByteBuffer.allocate(WIDE_BYTES)
+                .putLong(unscaled.shiftRight(Long.SIZE).longValue())
+                .putLong(unscaled.longValue())
+                .array();
     }
 }

@@ -21,7 +21,14 @@ import org.apache.parquet.schema.Type.Repetition;
  * @param listDefinition the definition level from which the innermost list has an element
  * @param ordered whether the file's least and greatest values follow the type's own order
  */
-record Leaf(String name, SchemaElement element, Conversion conversion, int definition, int repetition, int listDefinition, boolean ordered) {
+record Leaf(
+        String name,
+        SchemaElement element,
+        Conversion conversion,
+        int definition,
+        int repetition,
+        int listDefinition,
+        boolean ordered) {
     private static final int DEEPEST = 64;
 
     static List<Leaf> allOf(FileMetaData footer) {
@@ -42,7 +49,11 @@ record Leaf(String name, SchemaElement element, Conversion conversion, int defin
         PrimitiveType.PrimitiveTypeName physical = element.getType() == org.apache.parquet.format.Type.BYTE_ARRAY
                 ? PrimitiveType.PrimitiveTypeName.BINARY
                 : PrimitiveType.PrimitiveTypeName.valueOf(element.getType().name());
-        return new ColumnDescriptor(new String[] {name}, new PrimitiveType(Repetition.OPTIONAL, physical, element.getType_length(), name), repetition, definition);
+        return new ColumnDescriptor(
+                new String[] {name},
+                new PrimitiveType(Repetition.OPTIONAL, physical, element.getType_length(), name),
+                repetition,
+                definition);
     }
 
     private record Place(List<String> path, int depth, int definition, int repetition, int listDefinition) {}
@@ -62,16 +73,33 @@ record Leaf(String name, SchemaElement element, Conversion conversion, int defin
             ParquetFile.require(parent.depth() < DEEPEST, "its schema is nested more than " + DEEPEST + " deep");
             SchemaElement element = elements.next();
             boolean repeated = element.getRepetition_type() == FieldRepetitionType.REPEATED;
-            int definition = parent.definition() + (element.getRepetition_type() == FieldRepetitionType.REQUIRED ? 0 : 1);
+            int definition =
+                    parent.definition() + (element.getRepetition_type() == FieldRepetitionType.REQUIRED ? 0 : 1);
             Place place = new Place(
-                    unnamed > 0 ? parent.path() : Stream.concat(parent.path().stream(), Stream.of(element.getName())).toList(),
-                    parent.depth() + 1, definition, parent.repetition() + (repeated ? 1 : 0), repeated ? definition : parent.listDefinition());
+                    unnamed > 0
+                            ? parent.path()
+                            : Stream.concat(parent.path().stream(), Stream.of(element.getName()))
+                                    .toList(),
+                    parent.depth() + 1,
+                    definition,
+                    parent.repetition() + (repeated ? 1 : 0),
+                    repeated ? definition : parent.listDefinition());
             if (element.getNum_children() == 0) {
-                boolean ordered = leaves.size() < footer.getColumn_ordersSize() && footer.getColumn_orders().get(leaves.size()).isSetTYPE_ORDER();
-                leaves.add(new Leaf(String.join(".", place.path()), element, Conversion.of(element), definition, place.repetition(), place.listDefinition(), ordered));
+                boolean ordered = leaves.size() < footer.getColumn_ordersSize()
+                        && footer.getColumn_orders().get(leaves.size()).isSetTYPE_ORDER();
+                leaves.add(new Leaf(
+                        String.join(".", place.path()),
+                        element,
+                        Conversion.of(element),
+                        definition,
+                        place.repetition(),
+                        place.listDefinition(),
+                        ordered));
             }
             ConvertedType meaning = element.getConverted_type();
-            int wrapping = meaning == ConvertedType.LIST ? 2 : meaning == ConvertedType.MAP ? 1 : unnamed == 2 && element.getNum_children() == 1 ? 1 : 0;
+            int wrapping = meaning == ConvertedType.LIST
+                    ? 2
+                    : meaning == ConvertedType.MAP ? 1 : unnamed == 2 && element.getNum_children() == 1 ? 1 : 0;
             for (int i = 0; i < element.getNum_children(); i++) {
                 visit(place, wrapping);
             }

@@ -52,7 +52,9 @@ final class PageCache {
         }
         pages.put(page, values);
         bytes += values.retainedBytes();
-        for (Iterator<Vector> oldest = pages.values().iterator(); pages.size() > FEWEST_PAGES && bytes > sharedBytes / columnsInUse.get(); oldest.remove()) {
+        for (Iterator<Vector> oldest = pages.values().iterator();
+                pages.size() > FEWEST_PAGES && bytes > sharedBytes / columnsInUse.get();
+                oldest.remove()) {
             bytes -= oldest.next().retainedBytes();
         }
     }

@@ -34,7 +34,9 @@ record PageDecoder(Leaf leaf, CompressionCodec codec) {
     static int count(PageHeader header) {
         return header.isSetData_page_header()
                 ? header.getData_page_header().getNum_values()
-                : header.isSetData_page_header_v2() ? header.getData_page_header_v2().getNum_values() : 0;
+                : header.isSetData_page_header_v2()
+                        ? header.getData_page_header_v2().getNum_values()
+                        : 0;
     }
 
     static Vector plain(Leaf leaf, ByteBuffer bytes, int count) throws IOException {
@@ -55,18 +57,31 @@ record PageDecoder(Leaf leaf, CompressionCodec codec) {
         int count = count(header);
         if (header.isSetData_page_header()) {
             DataPageHeader page = header.getData_page_header();
-            ByteBufferInputStream in = ByteBufferInputStream.wrap(Codecs.decompress(codec, body, 0, header.getUncompressed_page_size()));
-            int[] repetitions = levels(page.getRepetition_level_encoding(), ValuesType.REPETITION_LEVEL, leaf.repetition(), count, in);
-            int[] definitions = levels(page.getDefinition_level_encoding(), ValuesType.DEFINITION_LEVEL, leaf.definition(), count, in);
-            return new Entries(count, repetitions, definitions, present(page.getEncoding(), count, definitions, in, dictionary));
+            ByteBufferInputStream in =
+                    ByteBufferInputStream.wrap(Codecs.decompress(codec, body, 0, header.getUncompressed_page_size()));
+            int[] repetitions = levels(
+                    page.getRepetition_level_encoding(), ValuesType.REPETITION_LEVEL, leaf.repetition(), count, in);
+            int[] definitions = levels(
+                    page.getDefinition_level_encoding(), ValuesType.DEFINITION_LEVEL, leaf.definition(), count, in);
+            return new Entries(
+                    count, repetitions, definitions, present(page.getEncoding(), count, definitions, in, dictionary));
         }
         DataPageHeaderV2 page = header.getData_page_header_v2();
         int definitionsAt = page.getRepetition_levels_byte_length();
         int valuesAt = definitionsAt + page.getDefinition_levels_byte_length();
         int[] repetitions = levels(leaf.repetition(), count, ByteBuffer.wrap(body, 0, definitionsAt));
-        int[] definitions = levels(leaf.definition(), count, ByteBuffer.wrap(body, definitionsAt, valuesAt - definitionsAt));
-        ByteBuffer values = Codecs.decompress(page.isIs_compressed() ? codec : CompressionCodec.UNCOMPRESSED, body, valuesAt, header.getUncompressed_page_size() - valuesAt);
-        return new Entries(count, repetitions, definitions, present(page.getEncoding(), count, definitions, ByteBufferInputStream.wrap(values), dictionary));
+        int[] definitions =
+                levels(leaf.definition(), count, ByteBuffer.wrap(body, definitionsAt, valuesAt - definitionsAt));
+        ByteBuffer values = Codecs.decompress(
+                page.isIs_compressed() ? codec : CompressionCodec.UNCOMPRESSED,
+                body,
+                valuesAt,
+                header.getUncompressed_page_size() - valuesAt);
+        return new Entries(
+                count,
+                repetitions,
+                definitions,
+                present(page.getEncoding(), count, definitions, ByteBufferInputStream.wrap(values), dictionary));
     }
 
     Vector values(Entries page) {
@@ -94,7 +109,9 @@ record PageDecoder(Leaf leaf, CompressionCodec codec) {
                 int definition = page.definitions()[i];
                 if (page.repetitions()[i] == 0) {
                     finish(open, arrays);
-                    open = definition < leaf.listDefinition() - 1 ? null : page.present().kind().builder(0);
+                    open = definition < leaf.listDefinition() - 1
+                            ? null
+                            : page.present().kind().builder(0);
                 }
                 if (open == null) {
                     arrays.addNull();
@@ -117,11 +134,18 @@ record PageDecoder(Leaf leaf, CompressionCodec codec) {
 
     private static void requireSaneSize(PageHeader header) {
         if (header.getUncompressed_page_size() > ParquetFile.MOST_BYTES || count(header) > MOST_VALUES) {
-            throw SqlState.PROGRAM_LIMIT_EXCEEDED.error("a Parquet page has more than " + ParquetFile.MOST_BYTES + " bytes or " + MOST_VALUES + " values");
+            throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(
+                    "a Parquet page has more than " + ParquetFile.MOST_BYTES + " bytes or " + MOST_VALUES + " values");
         }
     }
 
-    private int[] levels(org.apache.parquet.format.Encoding encoding, ValuesType which, int most, int count, ByteBufferInputStream in) throws IOException {
+    private int[] levels(
+            org.apache.parquet.format.Encoding encoding,
+            ValuesType which,
+            int most,
+            int count,
+            ByteBufferInputStream in)
+            throws IOException {
         int[] levels = new int[most == 0 ? 0 : count];
         if (most > 0) {
             ValuesReader reader = Encoding.valueOf(encoding.name()).getValuesReader(leaf.descriptor(), which);
@@ -132,7 +156,9 @@ record PageDecoder(Leaf leaf, CompressionCodec codec) {
     }
 
     private static int[] levels(int most, int count, ByteBuffer bytes) throws IOException {
-        return most == 0 ? new int[0] : packed(BytesUtils.getWidthFromMaxInt(most), count, ByteBufferInputStream.wrap(bytes));
+        return most == 0
+                ? new int[0]
+                : packed(BytesUtils.getWidthFromMaxInt(most), count, ByteBufferInputStream.wrap(bytes));
     }
 
     private static int[] packed(int width, int count, InputStream in) throws IOException {
@@ -144,7 +170,13 @@ record PageDecoder(Leaf leaf, CompressionCodec codec) {
         return numbers;
     }
 
-    private Vector present(org.apache.parquet.format.Encoding written, int entries, int[] definitions, ByteBufferInputStream in, Supplier<Vector> dictionary) throws IOException {
+    private Vector present(
+            org.apache.parquet.format.Encoding written,
+            int entries,
+            int[] definitions,
+            ByteBufferInputStream in,
+            Supplier<Vector> dictionary)
+            throws IOException {
         int count = entries;
         for (int definition : definitions) {
             count -= definition == leaf.definition() ? 0 : 1;
@@ -156,7 +188,9 @@ record PageDecoder(Leaf leaf, CompressionCodec codec) {
         if (encoding.usesDictionary()) {
             Vector words = dictionary.get();
             int[] codes = packed(in.read(), count, in);
-            ParquetFile.require(Arrays.stream(codes).allMatch(code -> code >= 0 && code < words.size()), "a value is not in its dictionary");
+            ParquetFile.require(
+                    Arrays.stream(codes).allMatch(code -> code >= 0 && code < words.size()),
+                    "a value is not in its dictionary");
             return words.gather(codes, count);
         }
         ValuesReader reader = encoding.getValuesReader(leaf.descriptor(), ValuesType.VALUES);

@@ -45,12 +45,15 @@ final class ParquetFile implements ColumnarFormat.Opened {
         long firstRow = 0;
         for (RowGroup group : footer.getRow_groups()) {
             int rows = decoding(() -> {
-                require(group.getNum_rows() >= 0 && group.getColumnsSize() == leaves.size(), "a row group does not fit the schema");
+                require(
+                        group.getNum_rows() >= 0 && group.getColumnsSize() == leaves.size(),
+                        "a row group does not fit the schema");
                 return Math.toIntExact(group.getNum_rows());
             });
             if (rows > 0) {
                 List<ColumnReader> columns = IntStream.range(0, leaves.size())
-                        .<ColumnReader>mapToObj(i -> new Chunk(this, leaves.get(i), group.getColumns().get(i), rows, caches.get(i)))
+                        .<ColumnReader>mapToObj(i -> new Chunk(
+                                this, leaves.get(i), group.getColumns().get(i), rows, caches.get(i)))
                         .toList();
                 parts.add(new PartView(new RowGroupPart(firstRow, columns), rows));
             }
@@ -85,12 +88,18 @@ final class ParquetFile implements ColumnarFormat.Opened {
         } catch (TopNException e) {
             throw e;
         } catch (IOException | RuntimeException e) {
-            throw new TopNException(SqlState.BAD_COPY_FILE_FORMAT, path + " is not a sound Parquet file: " + Objects.requireNonNullElse(e.getMessage(), "it is damaged"), e);
+            throw new TopNException(
+                    SqlState.BAD_COPY_FILE_FORMAT,
+                    path + " is not a sound Parquet file: "
+                            + Objects.requireNonNullElse(e.getMessage(), "it is damaged"),
+                    e);
         }
     }
 
     byte[] read(long position, int length) {
-        require(position >= 0 && length >= 0 && length <= MOST_BYTES && length <= size - position, "it points outside itself");
+        require(
+                position >= 0 && length >= 0 && length <= MOST_BYTES && length <= size - position,
+                "it points outside itself");
         ByteBuffer bytes = ByteBuffer.allocate(length);
         try {
             while (bytes.hasRemaining()) {
@@ -111,7 +120,9 @@ final class ParquetFile implements ColumnarFormat.Opened {
     private FileMetaData footer() throws IOException {
         require(size > TRAILER_BYTES, "it is too short");
         byte[] trailer = read(size - TRAILER_BYTES, TRAILER_BYTES);
-        require(new String(trailer, Integer.BYTES, Integer.BYTES, StandardCharsets.US_ASCII).equals(ParquetFormat.MAGIC),
+        require(
+                new String(trailer, Integer.BYTES, Integer.BYTES, StandardCharsets.US_ASCII)
+                        .equals(ParquetFormat.MAGIC),
                 "it does not end in " + ParquetFormat.MAGIC + ", so it is cut short, encrypted or of another format");
         int length = ByteBuffer.wrap(trailer).order(ByteOrder.LITTLE_ENDIAN).getInt();
         return Util.readFileMetaData(new ByteArrayInputStream(read(size - TRAILER_BYTES - length, length)));
@@ -119,7 +130,9 @@ final class ParquetFile implements ColumnarFormat.Opened {
 
     @Override
     public List<TableSource.Field> fields() {
-        return leaves.stream().map(leaf -> new TableSource.Field(leaf.name(), leaf.type())).toList();
+        return leaves.stream()
+                .map(leaf -> new TableSource.Field(leaf.name(), leaf.type()))
+                .toList();
     }
 
     @Override

@@ -28,7 +28,10 @@ public final class ParquetFormat implements ColumnarFormat {
     }
 
     @Override
-    public long write(OutputStream file, List<TableSource.Field> fields, Operator rows, @Nullable String compression, ZoneId zone) throws IOException {
-        return new ParquetWriter(file, fields, Codecs.named(Objects.requireNonNullElse(compression, "snappy")), zone).write(rows);
+    public long write(
+            OutputStream file, List<TableSource.Field> fields, Operator rows, @Nullable String compression, ZoneId zone)
+            throws IOException {
+        return new ParquetWriter(file, fields, Codecs.named(Objects.requireNonNullElse(compression, "snappy")), zone)
+                .write(rows);
     }
 }

@@ -43,7 +43,9 @@ final class ParquetWriter {
     ParquetWriter(OutputStream file, List<TableSource.Field> fields, CompressionCodec codec, ZoneId zone) {
         this.file = file;
         this.fields = fields;
-        this.freshColumns = () -> fields.stream().map(field -> new ChunkWriter(field, codec, zone)).toList();
+        this.freshColumns = () -> fields.stream()
+                .map(field -> new ChunkWriter(field, codec, zone))
+                .toList();
         this.columns = freshColumns.get();
     }
 
@@ -69,17 +71,23 @@ final class ParquetWriter {
         }
         endPage();
         endGroup();
-        List<SchemaElement> schema = new ArrayList<>(List.of(new SchemaElement("schema").setNum_children(fields.size())));
+        List<SchemaElement> schema =
+                new ArrayList<>(List.of(new SchemaElement("schema").setNum_children(fields.size())));
         columns.forEach(column -> schema.addAll(column.schema()));
         long count = groups.stream().mapToLong(RowGroup::getNum_rows).sum();
         ByteArrayOutputStream footer = new ByteArrayOutputStream();
         Util.writeFileMetaData(
                 new FileMetaData(1, schema, count, groups)
                         .setCreated_by(Product.NAME + " version " + Product.VERSION)
-                        .setColumn_orders(Collections.nCopies(fields.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder()))),
+                        .setColumn_orders(
+                                Collections.nCopies(fields.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder()))),
                 footer);
         footer.writeTo(file);
-        file.write(ByteBuffer.allocate(Integer.BYTES + magic.length).order(ByteOrder.LITTLE_ENDIAN).putInt(footer.size()).put(magic).array());
+        file.write(ByteBuffer.allocate(Integer.BYTES + magic.length)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(footer.size())
+                .put(magic)
+                .array());
         return count;
     }
 
@@ -90,7 +98,8 @@ final class ParquetWriter {
     private void endPage() throws IOException {
         for (int i = 0; i < columns.size() && !page.isEmpty(); i++) {
             int column = i;
-            columns.get(i).addPage(page.stream().map(batch -> batch.column(column)).toList());
+            columns.get(i)
+                    .addPage(page.stream().map(batch -> batch.column(column)).toList());
         }
         page.clear();
     }

@@ -76,7 +76,8 @@ class CopyTest extends TwoConnections {
     void whatCouldMeanTwoThingsIsNeverGuessed() throws Exception {
         a.run("DROP TABLE t", "CREATE TABLE t (d DATE, n DOUBLE PRECISION)");
         assertThat(a.fails("22P04", copy("2026-01-01,1\n,\n", "FORMAT csv"))).contains("line 2", "EMPTY_ROWS");
-        assertThat(a.fails("22007", copy("d,n\n2026-01-01,1\n", "FORMAT csv"))).contains("HEADER true");
+        assertThat(a.fails("22007", copy("d,n\n2026-01-01,1\n", "HEADER false")))
+                .contains("HEADER true");
         a.run(copy("01/02/2026;1.234\n;\n", "DATE_ORDER 'dmy', DECIMAL_SEPARATOR ',', EMPTY_ROWS 'keep'"))
                 .expect("SELECT d, n::int FROM t ORDER BY d", "2026-02-01 1234", "NULL NULL");
     }

@@ -20,7 +20,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 
 /** A connection that speaks in strings. A row is its values joined by spaces. */
-final class Db implements AutoCloseable {
+public final class Db implements AutoCloseable {
     static final String TINY = ";segment_rows=16;granule_rows=4;buffer_rows=4";
     static final String MERGE_ON_READ = " PROPERTIES (\"enable_unique_key_merge_on_write\" = \"false\")";
 
@@ -28,19 +28,19 @@ final class Db implements AutoCloseable {
         void run() throws Exception;
     }
 
-    final Connection jdbc;
+    public final Connection jdbc;
     private final String address;
 
-    Db(Object address) throws SQLException {
+    public Db(Object address) throws SQLException {
         this.address = address.toString();
         this.jdbc = DriverManager.getConnection("jdbc:topn:" + address);
     }
 
-    Db another() throws SQLException {
+    public Db another() throws SQLException {
         return new Db(address);
     }
 
-    Db run(String... statements) throws SQLException {
+    public Db run(String... statements) throws SQLException {
         try (Statement statement = jdbc.createStatement()) {
             for (String sql : statements) {
                 statement.execute(sql);
@@ -49,19 +49,19 @@ final class Db implements AutoCloseable {
         return this;
     }
 
-    int update(String sql) throws SQLException {
+    public int update(String sql) throws SQLException {
         try (Statement statement = jdbc.createStatement()) {
             return statement.executeUpdate(sql);
         }
     }
 
-    List<String> rows(String sql) throws SQLException {
+    public List<String> rows(String sql) throws SQLException {
         try (Statement statement = jdbc.createStatement()) {
             return rows(statement.executeQuery(sql));
         }
     }
 
-    static List<String> rows(ResultSet result) throws SQLException {
+    public static List<String> rows(ResultSet result) throws SQLException {
         List<String> rows = new ArrayList<>();
         while (result.next()) {
             StringJoiner row = new StringJoiner(" ");
@@ -73,16 +73,16 @@ final class Db implements AutoCloseable {
         return rows;
     }
 
-    void expect(String sql, String... rows) throws SQLException {
+    public void expect(String sql, String... rows) throws SQLException {
         assertThat(rows(sql)).as(sql).containsExactly(rows);
     }
 
-    long number(String sql) throws SQLException {
+    public long number(String sql) throws SQLException {
         return Long.parseLong(rows(sql).get(0));
     }
 
     /** Returns the message. */
-    String fails(String state, String sql) {
+    public String fails(String state, String sql) {
         SQLException failure = assertThrows(SQLException.class, () -> run(sql), sql);
         assertThat(failure.getSQLState())
                 .as("%s: %s", sql, failure.getMessage())

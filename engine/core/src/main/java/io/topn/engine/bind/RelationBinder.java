@@ -64,13 +64,14 @@ final class RelationBinder {
         } else if (relation instanceof Relation.Function function) {
             return function(function, lateral);
         }
-        Optional<Table> columnar = relation instanceof Relation.File file ? binder.sources.fileAsTable(file) : Optional.empty();
-if (columnar.isPresent()) {
-// Without origins, since a file's rows cannot be locked.
-Rows rows = scan(columnar.get(), columnar.get().name().name());
-return new Rows(rows.plan(), rows.fields(), List.of());
-}
-Optional<TableSource> source = relation instanceof Relation.File file
+        Optional<Table> columnar =
+                relation instanceof Relation.File file ? binder.sources.fileAsTable(file) : Optional.empty();
+        if (columnar.isPresent()) {
+            // Without origins, since a file's rows cannot be locked.
+            Rows rows = scan(columnar.get(), columnar.get().name().name());
+            return new Rows(rows.plan(), rows.fields(), List.of());
+        }
+        Optional<TableSource> source = relation instanceof Relation.File file
                 ? binder.sources.file(file)
                 : binder.sources.explained(((Relation.Explained) relation).explain());
         String what = relation instanceof Relation.File ? "a file" : "EXPLAIN";

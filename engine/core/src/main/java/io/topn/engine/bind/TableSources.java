@@ -22,11 +22,11 @@ public interface TableSources {
     }
 
     /** A file that can be scanned as a table is. */
-default Optional<Table> fileAsTable(Relation.File file) {
-return Optional.empty();
-}
+    default Optional<Table> fileAsTable(Relation.File file) {
+        return Optional.empty();
+    }
 
-default Optional<TableSource> file(Relation.File file) {
+    default Optional<TableSource> file(Relation.File file) {
         return Optional.empty();
     }
 

@@ -48,7 +48,8 @@ final class Commands {
         Binder binder = execution.binder();
         if (command instanceof Command.CopyTo copy) {
             BoundQuery query = binder.query(copy.query());
-            return Result.count(CopyTo.run(copy, query, execution.compile(query.plan(), binder), execution, execution.fileUser()));
+            return Result.count(
+                    CopyTo.run(copy, query, execution.compile(query.plan(), binder), execution, execution.fileUser()));
         }
         return new Explanation((Command.Explain) command).run(execution);
     }

@@ -100,9 +100,9 @@ final class Execution implements DdlEnvironment, SystemEnvironment, AutoCloseabl
     @Override
     public void close() {
         view.close();
-if (sources != null) {
-sources.close();
-}
+        if (sources != null) {
+            sources.close();
+        }
     }
 
     @Override
@@ -228,10 +228,11 @@ sources.close();
     }
 
     FileUser fileUser() {
-return new FileUser(settings(), databaseSettings().get(Settings.MEMORY_LIMIT), this::checkCancelled, trace()::reachInFile);
-}
+        return new FileUser(
+                settings(), databaseSettings().get(Settings.MEMORY_LIMIT), this::checkCancelled, trace()::reachInFile);
+    }
 
-Trace trace() {
+    Trace trace() {
         return invocation.trace();
     }
 

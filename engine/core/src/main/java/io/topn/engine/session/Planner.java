@@ -101,7 +101,9 @@ final class Planner {
                     columns(bound),
                     delivery,
                     null,
-                    delivery == Delivery.STREAM && execution.settings().get(Settings.SQL_CACHE) && !execution.sources().readsFiles()
+                    delivery == Delivery.STREAM
+                                    && execution.settings().get(Settings.SQL_CACHE)
+                                    && !execution.sources().readsFiles()
                             ? ResultCache.Candidate.of(query, bound.plan())
                             : null);
         }

@@ -75,21 +75,22 @@ public final class Prepared {
     public Description describe(List<Type> parameterTypes) {
         return session.call(() -> {
             try (Sources sources = new Sources(new FileUser(settings(), 0, session::requireOpen, share -> {}))) {
-return describe(Planner.binder(session.catalog(), settings(), parameterTypes, sources));
-}
-});
-}
+                return describe(Planner.binder(session.catalog(), settings(), parameterTypes, sources));
+            }
+        });
+    }
 
-private Description describe(Binder binder) {
-            Statement planned = statement instanceof Command.Explain explain ? explain.statement() : statement;
-            List<ResultColumn> columns = planned instanceof Query query
-                    ? Planner.columns(binder.query(query))
-                    : planned instanceof Dml dml ? Planner.columns(binder.write(dml)) : List.of();
-            List<Type> known = binder.parameterTypes();
-            return new Description(
-                    statement instanceof Command command ? Commands.columns(command) : columns,
-                    IntStream.range(0, parameterCount())
-                            .mapToObj(i -> i < known.size() ? known.get(i) : Type.TEXT).toList());
+    private Description describe(Binder binder) {
+        Statement planned = statement instanceof Command.Explain explain ? explain.statement() : statement;
+        List<ResultColumn> columns = planned instanceof Query query
+                ? Planner.columns(binder.query(query))
+                : planned instanceof Dml dml ? Planner.columns(binder.write(dml)) : List.of();
+        List<Type> known = binder.parameterTypes();
+        return new Description(
+                statement instanceof Command command ? Commands.columns(command) : columns,
+                IntStream.range(0, parameterCount())
+                        .mapToObj(i -> i < known.size() ? known.get(i) : Type.TEXT)
+                        .toList());
     }
 
     public Result execute(Parameters parameters, Cancellation cancellation) {
@@ -209,9 +210,9 @@ private Description describe(Binder binder) {
         }
         Program program = new Planner(execution, execution.binder()).plan(statement, keyColumns);
         if (execution.sources().readsFiles()) {
-return program;
-}
-if (programs.size() == CACHED_PROGRAMS) {
+            return program;
+        }
+        if (programs.size() == CACHED_PROGRAMS) {
             programs.remove(CACHED_PROGRAMS - 1);
         }
         programs.add(0, program);

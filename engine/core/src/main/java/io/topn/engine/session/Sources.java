@@ -15,32 +15,32 @@ import java.util.Optional;
 
 /** What one statement can read besides the catalog. */
 final class Sources implements TableSources, AutoCloseable {
-private final FileTables files;
-private volatile boolean readsFiles;
+    private final FileTables files;
+    private volatile boolean readsFiles;
 
-Sources(FileUser user) {
-this.files = new FileTables(user);
-}
+    Sources(FileUser user) {
+        this.files = new FileTables(user);
+    }
 
-/** A plan that reads files serves once, since they may change. */
-boolean readsFiles() {
-return readsFiles;
-}
+    /** A plan that reads files serves once, since they may change. */
+    boolean readsFiles() {
+        return readsFiles;
+    }
 
-List<PartView> parts(Table file) {
-return files.parts(file);
-}
+    List<PartView> parts(Table file) {
+        return files.parts(file);
+    }
 
-@Override
-public Optional<Table> fileAsTable(Relation.File file) {
-readsFiles = true;
-return files.table(file.path(), file.options());
-}
+    @Override
+    public Optional<Table> fileAsTable(Relation.File file) {
+        readsFiles = true;
+        return files.table(file.path(), file.options());
+    }
 
-@Override
-public Optional<TableSource> file(Relation.File file) {
-return Optional.of(files.text(file.path(), file.options()));
-}
+    @Override
+    public Optional<TableSource> file(Relation.File file) {
+        return Optional.of(files.text(file.path(), file.options()));
+    }
 
     @Override
     public Optional<TableSource> table(Name name) {
@@ -52,8 +52,8 @@ return Optional.of(files.text(file.path(), file.options()));
         return Optional.of(new Explanation(explain));
     }
 
-@Override
-public void close() {
-files.close();
-}
+    @Override
+    public void close() {
+        files.close();
+    }
 }

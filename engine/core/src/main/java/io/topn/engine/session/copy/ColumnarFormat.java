@@ -28,5 +28,7 @@ public interface ColumnarFormat {
     Opened open(Path file, long cacheBytes) throws IOException;
 
     /** Returns how many rows it wrote. Null stands for the format's usual compression. */
-    long write(OutputStream file, List<TableSource.Field> fields, Operator rows, @Nullable String compression, ZoneId zone) throws IOException;
+    long write(
+            OutputStream file, List<TableSource.Field> fields, Operator rows, @Nullable String compression, ZoneId zone)
+            throws IOException;
 }

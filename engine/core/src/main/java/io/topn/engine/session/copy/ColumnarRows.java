@@ -50,8 +50,17 @@ final class ColumnarRows implements RowFile {
             throw e;
         }
         this.total = opened.parts().stream().mapToLong(PartView::rowCount).sum();
-        this.batches = Deferred.chain(opened.parts(), view -> Deferred.ranges(view.rowCount(), (from, to) ->
-                PartReader.read(view.part(), 0, stored, IntStream.range(from, to).toArray(), to - from, new Reads(Reads.Phase.SELECT))));
+        this.batches = Deferred.chain(
+                opened.parts(),
+                view -> Deferred.ranges(
+                        view.rowCount(),
+                        (from, to) -> PartReader.read(
+                                view.part(),
+                                0,
+                                stored,
+                                IntStream.range(from, to).toArray(),
+                                to - from,
+                                new Reads(Reads.Phase.SELECT))));
     }
 
     private void match(List<Column> wanted, boolean listed) {
@@ -63,7 +72,8 @@ final class ColumnarRows implements RowFile {
             }
             Column column = wanted.get(index);
             if (columns.contains(column)) {
-                throw SqlState.BAD_COPY_FILE_FORMAT.error(file.name() + " has two fields for the column " + column.name());
+                throw SqlState.BAD_COPY_FILE_FORMAT.error(
+                        file.name() + " has two fields for the column " + column.name());
             }
             // Text is read as the column's type, as it is from a CSV file.
             Variable value = new Variables().create(field.name(), field.type().isText() ? Type.UNKNOWN : field.type());
@@ -71,9 +81,13 @@ final class ColumnarRows implements RowFile {
             stored.add(field.stored());
             conversions.add(Evaluators.compile(Coercions.assign(value, column.type(), column.name()), List.of(value)));
         }
-        List<String> missing = wanted.stream().filter(column -> !columns.contains(column) && (listed || column.defaultSql() == null)).map(Column::name).toList();
+        List<String> missing = wanted.stream()
+                .filter(column -> !columns.contains(column) && (listed || column.defaultSql() == null))
+                .map(Column::name)
+                .toList();
         if (!missing.isEmpty()) {
-            throw SqlState.BAD_COPY_FILE_FORMAT.error(file.name() + " lacks " + missing + ": list the file's columns, as in COPY t (a, b) FROM ...");
+            throw SqlState.BAD_COPY_FILE_FORMAT.error(
+                    file.name() + " lacks " + missing + ": list the file's columns, as in COPY t (a, b) FROM ...");
         }
     }
 
@@ -94,10 +108,12 @@ final class ColumnarRows implements RowFile {
             try {
                 values[i] = conversions.get(i).evaluate(fields.select(i), context);
             } catch (TopNException e) {
-                throw new TopNException(e.state(), file.name() + ", column " + columns.get(i).name() + ": " + e.getMessage(), e);
+                throw new TopNException(
+                        e.state(), file.name() + ", column " + columns.get(i).name() + ": " + e.getMessage(), e);
             }
         }
-        values[columns.size()] = LongVector.of(LongStream.rangeClosed(done + 1, done + fields.size()).toArray());
+        values[columns.size()] = LongVector.of(
+                LongStream.rangeClosed(done + 1, done + fields.size()).toArray());
         done += fields.size();
         file.user().reach((double) done / total);
         return new Batch(fields.size(), values);

@@ -35,8 +35,13 @@ public final class CopyFrom {
         UserFile file = new UserFile(command.path(), command.options(), user);
         CopyFrom copy = new CopyFrom(table, file, environment);
         return file.reading(() -> {
-            try (RowFile rows = copy.open(columns(command, table), !command.columns().isEmpty())) {
-                TableWriter.write(table, environment, writer -> Chunks.forEach(table, () -> copy.next(rows), true, environment, chunk -> copy.insert(chunk, writer)));
+            try (RowFile rows =
+                    copy.open(columns(command, table), !command.columns().isEmpty())) {
+                TableWriter.write(
+                        table,
+                        environment,
+                        writer -> Chunks.forEach(
+                                table, () -> copy.next(rows), true, environment, chunk -> copy.insert(chunk, writer)));
                 return copy.loaded;
             }
         });
@@ -53,7 +58,9 @@ public final class CopyFrom {
     }
 
     private static List<Column> columns(Command.CopyFrom command, Table table) {
-        List<Column> columns = command.columns().isEmpty() ? table.columns() : command.columns().stream().map(table::column).toList();
+        List<Column> columns = command.columns().isEmpty()
+                ? table.columns()
+                : command.columns().stream().map(table::column).toList();
         if (columns.stream().map(Column::id).distinct().count() < columns.size()) {
             throw SqlState.DUPLICATE_COLUMN.error("COPY names a column more than once");
         }
@@ -89,7 +96,10 @@ public final class CopyFrom {
             writer.insert(chunk.select(RowSorter.identity(table.columns().size())));
             loaded += chunk.size();
         } catch (RowChecks.Violation e) {
-            throw new TopNException(e.state(), file.place(((LongVector) chunk.column(chunk.width() - 1)).get(e.row())) + ": " + e.getMessage(), e);
+            throw new TopNException(
+                    e.state(),
+                    file.place(((LongVector) chunk.column(chunk.width() - 1)).get(e.row())) + ": " + e.getMessage(),
+                    e);
         }
     }
 }

@@ -34,16 +34,19 @@ public final class CopyTo {
     private CopyTo() {}
 
     /** Returns how many rows it wrote. */
-public static long run(Command.CopyTo command, BoundQuery query, Source source, Environment environment, FileUser user) {
-UserFile named = new UserFile(command.path(), command.options(), user);
-List<TableSource.Field> fields = query.outputs().stream().map(output -> new TableSource.Field(output.name(), output.variable().type())).toList();
-Path target = named.path();
+    public static long run(
+            Command.CopyTo command, BoundQuery query, Source source, Environment environment, FileUser user) {
+        UserFile named = new UserFile(command.path(), command.options(), user);
+        List<TableSource.Field> fields = query.outputs().stream()
+                .map(output ->
+                        new TableSource.Field(output.name(), output.variable().type()))
+                .toList();
+        Path target = named.path();
         Path draft = target.resolveSibling(target.getFileName() + "." + UUID.randomUUID() + ".tmp");
         try {
             try {
                 long count;
                 try (OutputStream file = Files.newOutputStream(draft);
-                        
                         Operator rows = source.open(new ExecutionContext(environment))) {
                     count = write(named, file, fields, rows, environment.zone());
                 }
@@ -57,42 +60,55 @@ Path target = named.path();
         }
     }
 
-    private static long write(UserFile named, OutputStream file, List<TableSource.Field> fields, Operator rows, ZoneId zone) throws IOException {
-if (named.is(UserFile.CSV)) {
-CsvOptions options = CsvOptions.forWriting(named);
-try (Writer text = named.write(file, options.charset())) {
-return writeCsv(fields, rows, options, text, zone);
-}
-}
-List<TableSource.Field> distinct = FieldNames.fields(FieldNames.columns(fields));
-if (named.is(UserFile.JSON)) {
-try (Writer text = new BufferedWriter(named.write(file, CsvOptions.charset(named.options(List.of("encoding")))))) {
-return writeJson(distinct, rows, text, zone);
-}
-}
-return named.columnarFormat().write(file, distinct, rows, named.options(List.of("compression")).get("compression"), zone);
-}
+    private static long write(
+            UserFile named, OutputStream file, List<TableSource.Field> fields, Operator rows, ZoneId zone)
+            throws IOException {
+        if (named.is(UserFile.CSV)) {
+            CsvOptions options = CsvOptions.forWriting(named);
+            try (Writer text = named.write(file, options.charset())) {
+                return writeCsv(fields, rows, options, text, zone);
+            }
+        }
+        List<TableSource.Field> distinct = FieldNames.fields(FieldNames.columns(fields));
+        if (named.is(UserFile.JSON)) {
+            try (Writer text =
+                    new BufferedWriter(named.write(file, CsvOptions.charset(named.options(List.of("encoding")))))) {
+                return writeJson(distinct, rows, text, zone);
+            }
+        }
+        return named.columnarFormat()
+                .write(
+                        file,
+                        distinct,
+                        rows,
+                        named.options(List.of("compression")).get("compression"),
+                        zone);
+    }
 
-private static long writeJson(List<TableSource.Field> fields, Operator rows, Writer text, ZoneId zone) throws IOException {
-List<String> keys = fields.stream().map(field -> Json.format(new Json.Text(field.name())) + ": ").toList();
-long count = 0;
-for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-for (int row = 0; row < batch.size(); row++) {
-StringJoiner object = new StringJoiner(", ", "{", "}\n");
-for (int i = 0; i < keys.size(); i++) {
-object.add(keys.get(i) + Json.format(Json.of(fields.get(i).type(), batch.column(i), row, zone)));
-}
-text.write(object.toString());
-}
-count += batch.size();
-}
-return count;
-}
+    private static long writeJson(List<TableSource.Field> fields, Operator rows, Writer text, ZoneId zone)
+            throws IOException {
+        List<String> keys = fields.stream()
+                .map(field -> Json.format(new Json.Text(field.name())) + ": ")
+                .toList();
+        long count = 0;
+        for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+            for (int row = 0; row < batch.size(); row++) {
+                StringJoiner object = new StringJoiner(", ", "{", "}\n");
+                for (int i = 0; i < keys.size(); i++) {
+                    object.add(keys.get(i) + Json.format(Json.of(fields.get(i).type(), batch.column(i), row, zone)));
+                }
+                text.write(object.toString());
+            }
+            count += batch.size();
+        }
+        return count;
+    }
 
-private static long writeCsv(List<TableSource.Field> columns, Operator rows, CsvOptions options, Writer text, ZoneId zone)
+    private static long writeCsv(
+            List<TableSource.Field> columns, Operator rows, CsvOptions options, Writer text, ZoneId zone)
             throws IOException {
         UnaryOperator<String> asText = options.exact() ? UnaryOperator.identity() : Formulas::defused;
-String[] fields = new String[columns.size()];
+        String[] fields = new String[columns.size()];
         boolean[] nulls = new boolean[fields.length];
         CsvWriter out = CsvWriter.builder()
                 .fieldSeparator(Objects.requireNonNullElse(options.delimiter(), ','))
@@ -122,11 +138,10 @@ String[] fields = new String[columns.size()];
                     nulls[i] = batch.column(i).isNull(row);
                     fields[i] = nulls[i]
                             ? options.nullText()
-                            : TextFormat.format(
-                                    columns.get(i).type(), batch.column(i), row, zone);
-if (!nulls[i] && columns.get(i).type().isText()) {
-fields[i] = asText.apply(fields[i]);
-}
+                            : TextFormat.format(columns.get(i).type(), batch.column(i), row, zone);
+                    if (!nulls[i] && columns.get(i).type().isText()) {
+                        fields[i] = asText.apply(fields[i]);
+                    }
                 }
                 out.writeRecord(fields);
             }

@@ -24,7 +24,8 @@ final class CsvFile implements RowFile {
     private final Iterator<CsvRows> records;
 
     /** Without a survey, it makes one when it meets a value that only the rest of its column can settle. */
-    CsvFile(UserFile file, CsvOptions options, Function<CsvSample, CsvShape> shaper, @Nullable CsvSurvey survey) throws IOException {
+    CsvFile(UserFile file, CsvOptions options, Function<CsvSample, CsvShape> shaper, @Nullable CsvSurvey survey)
+            throws IOException {
         this.file = file;
         this.text = file.read(options.charset());
         try {
@@ -33,7 +34,11 @@ final class CsvFile implements RowFile {
             text.close();
             throw e;
         }
-        this.rows = new CsvRows(file, options, shape, () -> survey != null ? survey : file.reading(() -> CsvSurvey.of(file, options, shape)));
+        this.rows = new CsvRows(
+                file,
+                options,
+                shape,
+                () -> survey != null ? survey : file.reading(() -> CsvSurvey.of(file, options, shape)));
         if (survey != null) {
             rows.settleSpellings();
         }
@@ -53,7 +58,9 @@ final class CsvFile implements RowFile {
             columns.add(column.withType(type, type.kind().nulls(1)));
         }
         // Spreadsheets save the empty cells beside a table too.
-        while (columns.size() > 1 && survey.isEmpty(columns.size() - 1) && columns.get(columns.size() - 1).name().equals("column" + columns.size())) {
+        while (columns.size() > 1
+                && survey.isEmpty(columns.size() - 1)
+                && columns.get(columns.size() - 1).name().equals("column" + columns.size())) {
             columns.remove(columns.size() - 1);
         }
         CsvShape shape = new CsvShape(untyped.delimiter(), untyped.headerLine(), columns);
@@ -64,7 +71,10 @@ final class CsvFile implements RowFile {
     static TopNException malformed(UserFile file, long line, CsvParseException failure) {
         return failure.getCause() instanceof TopNException known
                 ? known
-                : file.malformed(line, String.valueOf(Objects.requireNonNullElse(failure.getCause(), failure).getMessage()));
+                : file.malformed(
+                        line,
+                        String.valueOf(Objects.requireNonNullElse(failure.getCause(), failure)
+                                .getMessage()));
     }
 
     @Override

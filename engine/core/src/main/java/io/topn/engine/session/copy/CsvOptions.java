@@ -31,20 +31,22 @@ record CsvOptions(
         String nullText,
         Charset charset,
         @Nullable Boolean keepEmptyRows,
-        Spelling spelling, boolean exact) {
-static CsvOptions forReading(UserFile file) {
-return of(file.options(List.of("header", "delimiter", "quote", "null", "encoding", "empty_rows", "date_order", "decimal_separator")));
-}
+        Spelling spelling,
+        boolean exact) {
+    static CsvOptions forReading(UserFile file) {
+        return of(file.options(List.of(
+                "header", "delimiter", "quote", "null", "encoding", "empty_rows", "date_order", "decimal_separator")));
+    }
 
-static CsvOptions forWriting(UserFile file) {
-return of(file.options(List.of("header", "delimiter", "quote", "null", "encoding", "exact")));
-}
+    static CsvOptions forWriting(UserFile file) {
+        return of(file.options(List.of("header", "delimiter", "quote", "null", "encoding", "exact")));
+    }
 
-static Charset charset(Map<String, String> options) {
-return option(options, "encoding", CsvOptions::charsetNamed).orElse(StandardCharsets.UTF_8);
-}
+    static Charset charset(Map<String, String> options) {
+        return option(options, "encoding", CsvOptions::charsetNamed).orElse(StandardCharsets.UTF_8);
+    }
 
-private static CsvOptions of(Map<String, String> options) {
+    private static CsvOptions of(Map<String, String> options) {
         Character delimiter =
                 option(options, "delimiter", CsvOptions::character).orElse(null);
         char quote = option(options, "quote", CsvOptions::character).orElse('"');
@@ -66,13 +68,22 @@ private static CsvOptions of(Map<String, String> options) {
                         option(options, "date_order", text -> oneOf(text, "dmy", "mdy"))
                                 .orElse(null),
                         option(options, "decimal_separator", text -> oneOf(text, ".", ","))
-                                .orElse(null)), option(options, "exact", Parsers::flag).orElse(false));
-}
+                                .orElse(null)),
+                option(options, "exact", Parsers::flag).orElse(false));
+    }
 
-/** Unless they are to be kept. */
-CsvOptions skippingEmptyRows() {
-return new CsvOptions(header, delimiter, quote, nullText, charset, Objects.requireNonNullElse(keepEmptyRows, false), spelling, exact);
-}
+    /** Unless they are to be kept. */
+    CsvOptions skippingEmptyRows() {
+        return new CsvOptions(
+                header,
+                delimiter,
+                quote,
+                nullText,
+                charset,
+                Objects.requireNonNullElse(keepEmptyRows, false),
+                spelling,
+                exact);
+    }
 
     private static <T> Optional<T> option(Map<String, String> options, String name, Function<String, T> parser) {
         try {

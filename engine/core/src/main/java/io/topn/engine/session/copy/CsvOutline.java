@@ -24,35 +24,53 @@ final class CsvOutline {
         }
         int usual = usualWidth(records);
         Boolean said = sample.options().header();
-        List<CsvRecord> table = Objects.equals(said, false) ? records : records.stream().dropWhile(record -> isTitle(record, usual)).toList();
+        List<CsvRecord> table = Objects.equals(said, false)
+                ? records
+                : records.stream().dropWhile(record -> isTitle(record, usual)).toList();
         table = table.isEmpty() ? records : table;
         CsvRecord first = table.get(0);
         boolean header = said != null ? said : isHeader(table);
         if (!header && table.size() < records.size()) {
-            throw file.malformed(records.get(0).getStartingLineNumber(), "it has fewer fields than line " + first.getStartingLineNumber()
-                    + ", which looks like data; add HEADER true if that is the header, or name the DELIMITER");
+            throw file.malformed(
+                    records.get(0).getStartingLineNumber(),
+                    "it has fewer fields than line " + first.getStartingLineNumber()
+                            + ", which looks like data; add HEADER true if that is the header, or name the DELIMITER");
         }
         if (first.getFieldCount() > TextSource.MOST_COLUMNS) {
-            throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(file.name() + " has more than " + TextSource.MOST_COLUMNS + " columns");
+            throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(
+                    file.name() + " has more than " + TextSource.MOST_COLUMNS + " columns");
         }
-        return new CsvShape(delimiter, header ? first.getStartingLineNumber() : sample.announcementLines(),
-                FieldNames.columns(first.getFields().stream().map(name -> new TableSource.Field(header ? name : "", Type.TEXT)).toList()));
+        return new CsvShape(
+                delimiter,
+                header ? first.getStartingLineNumber() : sample.announcementLines(),
+                FieldNames.columns(first.getFields().stream()
+                        .map(name -> new TableSource.Field(header ? name : "", Type.TEXT))
+                        .toList()));
     }
 
     private static long regularity(List<CsvRecord> records) {
         int usual = usualWidth(records);
-        return usual < 2 ? 0 : records.stream().filter(record -> record.getFieldCount() == usual).count();
+        return usual < 2
+                ? 0
+                : records.stream()
+                        .filter(record -> record.getFieldCount() == usual)
+                        .count();
     }
 
     private static int usualWidth(List<CsvRecord> records) {
         List<Integer> widths = records.stream().map(CsvRecord::getFieldCount).toList();
-        return widths.stream().max(Comparator.<Integer>comparingInt(width -> Collections.frequency(widths, width)).thenComparing(Comparator.naturalOrder())).orElse(0);
+        return widths.stream()
+                .max(Comparator.<Integer>comparingInt(width -> Collections.frequency(widths, width))
+                        .thenComparing(Comparator.naturalOrder()))
+                .orElse(0);
     }
 
     /** A title fills the first cell, and perhaps one more of many. */
     private static boolean isTitle(CsvRecord record, int width) {
         long filled = CsvSample.filled(record);
-        return width > 1 && !record.getField(0).isBlank() && (filled == 1 || (filled == 2 && (width > 4 || record.getFieldCount() < width)));
+        return width > 1
+                && !record.getField(0).isBlank()
+                && (filled == 1 || (filled == 2 && (width > 4 || record.getFieldCount() < width)));
     }
 
     /** Unless the first record has numbers or dates, and has them wherever the others do. */
@@ -71,7 +89,9 @@ final class CsvOutline {
 
     private static boolean isTyped(List<CsvRecord> records, int field) {
         Evidence evidence = new Evidence();
-        records.stream().filter(record -> field < record.getFieldCount()).forEach(record -> evidence.add(record.getField(field)));
+        records.stream()
+                .filter(record -> field < record.getFieldCount())
+                .forEach(record -> evidence.add(record.getField(field)));
         return !evidence.type(null).isText();
     }
 }

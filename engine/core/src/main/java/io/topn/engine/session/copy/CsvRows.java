@@ -19,18 +19,18 @@ import java.util.function.Supplier;
 /** Turns the fields of records into typed columns as the parser finds them, with no string in between. */
 final class CsvRows extends CsvCallbackHandler<CsvRows> {
     private final UserFile file;
-private final Supplier<CsvSurvey> surveyor;
+    private final Supplier<CsvSurvey> surveyor;
     private final CsvOptions options;
     private final CsvShape shape;
     private final TextParser[] parsers;
     private final boolean[] respelled;
-private final Spelling[] spellings;
+    private final Spelling[] spellings;
 
-/** The fields whose values may need the survey, for as long as none has been made. */
-private final boolean[] unsettledDates;
+    /** The fields whose values may need the survey, for as long as none has been made. */
+    private final boolean[] unsettledDates;
 
-private final boolean[] unsettledNumbers;
-private boolean settled;
+    private final boolean[] unsettledNumbers;
+    private boolean settled;
 
     private final char[] nullText;
     private final VectorBuilder[] values;
@@ -48,7 +48,7 @@ private boolean settled;
     private long characters;
 
     CsvRows(UserFile file, CsvOptions options, CsvShape shape, Supplier<CsvSurvey> surveyor) {
-this.surveyor = surveyor;
+        this.surveyor = surveyor;
         this.file = file;
         this.options = options;
         this.shape = shape;
@@ -59,37 +59,38 @@ this.surveyor = surveyor;
         this.mayBeAllNull = nullText.length == 0 && shape.columns().stream().noneMatch(Column::notNull);
         this.values = new VectorBuilder[parsers.length];
         this.respelled = new boolean[parsers.length];
-this.spellings = new Spelling[parsers.length];
-this.unsettledDates = new boolean[parsers.length];
-this.unsettledNumbers = new boolean[parsers.length];
+        this.spellings = new Spelling[parsers.length];
+        this.unsettledDates = new boolean[parsers.length];
+        this.unsettledNumbers = new boolean[parsers.length];
         for (int i = 0; i < parsers.length; i++) {
             Type type = shape.columns().get(i).type();
-spellings[i] = options.spelling();
-respelled[i] = type.isNumeric() && ",".equals(spellings[i].decimalSeparator());
-unsettledDates[i] = type.isTimestamp() || type.id() == Type.Id.DATE;
-unsettledNumbers[i] = type.isNumeric() && shape.delimiter() != ',' && spellings[i].decimalSeparator() == null;
+            spellings[i] = options.spelling();
+            respelled[i] = type.isNumeric() && ",".equals(spellings[i].decimalSeparator());
+            unsettledDates[i] = type.isTimestamp() || type.id() == Type.Id.DATE;
+            unsettledNumbers[i] =
+                    type.isNumeric() && shape.delimiter() != ',' && spellings[i].decimalSeparator() == null;
             values[i] = shape.columns().get(i).type().kind().builder(0);
         }
     }
 
     /** Lets each column's values decide together what none of them can alone. */
-void settleSpellings() {
-if (settled) {
-return;
-}
-settled = true;
-CsvSurvey survey = surveyor.get();
-for (int i = 0; i < spellings.length; i++) {
-spellings[i] = survey.spellingOf(i);
-String mark = spellings[i].decimalSeparator();
+    void settleSpellings() {
+        if (settled) {
+            return;
+        }
+        settled = true;
+        CsvSurvey survey = surveyor.get();
+        for (int i = 0; i < spellings.length; i++) {
+            spellings[i] = survey.spellingOf(i);
+            String mark = spellings[i].decimalSeparator();
 
-respelled[i] |= shape.columns().get(i).type().isNumeric() && ",".equals(mark);
-// Semicolons suggest decimal commas, so between them 1.234 is not taken as it stands.
-unsettledNumbers[i] &= mark == null && shape.delimiter() == ';';
-}
-}
+            respelled[i] |= shape.columns().get(i).type().isNumeric() && ",".equals(mark);
+            // Semicolons suggest decimal commas, so between them 1.234 is not taken as it stands.
+            unsettledNumbers[i] &= mark == null && shape.delimiter() == ';';
+        }
+    }
 
-int size() {
+    int size() {
         return lines.size();
     }
 
@@ -142,32 +143,35 @@ int size() {
                 && Arrays.equals(text, from, from + length, nullText, 0, length)) {
             values[field].addNull();
         } else if (unsettledDates[field] && Spelling.mayHaveYearLast(text, from, length)) {
-if (options.spelling().dateOrder() == null ) {
-settleSpellings();
-}
-addRespelled(field, new String(text, from, length));
-} else if (respelled[field] || (unsettledNumbers[field] && Spelling.mayGroupByPoint(text, from, length) && isInDoubt(field))) {
+            if (options.spelling().dateOrder() == null) {
+                settleSpellings();
+            }
+            addRespelled(field, new String(text, from, length));
+        } else if (respelled[field]
+                || (unsettledNumbers[field] && Spelling.mayGroupByPoint(text, from, length) && isInDoubt(field))) {
             addRespelled(field, new String(text, from, length));
         } else {
             try {
                 parsers[field].append(text, from, from + length, values[field]);
             } catch (TopNException e) {
                 String written = new String(text, from, length);
-if (!written.isBlank() && shape.columns().get(field).type().isNumeric() && options.spelling().decimalSeparator() == null) {
-settleSpellings();
-respelled[field] |= spellings[field].decimalSeparator() != null;
-}
-addRespelled(field, written);
+                if (!written.isBlank()
+                        && shape.columns().get(field).type().isNumeric()
+                        && options.spelling().decimalSeparator() == null) {
+                    settleSpellings();
+                    respelled[field] |= spellings[field].decimalSeparator() != null;
+                }
+                addRespelled(field, written);
             }
         }
     }
 
     private boolean isInDoubt(int field) {
-settleSpellings();
-return unsettledNumbers[field] || respelled[field];
-}
+        settleSpellings();
+        return unsettledNumbers[field] || respelled[field];
+    }
 
-private boolean startsRow(int field, char[] text, int from, int length, boolean quoted) {
+    private boolean startsRow(int field, char[] text, int from, int length, boolean quoted) {
         if (length == 0 && !quoted) {
             return false;
         }
@@ -201,7 +205,8 @@ private boolean startsRow(int field, char[] text, int from, int length, boolean 
         Column column = shape.columns().get(field);
         try {
             // Programs that quote every field quote the empty ones too, and only text can be empty.
-            if (text.isBlank() && (column.type().kind() != Kind.BYTES || column.type().isNumeric())) {
+            if (text.isBlank()
+                    && (column.type().kind() != Kind.BYTES || column.type().isNumeric())) {
                 values[field].addNull();
             } else {
                 parsers[field].append(spellings[field].standard(column.type(), text), values[field]);
@@ -212,7 +217,8 @@ private boolean startsRow(int field, char[] text, int from, int length, boolean 
                     : "";
             throw new TopNException(
                     e.state(),
-                    file.place(line) + ", column " + (field + 1) + " (" + column.name() + "): " + e.getMessage() + advice,
+                    file.place(line) + ", column " + (field + 1) + " (" + column.name() + "): " + e.getMessage()
+                            + advice,
                     e);
         }
     }

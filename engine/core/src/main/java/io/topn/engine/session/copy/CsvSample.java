@@ -61,7 +61,10 @@ record CsvSample(String text, CsvOptions options) {
     /** The first that have something in them. */
     List<CsvRecord> records(char delimiter) {
         List<CsvRecord> records = new ArrayList<>();
-        Iterator<CsvRecord> all = options.reader(delimiter).allowUnclosedQuote(true).ofCsvRecord(text).iterator();
+        Iterator<CsvRecord> all = options.reader(delimiter)
+                .allowUnclosedQuote(true)
+                .ofCsvRecord(text)
+                .iterator();
         try {
             while (records.size() < RECORDS && all.hasNext()) {
                 CsvRecord record = all.next();

@@ -18,28 +18,39 @@ import org.jspecify.annotations.Nullable;
  * @param columns the column of each field
  */
 record CsvShape(char delimiter, long headerLine, List<Column> columns) {
-private static final int MOST_TITLE_CELLS = 2;
-private static final String DELIMITERS = ",;\t|";
+    private static final int MOST_TITLE_CELLS = 2;
+    private static final String DELIMITERS = ",;\t|";
 
-/** @param byName whether a header that names the columns in another order decides their order */
-static CsvShape of(CsvSample sample, List<Column> columns, boolean byName) {
-int width = columns.size();
-// The one that cuts the most records into as many fields as there are columns, or else into several.
-char delimiter = sample.delimiter(width > 1 ? DELIMITERS : "", records -> records.stream().mapToLong(record -> record.getFieldCount() == width ? 2 : record.getFieldCount() > 1 ? 1 : 0).sum());
-List<CsvRecord> records = sample.records(delimiter);
-CsvRecord header = header(records, columns);
-Boolean said = sample.options().header();
-if (!(said != null ? said : header != null && width > 1 && 2 * named(header, columns).size() > width)) {
-return new CsvShape(delimiter, sample.announcementLines(), columns);
-}
-if (header == null) {
-return new CsvShape(delimiter, records.isEmpty() ? 1 : records.get(0).getStartingLineNumber(), columns);
-}
+    /** @param byName whether a header that names the columns in another order decides their order */
+    static CsvShape of(CsvSample sample, List<Column> columns, boolean byName) {
+        int width = columns.size();
+        // The one that cuts the most records into as many fields as there are columns, or else into several.
+        char delimiter = sample.delimiter(
+                width > 1 ? DELIMITERS : "",
+                records -> records.stream()
+                        .mapToLong(record -> record.getFieldCount() == width ? 2 : record.getFieldCount() > 1 ? 1 : 0)
+                        .sum());
+        List<CsvRecord> records = sample.records(delimiter);
+        CsvRecord header = header(records, columns);
+        Boolean said = sample.options().header();
+        if (!(said != null
+                ? said
+                : header != null && width > 1 && 2 * named(header, columns).size() > width)) {
+            return new CsvShape(delimiter, sample.announcementLines(), columns);
+        }
+        if (header == null) {
+            return new CsvShape(
+                    delimiter, records.isEmpty() ? 1 : records.get(0).getStartingLineNumber(), columns);
+        }
         List<Column> named = named(header, columns);
         requireSameColumns(header, named, columns);
-if (byName && named.size() < width && named.stream().anyMatch(column -> !isAt(column, columns.indexOf(column), header))) {
-throw SqlState.BAD_COPY_FILE_FORMAT.error("the header on line " + header.getStartingLineNumber() + " names only some of the columns, and in another order: list them in the file's order, as in COPY t (a, b) FROM ...");
-}
+        if (byName
+                && named.size() < width
+                && named.stream().anyMatch(column -> !isAt(column, columns.indexOf(column), header))) {
+            throw SqlState.BAD_COPY_FILE_FORMAT.error(
+                    "the header on line " + header.getStartingLineNumber()
+                            + " names only some of the columns, and in another order: list them in the file's order, as in COPY t (a, b) FROM ...");
+        }
         return new CsvShape(
                 delimiter, header.getStartingLineNumber(), byName && named.size() == columns.size() ? named : columns);
     }
@@ -67,7 +78,8 @@ throw SqlState.BAD_COPY_FILE_FORMAT.error("the header on line " + header.getStar
         if (2 * named.size() <= columns.size()) {
             return;
         }
-        Set<String> known = columns.stream().map(column -> FieldNames.plain(column.name())).collect(Collectors.toSet());
+        Set<String> known =
+                columns.stream().map(column -> FieldNames.plain(column.name())).collect(Collectors.toSet());
         if (CsvSample.filled(header) > columns.size()) {
             throw SqlState.BAD_COPY_FILE_FORMAT.error("the header on line " + header.getStartingLineNumber()
                     + " has more fields than there are columns to load; no column is named "
@@ -85,10 +97,11 @@ throw SqlState.BAD_COPY_FILE_FORMAT.error("the header on line " + header.getStar
     }
 
     private static boolean isAt(Column column, int field, CsvRecord header) {
-return field < header.getFieldCount() && FieldNames.plain(header.getField(field)).equals(FieldNames.plain(column.name()));
-}
+        return field < header.getFieldCount()
+                && FieldNames.plain(header.getField(field)).equals(FieldNames.plain(column.name()));
+    }
 
-private static List<Column> named(CsvRecord record, List<Column> columns) {
+    private static List<Column> named(CsvRecord record, List<Column> columns) {
         Map<String, Column> byName = new HashMap<>();
         columns.forEach(column -> byName.put(FieldNames.plain(column.name()), column));
         return record.getFields().stream()
@@ -96,5 +109,4 @@ private static List<Column> named(CsvRecord record, List<Column> columns) {
                 .filter(Objects::nonNull)
                 .toList();
     }
-
 }

@@ -25,7 +25,8 @@ final class CsvSurvey extends CsvCallbackHandler<CsvSurvey> {
     private CsvSurvey(CsvOptions options, CsvShape shape) {
         this.options = options;
         this.shape = shape;
-        this.columns = Stream.generate(Evidence::new).limit(shape.columns().size()).toList();
+        this.columns =
+                Stream.generate(Evidence::new).limit(shape.columns().size()).toList();
         this.nullText = options.nullText().toCharArray();
     }
 
@@ -54,15 +55,22 @@ final class CsvSurvey extends CsvCallbackHandler<CsvSurvey> {
     Spelling spellingOf(int field) {
         Spelling given = options.spelling();
         Evidence own = columns.get(field);
-        String order = given.dateOrder() != null ? given.dateOrder() : own.dateOrder() != null ? own.dateOrder() : agreed(Evidence::dateOrder);
+        String order = given.dateOrder() != null
+                ? given.dateOrder()
+                : own.dateOrder() != null ? own.dateOrder() : agreed(Evidence::dateOrder);
         String mark = own.decimalSeparator() != null ? own.decimalSeparator() : agreed(Evidence::decimalSeparator);
         // Between commas, 1.234 is taken as it stands, perhaps before any decimal comma has been seen.
         boolean contradicted = shape.delimiter() == ',' && ",".equals(mark) && own.hasPointsThatMayGroup();
-        return new Spelling(order, given.decimalSeparator() != null ? given.decimalSeparator() : contradicted ? null : mark);
+        return new Spelling(
+                order, given.decimalSeparator() != null ? given.decimalSeparator() : contradicted ? null : mark);
     }
 
     private @Nullable String agreed(Function<Evidence, @Nullable String> finding) {
-        List<String> found = columns.stream().map(finding).filter(Objects::nonNull).distinct().toList();
+        List<String> found = columns.stream()
+                .map(finding)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList();
         return found.size() == 1 ? found.get(0) : null;
     }
 
@@ -75,7 +83,9 @@ final class CsvSurvey extends CsvCallbackHandler<CsvSurvey> {
     @Override
     protected void addField(char[] text, int from, int length, boolean quoted) {
         int field = fields++;
-        if (line > shape.headerLine() && field < columns.size() && (quoted || !Arrays.equals(text, from, from + length, nullText, 0, nullText.length))) {
+        if (line > shape.headerLine()
+                && field < columns.size()
+                && (quoted || !Arrays.equals(text, from, from + length, nullText, 0, nullText.length))) {
             columns.get(field).add(text, from, from + length);
         }
     }

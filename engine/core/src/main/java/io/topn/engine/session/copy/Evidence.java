@@ -20,7 +20,8 @@ final class Evidence {
     private static final int ISO_TIMESTAMP_LENGTH = 19;
     private static final TextParser TIMESTAMPS = TextParser.of(Type.TIMESTAMP, ZoneOffset.UTC);
     private static final Pattern CLOCK = Pattern.compile("([01]?\\d|2[0-3]):[0-5]\\d:[0-5]\\d(\\.\\d{1,6})?");
-    private static final Pattern ZONE = Pattern.compile(":\\d\\d(?:[.,]\\d+)?+\\h*+(?:[ap]m\\b\\h*)?+(?!bc$|ad$)[-+a-z]", Pattern.CASE_INSENSITIVE);
+    private static final Pattern ZONE =
+            Pattern.compile(":\\d\\d(?:[.,]\\d+)?+\\h*+(?:[ap]m\\b\\h*)?+(?!bc$|ad$)[-+a-z]", Pattern.CASE_INSENSITIVE);
 
     /** Such as a postcode, which would not be the same without its zero. */
     private static final Pattern CODE = Pattern.compile("-?0\\d|\\+\\d{7,}$");
@@ -62,14 +63,17 @@ final class Evidence {
                 count += c > '0' || (c == '0' && count > 0) ? 1 : 0;
             }
             digits = Math.max(digits, count);
-            fitsBigint &= count <= BIGINT_DIGITS || (whole && !floating && new BigInteger(number).bitLength() < Long.SIZE);
+            fitsBigint &=
+                    count <= BIGINT_DIGITS || (whole && !floating && new BigInteger(number).bitLength() < Long.SIZE);
         }
 
         Type type() {
             if (!floating && whole && fitsBigint) {
                 return Type.BIGINT;
             }
-            return floating || (!whole && digits <= DOUBLE_DIGITS) ? Type.DOUBLE : digits <= Decimals.MAX_DIGITS ? Type.NUMERIC : Type.TEXT;
+            return floating || (!whole && digits <= DOUBLE_DIGITS)
+                    ? Type.DOUBLE
+                    : digits <= Decimals.MAX_DIGITS ? Type.NUMERIC : Type.TEXT;
         }
     }
 
@@ -115,12 +119,14 @@ final class Evidence {
     }
 
     /** That of the first date which can be read only one way. */
-    @Nullable String dateOrder() {
+    @Nullable
+    String dateOrder() {
         return dateOrder;
     }
 
     /** Null unless all the values are numbers under one and not under the other. */
-    @Nullable String decimalSeparator() {
+    @Nullable
+    String decimalSeparator() {
         return withPoint.possible == withComma.possible ? null : withPoint.possible ? "." : ",";
     }
 
@@ -129,7 +135,9 @@ final class Evidence {
     }
 
     Type type(@Nullable String decimalSeparator) {
-        Numbers numbers = ",".equals(decimalSeparator) || (decimalSeparator == null && !withPoint.possible) ? withComma : withPoint;
+        Numbers numbers = ",".equals(decimalSeparator) || (decimalSeparator == null && !withPoint.possible)
+                ? withComma
+                : withPoint;
         if (empty) {
             return Type.TEXT;
         }
@@ -157,7 +165,8 @@ final class Evidence {
         dateOrder = dateOrder == null ? order : dateOrder;
         scratch = scratch.size() < Batch.ROWS ? scratch : new LongVector.Builder(Batch.ROWS);
         try {
-            TIMESTAMPS.append(new Spelling(order == null ? "dmy" : order, null).standard(Type.TIMESTAMP, value), scratch);
+            TIMESTAMPS.append(
+                    new Spelling(order == null ? "dmy" : order, null).standard(Type.TIMESTAMP, value), scratch);
         } catch (TopNException notADate) {
             return false;
         }

@@ -42,13 +42,22 @@ final class FieldNames implements ToIntFunction<String> {
             while (uses.putIfAbsent(Name.fold(name), 1) != null) {
                 name = stem + "_" + uses.merge(Name.fold(stem), 1, Integer::sum);
             }
-            columns.add(new Column(id, name, field.type(), false, null, null, field.type().kind().nulls(1)));
+            columns.add(new Column(
+                    id,
+                    name,
+                    field.type(),
+                    false,
+                    null,
+                    null,
+                    field.type().kind().nulls(1)));
         }
         return columns;
     }
 
     static List<TableSource.Field> fields(List<Column> columns) {
-        return columns.stream().map(column -> new TableSource.Field(column.name(), column.type())).toList();
+        return columns.stream()
+                .map(column -> new TableSource.Field(column.name(), column.type()))
+                .toList();
     }
 
     @Override
@@ -61,14 +70,20 @@ final class FieldNames implements ToIntFunction<String> {
 
     private int find(String field) {
         String letters = plain(field);
-        int index = IntStream.concat(where(name -> Name.matches(name, field)), where(name -> plain(name).equals(letters))).findFirst().orElse(IGNORED);
+        int index = IntStream.concat(
+                        where(name -> Name.matches(name, field)),
+                        where(name -> plain(name).equals(letters)))
+                .findFirst()
+                .orElse(IGNORED);
         if (index == IGNORED && !ignoresOthers) {
-            throw SqlState.BAD_COPY_FILE_FORMAT.error("no column is named \"" + field + "\": to leave such fields out, list the columns, as in COPY t (a, b) FROM ...");
+            throw SqlState.BAD_COPY_FILE_FORMAT.error("no column is named \"" + field
+                    + "\": to leave such fields out, list the columns, as in COPY t (a, b) FROM ...");
         }
         return index;
     }
 
     private IntStream where(Predicate<String> test) {
-        return IntStream.range(0, columns.size()).filter(i -> test.test(columns.get(i).name()));
+        return IntStream.range(0, columns.size())
+                .filter(i -> test.test(columns.get(i).name()));
     }
 }

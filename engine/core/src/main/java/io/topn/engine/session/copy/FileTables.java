@@ -47,8 +47,18 @@ public final class FileTables implements AutoCloseable {
         ColumnarFormat.Opened columnar = file.reading(file::openColumnar);
         opened.add(columnar);
         List<Column> columns = FieldNames.columns(columnar.fields());
-        return Optional.of(new Table(-opened.size(), new Name(Catalog.DEFAULT_SCHEMA, path), columns, columns.size() + 1,
-                List.of(), Model.DUPLICATE, List.of(), List.of(), List.of(), Placement.NONE, Sizes.DEFAULT));
+        return Optional.of(new Table(
+                -opened.size(),
+                new Name(Catalog.DEFAULT_SCHEMA, path),
+                columns,
+                columns.size() + 1,
+                List.of(),
+                Model.DUPLICATE,
+                List.of(),
+                List.of(),
+                List.of(),
+                Placement.NONE,
+                Sizes.DEFAULT));
     }
 
     public synchronized List<PartView> parts(Table table) {
@@ -58,12 +68,15 @@ public final class FileTables implements AutoCloseable {
     /** Reads the whole file, so that no late row can contradict the types. */
     public synchronized TableSource text(String path, Map<String, String> options) {
         UserFile file = new UserFile(path, options, user);
-        return surveyed.computeIfAbsent(List.of(path, options), key -> file.reading(() -> {
-            if (Files.exists(file.path()) && !file.canBeReread()) {
-                throw SqlState.WRONG_OBJECT_TYPE.error(path + " is not a plain file; COPY can load a table from a pipe");
-            }
-            return file.is(UserFile.CSV) ? CsvFile.inferred(file) : JsonLinesFile.inferred(file);
-        }));
+        return surveyed.computeIfAbsent(
+                List.of(path, options),
+                key -> file.reading(() -> {
+                    if (Files.exists(file.path()) && !file.canBeReread()) {
+                        throw SqlState.WRONG_OBJECT_TYPE.error(
+                                path + " is not a plain file; COPY can load a table from a pipe");
+                    }
+                    return file.is(UserFile.CSV) ? CsvFile.inferred(file) : JsonLinesFile.inferred(file);
+                }));
     }
 
     @Override

@@ -47,7 +47,8 @@ final class JsonLinesFile implements RowFile {
      * @param names gives the index of a key's column
      * @param absent gives the one-row value of a column that an object leaves out
      */
-    JsonLinesFile(UserFile file, List<Column> columns, ToIntFunction<String> names, Function<Column, Vector> absent) throws IOException {
+    JsonLinesFile(UserFile file, List<Column> columns, ToIntFunction<String> names, Function<Column, Vector> absent)
+            throws IOException {
         this.file = file;
         this.columns = columns;
         this.names = names;
@@ -93,17 +94,30 @@ final class JsonLinesFile implements RowFile {
         Map<String, Key> keys = new LinkedHashMap<>();
         try (JsonLinesFile lines = new JsonLinesFile(file, List.of(), key -> FieldNames.IGNORED, Column::fill)) {
             for (Map<String, Json> object = lines.nextObject(); object != null; object = lines.nextObject()) {
-                object.forEach((key, value) -> keys.computeIfAbsent(key, unused -> new Key(keys.size())).add(value));
+                object.forEach((key, value) -> keys.computeIfAbsent(key, unused -> new Key(keys.size()))
+                        .add(value));
                 if (keys.size() > TextSource.MOST_COLUMNS) {
-                    throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(file.name() + " has more than " + TextSource.MOST_COLUMNS + " different keys");
+                    throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(
+                            file.name() + " has more than " + TextSource.MOST_COLUMNS + " different keys");
                 }
             }
         }
         if (keys.isEmpty()) {
             throw file.malformed(1, "the file has no object with a key");
         }
-        List<Column> columns = FieldNames.columns(keys.entrySet().stream().map(key -> new TableSource.Field(key.getKey(), key.getValue().type())).toList());
-        return new TextSource(file, columns, () -> new JsonLinesFile(file, columns, name -> Optional.ofNullable(keys.get(name)).map(key -> key.index).orElse(FieldNames.IGNORED), Column::fill));
+        List<Column> columns = FieldNames.columns(keys.entrySet().stream()
+                .map(key -> new TableSource.Field(key.getKey(), key.getValue().type()))
+                .toList());
+        return new TextSource(
+                file,
+                columns,
+                () -> new JsonLinesFile(
+                        file,
+                        columns,
+                        name -> Optional.ofNullable(keys.get(name))
+                                .map(key -> key.index)
+                                .orElse(FieldNames.IGNORED),
+                        Column::fill));
     }
 
     @Override
@@ -113,7 +127,8 @@ final class JsonLinesFile implements RowFile {
 
     @Override
     public @Nullable Batch next() throws IOException {
-        List<VectorBuilder> values = columns.stream().map(column -> column.type().kind().builder(0)).toList();
+        List<VectorBuilder> values =
+                columns.stream().map(column -> column.type().kind().builder(0)).toList();
         LongVector.Builder lines = new LongVector.Builder(0);
         characters = 0;
         while (lines.size() < Batch.ROWS && characters < BATCH_CHARACTERS) {
@@ -130,7 +145,13 @@ final class JsonLinesFile implements RowFile {
             }
         }
         int size = lines.size();
-        return size == 0 ? null : new Batch(size, Stream.concat(values.stream(), Stream.of(lines)).map(VectorBuilder::build).toArray(Vector[]::new));
+        return size == 0
+                ? null
+                : new Batch(
+                        size,
+                        Stream.concat(values.stream(), Stream.of(lines))
+                                .map(VectorBuilder::build)
+                                .toArray(Vector[]::new));
     }
 
     private void addField(String key, Json value, List<VectorBuilder> values, int row) {
@@ -140,7 +161,8 @@ final class JsonLinesFile implements RowFile {
                 return;
             }
             if (values.get(index).size() > row) {
-                throw SqlState.BAD_COPY_FILE_FORMAT.error("another key also names the column " + columns.get(index).name());
+                throw SqlState.BAD_COPY_FILE_FORMAT.error("another key also names the column "
+                        + columns.get(index).name());
             }
             add(columns.get(index).type(), value, values.get(index));
         } catch (TopNException e) {
@@ -152,11 +174,14 @@ final class JsonLinesFile implements RowFile {
         if (value.equals(Json.NULL)) {
             into.addNull();
         } else if (type.id() == Type.Id.ARRAY && value instanceof Json.Items array) {
-            VectorBuilder elements = type.elementType().kind().builder(array.items().size());
+            VectorBuilder elements =
+                    type.elementType().kind().builder(array.items().size());
             array.items().forEach(item -> add(type.elementType(), item, elements));
             ArrayValues.append(elements.build(), (BytesVector.Builder) into);
         } else {
-            String written = value instanceof Json.Text string && type.id() != Type.Id.JSON ? string.value() : Json.format(value);
+            String written = value instanceof Json.Text string && type.id() != Type.Id.JSON
+                    ? string.value()
+                    : Json.format(value);
             boolean whole = type.isInteger() && value instanceof Json.Literal && written.endsWith(".0");
             TextParser.of(type, zone).append(whole ? written.substring(0, written.length() - 2) : written, into);
         }
@@ -193,7 +218,8 @@ final class JsonLinesFile implements RowFile {
             record.append(buffer, start, position - start);
             characters += position - start;
             if (record.length() > MOST_CHARACTERS) {
-                throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(file.place(line) + ": the line has more than " + MOST_CHARACTERS + " characters");
+                throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(
+                        file.place(line) + ": the line has more than " + MOST_CHARACTERS + " characters");
             }
             if (position++ < end) {
                 return record.toString();

@@ -15,5 +15,6 @@ interface RowFile extends Closeable {
     List<Column> columns();
 
     /** The values, then each row's line or number. Null at the end. */
-    @Nullable Batch next() throws IOException;
+    @Nullable
+    Batch next() throws IOException;
 }

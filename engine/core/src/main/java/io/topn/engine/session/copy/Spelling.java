@@ -16,9 +16,12 @@ import org.jspecify.annotations.Nullable;
 record Spelling(@Nullable String dateOrder, @Nullable String decimalSeparator) {
     private static final Pattern YEAR_LAST = Pattern.compile("(\\d{1,2})([./-])(\\d{1,2})\\2(\\d{4})(\\D.*)?");
     private static final String EXPONENT = "(?:[eE][-+]?\\d{1,3})?";
-    private static final Pattern PLAIN = Pattern.compile("[-+]?(?:\\d+\\.?\\d*|\\.\\d+)" + EXPONENT + "|NaN|-?Infinity");
-    private static final Pattern GROUPED = Pattern.compile("[-+]?[1-9]\\d{0,2}(?:(?:,\\d\\d)*[, '\u2019\u00a0\u202f]\\d{3})+(?:\\.\\d*)?");
-    private static final Pattern WITH_COMMA = Pattern.compile("[-+]?(?:\\d+|[1-9]\\d{0,2}(?:[. '\u2019\u00a0\u202f]\\d{3})+)(?:,\\d+)?" + EXPONENT + "|NaN|-?Infinity");
+    private static final Pattern PLAIN =
+            Pattern.compile("[-+]?(?:\\d+\\.?\\d*|\\.\\d+)" + EXPONENT + "|NaN|-?Infinity");
+    private static final Pattern GROUPED =
+            Pattern.compile("[-+]?[1-9]\\d{0,2}(?:(?:,\\d\\d)*[, '\u2019\u00a0\u202f]\\d{3})+(?:\\.\\d*)?");
+    private static final Pattern WITH_COMMA = Pattern.compile(
+            "[-+]?(?:\\d+|[1-9]\\d{0,2}(?:[. '\u2019\u00a0\u202f]\\d{3})+)(?:,\\d+)?" + EXPONENT + "|NaN|-?Infinity");
     private static final Pattern GROUPING = Pattern.compile("[ '\u2019\u00a0\u202f]");
     private static final Pattern WHOLE = Pattern.compile("([-+]?\\d+)\\.0*");
     private static final int MONTHS = 12;
@@ -27,13 +30,19 @@ record Spelling(@Nullable String dateOrder, @Nullable String decimalSeparator) {
     /** The number as SQL writes it if a point begins its decimals, or null if it is then no number. */
     static @Nullable String withPoint(String written) {
         String text = written.replace('\u2212', '-');
-        return PLAIN.matcher(text).matches() ? text : GROUPED.matcher(text).matches() ? GROUPING.matcher(text).replaceAll("").replace(",", "") : null;
+        return PLAIN.matcher(text).matches()
+                ? text
+                : GROUPED.matcher(text).matches()
+                        ? GROUPING.matcher(text).replaceAll("").replace(",", "")
+                        : null;
     }
 
     /** The same if a comma does. */
     static @Nullable String withComma(String written) {
         String text = written.replace('\u2212', '-');
-        return WITH_COMMA.matcher(text).matches() ? GROUPING.matcher(text).replaceAll("").replace(".", "").replace(',', '.') : null;
+        return WITH_COMMA.matcher(text).matches()
+                ? GROUPING.matcher(text).replaceAll("").replace(".", "").replace(',', '.')
+                : null;
     }
 
     /** Null if the text is not a date with its year last, or if both orders fit it. */
@@ -42,7 +51,9 @@ record Spelling(@Nullable String dateOrder, @Nullable String decimalSeparator) {
         if (date == null) {
             return null;
         }
-        return Integer.parseInt(date.group(1)) > MONTHS ? "dmy" : Integer.parseInt(date.group(3)) > MONTHS ? "mdy" : null;
+        return Integer.parseInt(date.group(1)) > MONTHS
+                ? "dmy"
+                : Integer.parseInt(date.group(3)) > MONTHS ? "mdy" : null;
     }
 
     /** A quick test that every date with its year last passes, and no ISO date. */
@@ -81,7 +92,8 @@ record Spelling(@Nullable String dateOrder, @Nullable String decimalSeparator) {
         String pointed = ",".equals(decimalSeparator) ? null : withPoint(text);
         String commaed = ".".equals(decimalSeparator) ? null : withComma(text);
         if (commaed != null && decimalSeparator == null && !commaed.equals(pointed)) {
-            throw SqlState.INVALID_TEXT_REPRESENTATION.error("to read \"" + text + "\", say which mark begins the decimals: add DECIMAL_SEPARATOR ',' or DECIMAL_SEPARATOR '.'");
+            throw SqlState.INVALID_TEXT_REPRESENTATION.error("to read \"" + text
+                    + "\", say which mark begins the decimals: add DECIMAL_SEPARATOR ',' or DECIMAL_SEPARATOR '.'");
         }
         return pointed != null ? pointed : commaed != null ? commaed : text;
     }
@@ -93,14 +105,19 @@ record Spelling(@Nullable String dateOrder, @Nullable String decimalSeparator) {
         }
         String only = onlyDateOrder(text);
         if (only != null && dateOrder != null && !only.equals(dateOrder)) {
-            throw SqlState.INVALID_DATETIME_FORMAT.error("\"" + text + "\" does not fit the column's DATE_ORDER, which is '" + dateOrder + "'");
+            throw SqlState.INVALID_DATETIME_FORMAT.error(
+                    "\"" + text + "\" does not fit the column's DATE_ORDER, which is '" + dateOrder + "'");
         }
-        String order = dateOrder != null ? dateOrder : only != null ? only : date.group(2).equals(".") ? "dmy" : null;
+        String order = dateOrder != null
+                ? dateOrder
+                : only != null ? only : date.group(2).equals(".") ? "dmy" : null;
         if (order == null && Integer.parseInt(date.group(1)) != Integer.parseInt(date.group(3))) {
-            throw SqlState.INVALID_DATETIME_FORMAT.error("\"" + text + "\" could have the day or the month first: add DATE_ORDER 'dmy' or DATE_ORDER 'mdy'");
+            throw SqlState.INVALID_DATETIME_FORMAT.error(
+                    "\"" + text + "\" could have the day or the month first: add DATE_ORDER 'dmy' or DATE_ORDER 'mdy'");
         }
         boolean dayFirst = "dmy".equals(order);
-        return date.group(4) + "-" + twoDigits(date.group(dayFirst ? 3 : 1)) + "-" + twoDigits(date.group(dayFirst ? 1 : 3)) + Objects.requireNonNullElse(date.group(5), "");
+        return date.group(4) + "-" + twoDigits(date.group(dayFirst ? 3 : 1)) + "-"
+                + twoDigits(date.group(dayFirst ? 1 : 3)) + Objects.requireNonNullElse(date.group(5), "");
     }
 
     private static String twoDigits(String number) {

@@ -87,9 +87,10 @@ final class UserFile {
                 return known;
             }
         }
-        throw SqlState.FEATURE_NOT_SUPPORTED.error(is("parquet")
-                ? "Parquet files need io.topn:topn-parquet on the class path"
-                : "the format \"" + format + "\" is not supported; there are csv, json and parquet");
+        throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                is("parquet")
+                        ? "Parquet files need io.topn:topn-parquet on the class path"
+                        : "the format \"" + format + "\" is not supported; there are csv, json and parquet");
     }
 
     ColumnarFormat.Opened openColumnar() throws IOException {
@@ -120,7 +121,8 @@ final class UserFile {
         };
         try {
             BufferedReader text = new BufferedReader(new InputStreamReader(
-                    isGzip() ? new GZIPInputStream(file, BUFFER_BYTES) : new BufferedInputStream(file, BUFFER_BYTES), charset.newDecoder()));
+                    isGzip() ? new GZIPInputStream(file, BUFFER_BYTES) : new BufferedInputStream(file, BUFFER_BYTES),
+                    charset.newDecoder()));
             text.mark(1);
             if (text.read() != '\uFEFF') {
                 text.reset();
@@ -163,8 +165,11 @@ final class UserFile {
         // An interrupt shows as a closed file.
         user.checkCancelled();
         if (cause instanceof CharacterCodingException) {
-            return new TopNException(SqlState.CHARACTER_NOT_IN_REPERTOIRE, name + " is not " + options.getOrDefault("encoding", "UTF-8")
-                    + " text: name its encoding, as in ENCODING 'windows-1252' or ENCODING 'UTF-16', or give a gzip file a name that ends in .gz", cause);
+            return new TopNException(
+                    SqlState.CHARACTER_NOT_IN_REPERTOIRE,
+                    name + " is not " + options.getOrDefault("encoding", "UTF-8")
+                            + " text: name its encoding, as in ENCODING 'windows-1252' or ENCODING 'UTF-16', or give a gzip file a name that ends in .gz",
+                    cause);
         }
         return cause instanceof NoSuchFileException
                 ? new TopNException(SqlState.UNDEFINED_FILE, "cannot read " + name + ": no such file", cause)

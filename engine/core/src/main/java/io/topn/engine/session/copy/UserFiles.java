@@ -12,14 +12,16 @@ public final class UserFiles {
 
     public static Path path(String text, Settings settings) {
         if (!settings.get(Settings.FILE_ACCESS)) {
-            throw SqlState.INSUFFICIENT_PRIVILEGE.error("this connection cannot use files, since it was opened with enable_file_access=false");
+            throw SqlState.INSUFFICIENT_PRIVILEGE.error(
+                    "this connection cannot use files, since it was opened with enable_file_access=false");
         }
         try {
             if (!text.isBlank()) {
                 return Path.of(text);
             }
         } catch (InvalidPathException e) {
-            throw new TopNException(SqlState.INVALID_PARAMETER_VALUE, "\"" + text + "\" is not a path: " + e.getReason(), e);
+            throw new TopNException(
+                    SqlState.INVALID_PARAMETER_VALUE, "\"" + text + "\" is not a path: " + e.getReason(), e);
         }
         throw SqlState.INVALID_PARAMETER_VALUE.error("the path is empty");
     }

@@ -26,7 +26,8 @@ public final class SystemTables {
 
     private static final List<SystemTable<?>> ALL = Stream.concat(
                     InformationSchema.tables().stream(),
-                    Stream.<SystemTable<?>>of(queryHistory(), queryLog(), processes(), segments(), indexes(), settings()))
+                    Stream.<SystemTable<?>>of(
+                            queryHistory(), queryLog(), processes(), segments(), indexes(), settings()))
             .toList();
 
     private SystemTables() {}
@@ -143,23 +144,49 @@ public final class SystemTables {
                                 : row.piece().segment().bytes());
     }
 
-    private record TableOrder(Table table, String kind, @Nullable String name, List<KeyPart> key) {
-static Stream<TableOrder> allOf(Table table) {
-Stream<TableOrder> indexes = table.indexes().stream().map(index -> new TableOrder(table, index.role() == Index.Role.PLAIN ? "index" : Name.fold(index.role().name()).replace('_', ' '), index.name(), index.key()));
-return table.sortKey().isEmpty() ? indexes : Stream.concat(Stream.of(new TableOrder(table, table.model().replaces() ? "unique sort key" : "sort key", null, table.sortKey())), indexes);
-}
-}
+    private record TableOrder(
+            Table table, String kind, @Nullable String name, List<KeyPart> key) {
+        static Stream<TableOrder> allOf(Table table) {
+            Stream<TableOrder> indexes = table.indexes().stream()
+                    .map(index -> new TableOrder(
+                            table,
+                            index.role() == Index.Role.PLAIN
+                                    ? "index"
+                                    : Name.fold(index.role().name()).replace('_', ' '),
+                            index.name(),
+                            index.key()));
+            return table.sortKey().isEmpty()
+                    ? indexes
+                    : Stream.concat(
+                            Stream.of(new TableOrder(
+                                    table,
+                                    table.model().replaces() ? "unique sort key" : "sort key",
+                                    null,
+                                    table.sortKey())),
+                            indexes);
+        }
+    }
 
-private static SystemTable<TableOrder> indexes() {
-return SystemTable.of(SYSTEM, "indexes", environment -> environment.catalog().all(Table.class).stream().flatMap(TableOrder::allOf).toList())
-.text("table_schema", row -> row.table().name().schema())
-.text("table_name", row -> row.table().name().name())
-.text("index_name", TableOrder::name)
-.text("kind", TableOrder::kind)
-.text("key_columns", row -> row.key().stream().map(part -> row.table().column(part.column()).name() + part.order().suffix()).collect(Collectors.joining(", ")));
-}
+    private static SystemTable<TableOrder> indexes() {
+        return SystemTable.of(
+                        SYSTEM,
+                        "indexes",
+                        environment -> environment.catalog().all(Table.class).stream()
+                                .flatMap(TableOrder::allOf)
+                                .toList())
+                .text("table_schema", row -> row.table().name().schema())
+                .text("table_name", row -> row.table().name().name())
+                .text("index_name", TableOrder::name)
+                .text("kind", TableOrder::kind)
+                .text(
+                        "key_columns",
+                        row -> row.key().stream()
+                                .map(part -> row.table().column(part.column()).name()
+                                        + part.order().suffix())
+                                .collect(Collectors.joining(", ")));
+    }
 
-private record Choice(Setting<?> setting, Object value) {}
+    private record Choice(Setting<?> setting, Object value) {}
 
     private static SystemTable<Choice> settings() {
         return SystemTable.of(
