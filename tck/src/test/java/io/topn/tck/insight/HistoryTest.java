@@ -131,7 +131,7 @@ class HistoryTest extends Scratch {
     void theFlightRecorderSeesQueriesAndUpkeep() throws Exception {
         Path dump = folder.resolve("events.jfr");
         try (Recording recording = new Recording()) {
-            recording.enable("io.topn.Query");
+            recording.enable("io.topn.Query").withoutThreshold();
             recording.enable("io.topn.Upkeep");
             recording.start();
             db.run("CREATE TABLE t (a INT)", "INSERT INTO t VALUES (1), (2)", "OPTIMIZE TABLE t")

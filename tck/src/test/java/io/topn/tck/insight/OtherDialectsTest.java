@@ -75,14 +75,14 @@ class OtherDialectsTest extends Scratch {
                 SELECT e.*, ifNull(t.tags, []) AS tags FROM events AS e LEFT JOIN tags_by_user AS t USING (user_id)
                 WHERE e.asset_id = {asset:String} AND (e.event_time, e.event_id) < ({time:DateTime}, {id:String})
                 ORDER BY e.event_time DESC, e.event_id DESC LIMIT 2""";
-        String plain = page + " SETTINGS query_plan_read_in_order_through_join = false";
+        String plain = page.replace("LEFT JOIN", "JOIN") + " SETTINGS query_plan_read_in_order_through_join = false";
         assertThat(atCursor(page))
                 .containsExactly("a0 2026-01-01 04:59:58 e17998 u1 {red,blue}", "a0 2026-01-01 04:59:56 e17996 u2 {}");
         assertThat(Long.parseLong(logged("read_rows"))).isLessThan(100);
         assertThat(atCursor(plain)).hasSize(2);
         assertThat(Long.parseLong(logged("read_rows"))).isGreaterThan(8000);
         assertThat(atCursor("EXPLAIN PLAN actions = 1 " + page).toString()).contains("ReadType: InReverseOrder");
-        assertThat(atCursor("EXPLAIN PLAN actions = 1 " + plain).toString()).doesNotContain("InReverseOrder");
+        assertThat(atCursor("EXPLAIN PLAN actions = 1 " + plain).toString()).contains("query_plan_read_in_order_through_join is off").doesNotContain("InReverseOrder");
         try (PreparedStatement tags = db.jdbc.prepareStatement(
                 "SELECT user_id, groupArray(tag) FROM user_tags WHERE user_id IN {users:Array(String)} GROUP BY user_id")) {
             tags.setObject(1, new String[] {"u1", "u2"});

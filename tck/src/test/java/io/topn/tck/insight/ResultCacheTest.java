@@ -93,13 +93,14 @@ class ResultCacheTest extends Scratch {
 
     @Test
     void itIsBounded() throws SQLException {
-        db.run("SET sql_cache_size = '32KB'").rows("SELECT * FROM t");
-        assertThat(db.rows("SELECT * FROM t")).hasSize(1000);
+        String large = "SELECT * FROM generate_series(1, 50000)";
+db.run("SET sql_cache_size = '1MB'").rows(large);
+        assertThat(db.rows(large)).hasSize(50000);
         assertThat(logged("query_cache_hit")).isEqualTo("false");
         db.rows(SUM);
         assertThat(hits(db, SUM)).isTrue();
         for (int i = 0; i < 32; i++) {
-            db.rows("SELECT " + i);
+            db.rows("SELECT repeat('x', 50000), " + i);
         }
         assertThat(hits(db, SUM)).isFalse();
     }

@@ -6,6 +6,7 @@ import jdk.jfr.Event;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.StackTrace;
+import jdk.jfr.Threshold;
 import org.jspecify.annotations.Nullable;
 
 /** A statement, for the Flight Recorder. Touch it only if {@link Flight#isOn}. */
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 @Label("Query")
 @Category("TopN")
 @StackTrace(false)
+@Threshold("1 ms")
 public final class QueryEvent extends Event {
     @Label("Statement")
     @Nullable

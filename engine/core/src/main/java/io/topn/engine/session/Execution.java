@@ -236,9 +236,7 @@ final class Execution implements DdlEnvironment, SystemEnvironment, AutoCloseabl
         return invocation.trace();
     }
 
-    int textLength() {
-        return invocation.textLength();
-    }
+    
 
     boolean hasReadClock() {
         return readClock;

@@ -12,8 +12,7 @@ record Invocation(
         Settings settings,
         Parameters parameters,
         Cancellation cancellation,
-        Trace trace,
-        int textLength) {
+        Trace trace) {
     /** Runs a statement until it gets through without a restart. If it fails, nothing of it remains. */
     Result runIn(Transaction transaction, Function<Execution, Result> statement) {
         Transaction.Mark start = transaction.mark();
@@ -42,7 +41,7 @@ record Invocation(
     }
 
     Invocation with(Parameters others) {
-        return new Invocation(session, settings, others, cancellation, trace, textLength);
+        return new Invocation(session, settings, others, cancellation, trace);
     }
 
     void checkCancelled() {

@@ -4,7 +4,7 @@ import io.topn.engine.bind.Binder;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.session.copy.FileUser;
 import io.topn.engine.session.ddl.DdlRunner;
-import io.topn.engine.session.history.History;
+import io.topn.engine.session.history.StatementText;
 import io.topn.engine.session.history.Trace;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.type.Type;
@@ -29,7 +29,7 @@ public final class Prepared {
     private final Session session;
     private final ParsedStatement parsed;
     private final Statement statement;
-    private final String shortText;
+    private final StatementText text;
     private final @Nullable List<String> keyColumns;
 
     /** Newest first. */
@@ -43,7 +43,7 @@ public final class Prepared {
         this.session = session;
         this.parsed = parsed;
         this.statement = parsed.statement();
-        this.shortText = History.shortened(parsed.text());
+        this.text = new StatementText(parsed.text());
         this.keyColumns = keyColumns;
     }
 
@@ -148,15 +148,14 @@ public final class Prepared {
         requireAll(parameters);
         Settings settings = settings();
         cancellation.enter(settings);
-        Trace trace = session.history().begin(shortText, logged);
+        Trace trace = session.history().begin(text, logged);
         cancellation.watch(trace);
         return new Invocation(
                 session,
                 settings,
                 parameters,
                 cancellation,
-                trace,
-                parsed.text().length());
+                trace);
     }
 
     private void requireAll(Parameters parameters) {

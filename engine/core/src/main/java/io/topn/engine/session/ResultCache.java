@@ -95,7 +95,7 @@ final class ResultCache {
             owner.onClose(rows::close);
             List<Batch> read = new ArrayList<>();
             long size = BYTES_PER_ENTRY
-                    + (long) BYTES_PER_CHARACTER * execution.textLength()
+                    + (long) BYTES_PER_CHARACTER * execution.trace().textLength()
                     + key.values().stream()
                             .mapToLong(value -> value == null ? 0 : value.capacity())
                             .sum();

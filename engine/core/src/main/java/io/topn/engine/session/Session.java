@@ -4,6 +4,7 @@ import io.topn.engine.catalog.Catalog;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
 import io.topn.engine.session.history.History;
+import io.topn.engine.session.history.StatementText;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.transaction.Isolation;
 import io.topn.sql.ParsedStatement;
@@ -87,7 +88,7 @@ public final class Session implements AutoCloseable {
         try {
             return Sql.parse(sql);
         } catch (SyntaxException e) {
-            history.begin(History.shortened(sql), settings.get(Settings.LOG_QUERIES))
+            history.begin(new StatementText(sql), settings.get(Settings.LOG_QUERIES))
                     .end(Failures.translate(e));
             throw e;
         }

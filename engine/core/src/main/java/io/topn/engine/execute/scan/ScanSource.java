@@ -168,10 +168,8 @@ public final class ScanSource implements Source {
 
         @Override
         public void close() {
-            if (!closed && morsels.read.context().isProfiled()) {
+            if (!closed) {
                 morsels.leave(tally);
-            } else if (!closed) {
-                morsels.read.context().environment().countRead(0, tally.reads().bytes());
             }
             closed = true;
         }

@@ -8,6 +8,7 @@ import io.topn.engine.execute.Source;
 import io.topn.engine.plan.Page;
 import io.topn.engine.plan.Sort;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Runs a {@link Sort}. */
 public final class SortSource implements Source {
@@ -33,7 +34,7 @@ public final class SortSource implements Source {
     @Override
     public List<String> describe(ExecutionContext context) {
         String keys = Explain.list(plan.keys().subList(0, plan.written()));
-        return List.of(plan.page().equals(Page.ALL) ? "Sort: " + keys : "TopN: " + keys + ", " + plan.page());
+        return plan.page().equals(Page.ALL) ? List.of("Sort: " + keys) : Stream.concat(Stream.of("TopN: " + keys + ", " + plan.page()), Obstacles.below(plan, context).stream()).toList();
     }
 
     @Override

@@ -205,7 +205,7 @@ public final class OrderedScanSource implements Source {
         List<String> lines = new ArrayList<>(way.searches() ? List.of("ReadType: Default") : List.of());
         lines.add("No ordered read: "
                 + (table.context().setting(Settings.READ_IN_ORDER)
-                        ? "ORDER BY does not continue the sort key or an index after the columns that equalities fix"
+                        ? "ORDER BY does not continue the sort key or an index after the columns that equalities fix; an index on those columns and then the sort terms would allow it"
                         : "optimize_read_in_order is off"));
         if (bounded) {
             lines.add(

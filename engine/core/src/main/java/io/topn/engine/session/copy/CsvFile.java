@@ -42,7 +42,7 @@ final class CsvFile implements RowFile {
         if (survey != null) {
             rows.settleSpellings();
         }
-        this.records = options.reader(shape.delimiter()).build(rows, text).iterator();
+        this.records = options.reader(shape.delimiter(), shape.spaced()).build(rows, text).iterator();
     }
 
     static TableSource inferred(UserFile file) throws IOException {
@@ -63,7 +63,7 @@ final class CsvFile implements RowFile {
                 && columns.get(columns.size() - 1).name().equals("column" + columns.size())) {
             columns.remove(columns.size() - 1);
         }
-        CsvShape shape = new CsvShape(untyped.delimiter(), untyped.headerLine(), columns);
+        CsvShape shape = new CsvShape(untyped.delimiter(), untyped.headerLine(), columns, untyped.spaced());
         CsvOptions options = columns.size() > 1 ? given.skippingEmptyRows() : given;
         return new TextSource(file, columns, () -> new CsvFile(file, options, sample -> shape, survey));
     }

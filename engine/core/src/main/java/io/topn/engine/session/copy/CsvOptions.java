@@ -121,12 +121,13 @@ record CsvOptions(
     }
 
     /** The number of fields in a record is left to the caller, who can say more about it. */
-    CsvReader.CsvReaderBuilder reader(char separator) {
+    CsvReader.CsvReaderBuilder reader(char separator, boolean spaced) {
         return CsvReader.builder()
                 .fieldSeparator(separator)
                 .quoteCharacter(quote)
                 .commentCharacter(Character.MAX_VALUE)
-                .skipEmptyLines(false)
+                .trimWhitespacesAroundQuotes(spaced)
+.skipEmptyLines(false)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .allowUnclosedQuote(false);

@@ -128,8 +128,10 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
     }
 
     @Override
-    protected void addField(char[] text, int from, int length, boolean quoted) {
-        int field = fields++;
+    protected void addField(char[] text, int start, int written, boolean quoted) {
+int field = fields++;
+int from = shape.startOfValue(field, text, start, written, quoted);
+int length = start + written - from;
         if (empty && (line <= shape.headerLine() || !startsRow(field, text, from, length, quoted))) {
             return;
         }

@@ -33,7 +33,11 @@ record CsvSample(String text, CsvOptions options) {
         return record.getFields().stream().filter(field -> !field.isBlank()).count();
     }
 
-    /** 1 if the first line only tells Excel the delimiter, else 0. */
+    static boolean isSpaced(CsvRecord header) {
+return header.getFieldCount() > 1 && header.getFields().stream().skip(1).allMatch(field -> field.startsWith(" "));
+}
+
+/** 1 if the first line only tells Excel the delimiter, else 0. */
     int announcementLines() {
         return ANNOUNCEMENT.matcher(text).lookingAt() ? 1 : 0;
     }
@@ -61,7 +65,7 @@ record CsvSample(String text, CsvOptions options) {
     /** The first that have something in them. */
     List<CsvRecord> records(char delimiter) {
         List<CsvRecord> records = new ArrayList<>();
-        Iterator<CsvRecord> all = options.reader(delimiter)
+        Iterator<CsvRecord> all = options.reader(delimiter, false)
                 .allowUnclosedQuote(true)
                 .ofCsvRecord(text)
                 .iterator();

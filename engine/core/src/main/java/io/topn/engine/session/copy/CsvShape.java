@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param headerLine the line on which the header begins, or 0; nothing up to there is data
  * @param columns the column of each field
+ * @param spaced whether a space follows each delimiter, as the header shows
  */
-record CsvShape(char delimiter, long headerLine, List<Column> columns) {
+record CsvShape(char delimiter, long headerLine, List<Column> columns, boolean spaced) {
     private static final int MOST_TITLE_CELLS = 2;
     private static final String DELIMITERS = ",;\t|";
 
@@ -36,11 +37,11 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns) {
         if (!(said != null
                 ? said
                 : header != null && width > 1 && 2 * named(header, columns).size() > width)) {
-            return new CsvShape(delimiter, sample.announcementLines(), columns);
+            return new CsvShape(delimiter, sample.announcementLines(), columns, false);
         }
         if (header == null) {
             return new CsvShape(
-                    delimiter, records.isEmpty() ? 1 : records.get(0).getStartingLineNumber(), columns);
+                    delimiter, records.isEmpty() ? 1 : records.get(0).getStartingLineNumber(), columns, false);
         }
         List<Column> named = named(header, columns);
         requireSameColumns(header, named, columns);
@@ -52,7 +53,7 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns) {
                             + " names only some of the columns, and in another order: list them in the file's order, as in COPY t (a, b) FROM ...");
         }
         return new CsvShape(
-                delimiter, header.getStartingLineNumber(), byName && named.size() == columns.size() ? named : columns);
+                delimiter, header.getStartingLineNumber(), byName && named.size() == columns.size() ? named : columns, CsvSample.isSpaced(header));
     }
 
     /** The first record that is not a title. If a record that names the columns follows a few cells of titles, that one. */
@@ -84,8 +85,7 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns) {
             throw SqlState.BAD_COPY_FILE_FORMAT.error("the header on line " + header.getStartingLineNumber()
                     + " has more fields than there are columns to load; no column is named "
                     + header.getFields().stream()
-                            .filter(field -> !field.isBlank() && !known.contains(FieldNames.plain(field)))
-                            .toList());
+                            .filter(field -> !field.isBlank() && !known.contains(FieldNames.plain(field))).toList() + ": to leave fields out, use INSERT INTO t SELECT a, b FROM 'file'");
         }
         if (header.getFieldCount() < columns.size()) {
             throw SqlState.BAD_COPY_FILE_FORMAT.error("the header on line " + header.getStartingLineNumber() + " lacks "
@@ -109,4 +109,9 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns) {
                 .filter(Objects::nonNull)
                 .toList();
     }
+
+/** Past the space that belongs to the delimiter, if there is one. */
+int startOfValue(int field, char[] text, int from, int length, boolean quoted) {
+return spaced && field > 0 && !quoted && length > 0 && text[from] == ' ' ? from + 1 : from;
+}
 }

@@ -40,7 +40,8 @@ final class JsonLinesFile implements RowFile {
     private final char[] buffer = new char[1 << 13];
     private int position;
     private int end;
-    private long line;
+    private boolean afterReturn;
+private long line;
     private long characters;
 
     /**
@@ -212,7 +213,7 @@ final class JsonLinesFile implements RowFile {
         line++;
         while (end >= 0) {
             int start = position;
-            while (position < end && buffer[position] != '\n') {
+            while (position < end && buffer[position] != '\n' && buffer[position] != '\r') {
                 position++;
             }
             record.append(buffer, start, position - start);
@@ -221,9 +222,14 @@ final class JsonLinesFile implements RowFile {
                 throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(
                         file.place(line) + ": the line has more than " + MOST_CHARACTERS + " characters");
             }
-            if (position++ < end) {
-                return record.toString();
-            }
+            if (position < end) {
+boolean endsLine = !(afterReturn && record.isEmpty() && buffer[position] == '\n');
+afterReturn = buffer[position++] == '\r';
+if (endsLine) {
+return record.toString();
+}
+continue;
+}
             position = 0;
             end = text.read(buffer);
         }

@@ -12,17 +12,12 @@ import org.jspecify.annotations.Nullable;
 /** The latest statements of a database, in a ring that sessions write to without waiting for each other. */
 public final class History {
     private static final int STATEMENTS = 2048;
-    private static final int CHARACTERS = 4096;
+    
 
     private final AtomicReferenceArray<@Nullable Trace> ring = new AtomicReferenceArray<>(STATEMENTS);
     private final AtomicLong started = new AtomicLong();
     private final AtomicLong ended = new AtomicLong();
     private final AtomicLong callers = new AtomicLong();
-
-    /** As much of a text as the history keeps. */
-    public static String shortened(String text) {
-        return text.length() <= CHARACTERS ? text : text.substring(0, text.offsetByCodePoints(CHARACTERS, -1)) + "...";
-    }
 
     public Caller newCaller() {
         return new Caller(callers.incrementAndGet());
@@ -47,8 +42,8 @@ public final class History {
             this.id = id;
         }
 
-        /** The text has been {@link #shortened}. */
-        public synchronized Trace begin(String text, boolean logged) {
+        
+        public synchronized Trace begin(StatementText text, boolean logged) {
             Trace trace = new Trace(this, started.incrementAndGet(), text, logged);
             running.add(trace);
             return trace;

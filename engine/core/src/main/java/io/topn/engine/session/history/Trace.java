@@ -5,7 +5,6 @@ import io.topn.engine.error.TopNException;
 import io.topn.engine.profile.Flight;
 import io.topn.engine.profile.QueryEvent;
 import io.topn.engine.type.Times;
-import io.topn.sql.Sql;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** One call of a statement, from its start until its last row is read. Workers add to it, and any thread may read it. */
 public final class Trace {
     private final History.Caller caller;
-    private final String text;
+    private final StatementText text;
     private final boolean logged;
     private final long startMicros = Times.micros(Instant.now());
     private final long startNanos = System.nanoTime();
@@ -34,7 +33,7 @@ public final class Trace {
     private String errorMessage = "";
     private List<String> profile = List.of();
 
-    Trace(History.Caller caller, long id, String text, boolean logged) {
+    Trace(History.Caller caller, long id, StatementText text, boolean logged) {
         this.caller = caller;
         this.id = id;
         this.text = text;
@@ -83,10 +82,10 @@ public final class Trace {
         nanos = System.nanoTime() - startNanos;
         if (failure != null) {
             errorState = failure.state();
-            errorMessage = History.shortened(String.valueOf(failure.getMessage()));
+            errorMessage = StatementText.shortened(String.valueOf(failure.getMessage()));
         }
         caller.ended(this, logged);
-        if (event != null) {
+        if (event != null && event.shouldCommit()) {
             event.finish(text(), readRows(), readBytes(), resultRows, errorState == null ? null : errorState.code());
         }
     }
@@ -101,10 +100,14 @@ public final class Trace {
 
     /** With no secret in it. */
     public String text() {
-        return Secrets.occurIn(text) ? Sql.withoutValues(text) : text;
+        return text.shown();
     }
 
-    public long startMicros() {
+    public int textLength() {
+return text.length();
+}
+
+public long startMicros() {
         return startMicros;
     }
 
@@ -147,7 +150,7 @@ public final class Trace {
     public @Nullable String errorMessage() {
         return errorState == null
                 ? null
-                : Secrets.occurIn(text) || Secrets.occurIn(errorMessage) ? Secrets.WITHHELD : errorMessage;
+                : text.hasSecret() || Secrets.occurIn(errorMessage) ? Secrets.WITHHELD : errorMessage;
     }
 
     /** Empty if none was kept. */
@@ -158,6 +161,6 @@ public final class Trace {
     /** The profile as other sessions may see it, which like a message may quote values. */
     public @Nullable String sharedProfile() {
         String lines = String.join("\n", profile);
-        return profile.isEmpty() ? null : Secrets.occurIn(text) || Secrets.occurIn(lines) ? Secrets.WITHHELD : lines;
+        return profile.isEmpty() ? null : text.hasSecret() || Secrets.occurIn(lines) ? Secrets.WITHHELD : lines;
     }
 }
