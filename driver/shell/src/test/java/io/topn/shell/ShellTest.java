@@ -99,9 +99,9 @@ class ShellTest {
         assertThat(run("", "-f", utf16.toString())).isEqualTo(new Run(1, "", "ERROR: the script is not UTF-8 text\n"));
     }
 
-@Test
-void itsOwnCommandsWorkInAPipe() {
-String script = """
+    @Test
+    void itsOwnCommandsWorkInAPipe() {
+        String script = """
         CREATE TABLE t (id SERIAL, name VARCHAR(5) DEFAULT 'x') ORDER BY (name DESC);
         -- what is there?
         \\d
@@ -113,7 +113,7 @@ String script = """
         \\q
         SELECT 'unreached';
         """;
-assertThat(run(script, "--format", "csv")).isEqualTo(new Run(0, """
+        assertThat(run(script, "--format", "csv")).isEqualTo(new Run(0, """
         schema,name,type,stored_rows
         public,t,table,0
         column,type,nullable,default
@@ -126,33 +126,36 @@ assertThat(run(script, "--format", "csv")).isEqualTo(new Run(0, """
         inside
         false
         """, ""));
-assertThat(run("", "-c", "\\z").err()).contains("no command");
-}
+        assertThat(run("", "-c", "\\z").err()).contains("no command");
+    }
 
-@Test
-void anUnknownNameIsPointedAt() {
-assertThat(run("", "-c", "SELECT 1,\n  nope").err()).endsWith("\n    nope\n    ^\n");
-}
+    @Test
+    void anUnknownNameIsPointedAt() {
+        assertThat(run("", "-c", "SELECT 1,\n  nope").err()).endsWith("\n    nope\n    ^\n");
+    }
 
-@Test
-void wideRowsAreCutToTheScreenOrStoodOnEnd() throws Exception {
-StringWriter out = new StringWriter();
-TablePrinter printer = new TablePrinter(out);
-printer.fitTo(() -> 30);
-try (Connection connection = DriverManager.getConnection("jdbc:topn:mem:")) {
-new Runner(connection, printer, out, new PrintWriter(out)).run("SELECT 1 AS n, repeat('東', 20) AS s; SELECT repeat('a', 20) AS a, repeat('b', 20) AS bb");
-}
-assertThat(out.toString()).contains(" 1 | " + "東".repeat(11) + "…\n", "-[ row 1 ]-\n a  | " + "a".repeat(20) + "\n bb | b");
-}
+    @Test
+    void wideRowsAreCutToTheScreenOrStoodOnEnd() throws Exception {
+        StringWriter out = new StringWriter();
+        TablePrinter printer = new TablePrinter(out);
+        printer.fitTo(() -> 30);
+        try (Connection connection = DriverManager.getConnection("jdbc:topn:mem:")) {
+            new Runner(connection, printer, out, new PrintWriter(out))
+                    .run("SELECT 1 AS n, repeat('東', 20) AS s; SELECT repeat('a', 20) AS a, repeat('b', 20) AS bb");
+        }
+        assertThat(out.toString())
+                .contains(" 1 | " + "東".repeat(11) + "…\n", "-[ row 1 ]-\n a  | " + "a".repeat(20) + "\n bb | b");
+    }
 
-@Test
-void aStatementTellsHowFarItHasRead() throws Exception {
-try (Connection connection = DriverManager.getConnection("jdbc:topn:mem:;granule_rows=100;buffer_rows=10");
-java.sql.Statement statement = connection.createStatement()) {
-statement.execute("CREATE TABLE t AS SELECT * FROM generate_series(1, 400)");
-statement.execute("SELECT * FROM t");
-StatementProgress progress = statement.unwrap(StatementProgress.class);
-assertThat(ProgressLine.bar(progress.shareRead(), progress.rowsRead(), 2)).isEqualTo("[######..................]  25%  100 rows  2.0 s");
-}
-}
+    @Test
+    void aStatementTellsHowFarItHasRead() throws Exception {
+        try (Connection connection = DriverManager.getConnection("jdbc:topn:mem:;granule_rows=100;buffer_rows=10");
+                java.sql.Statement statement = connection.createStatement()) {
+            statement.execute("CREATE TABLE t AS SELECT * FROM generate_series(1, 400)");
+            statement.execute("SELECT * FROM t");
+            StatementProgress progress = statement.unwrap(StatementProgress.class);
+            assertThat(ProgressLine.bar(progress.shareRead(), progress.rowsRead(), 2))
+                    .isEqualTo("[######..................]  25%  100 rows  2.0 s");
+        }
+    }
 }

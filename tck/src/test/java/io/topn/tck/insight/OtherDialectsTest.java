@@ -82,7 +82,9 @@ class OtherDialectsTest extends Scratch {
         assertThat(atCursor(plain)).hasSize(2);
         assertThat(Long.parseLong(logged("read_rows"))).isGreaterThan(8000);
         assertThat(atCursor("EXPLAIN PLAN actions = 1 " + page).toString()).contains("ReadType: InReverseOrder");
-        assertThat(atCursor("EXPLAIN PLAN actions = 1 " + plain).toString()).contains("query_plan_read_in_order_through_join is off").doesNotContain("InReverseOrder");
+        assertThat(atCursor("EXPLAIN PLAN actions = 1 " + plain).toString())
+                .contains("query_plan_read_in_order_through_join is off")
+                .doesNotContain("InReverseOrder");
         try (PreparedStatement tags = db.jdbc.prepareStatement(
                 "SELECT user_id, groupArray(tag) FROM user_tags WHERE user_id IN {users:Array(String)} GROUP BY user_id")) {
             tags.setObject(1, new String[] {"u1", "u2"});

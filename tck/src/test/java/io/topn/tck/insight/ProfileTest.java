@@ -57,16 +57,21 @@ class ProfileTest extends Scratch {
     }
 
     @Test
-void aSortThatSeesEveryRowSaysWhy() throws SQLException {
-assertThat(text("EXPLAIN SELECT note FROM t GROUP BY note ORDER BY count(*) LIMIT 1")).contains("Every row is ranked: the groups");
-assertThat(text("EXPLAIN SELECT note FROM t GROUP BY note ORDER BY note LIMIT 1")).doesNotContain("Every row");
-assertThat(text("EXPLAIN SELECT note FROM t GROUP BY note ORDER BY max(v) DESC LIMIT 1")).doesNotContain("Every row");
-assertThat(text("EXPLAIN SELECT 1 FROM t a JOIN t b USING (v) ORDER BY a.id + b.id LIMIT 1")).contains("cannot pass the join");
-assertThat(text("EXPLAIN SELECT 1 FROM t a JOIN t b USING (v) ORDER BY a.id LIMIT 1")).doesNotContain("Every row");
-assertThat(text("EXPLAIN SELECT * FROM t ORDER BY random() LIMIT 1")).contains("volatile");
-}
+    void aSortThatSeesEveryRowSaysWhy() throws SQLException {
+        assertThat(text("EXPLAIN SELECT note FROM t GROUP BY note ORDER BY count(*) LIMIT 1"))
+                .contains("Every row is ranked: the groups");
+        assertThat(text("EXPLAIN SELECT note FROM t GROUP BY note ORDER BY note LIMIT 1"))
+                .doesNotContain("Every row");
+        assertThat(text("EXPLAIN SELECT note FROM t GROUP BY note ORDER BY max(v) DESC LIMIT 1"))
+                .doesNotContain("Every row");
+        assertThat(text("EXPLAIN SELECT 1 FROM t a JOIN t b USING (v) ORDER BY a.id + b.id LIMIT 1"))
+                .contains("cannot pass the join");
+        assertThat(text("EXPLAIN SELECT 1 FROM t a JOIN t b USING (v) ORDER BY a.id LIMIT 1"))
+                .doesNotContain("Every row");
+        assertThat(text("EXPLAIN SELECT * FROM t ORDER BY random() LIMIT 1")).contains("volatile");
+    }
 
-@Test
+    @Test
     void aPlanIsATable() throws SQLException {
         db.expect("SELECT countIf(explain LIKE '%TOPN OPT%') FROM (EXPLAIN " + BEST + ")", "1");
         db.expect(

@@ -94,7 +94,7 @@ class ResultCacheTest extends Scratch {
     @Test
     void itIsBounded() throws SQLException {
         String large = "SELECT * FROM generate_series(1, 50000)";
-db.run("SET sql_cache_size = '1MB'").rows(large);
+        db.run("SET sql_cache_size = '1MB'").rows(large);
         assertThat(db.rows(large)).hasSize(50000);
         assertThat(logged("query_cache_hit")).isEqualTo("false");
         db.rows(SUM);

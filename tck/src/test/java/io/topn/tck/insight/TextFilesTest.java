@@ -72,12 +72,16 @@ class TextFilesTest extends Scratch {
     }
 
     @Test
-void aSpaceAfterEachDelimiterIsNoPartOfTheText() throws Exception {
-db.expect("SELECT '<' || b || '>' FROM " + file("in.csv", "a, b\n1, x\n2, \"y, z\"\n3, \n"), "<x>", "<y, z>", "NULL");
-db.expect("SELECT '<' || b || '>' FROM " + file("in.csv", "a,b\n1, x\n"), "< x>");
-}
+    void aSpaceAfterEachDelimiterIsNoPartOfTheText() throws Exception {
+        db.expect(
+                "SELECT '<' || b || '>' FROM " + file("in.csv", "a, b\n1, x\n2, \"y, z\"\n3, \n"),
+                "<x>",
+                "<y, z>",
+                "NULL");
+        db.expect("SELECT '<' || b || '>' FROM " + file("in.csv", "a,b\n1, x\n"), "< x>");
+    }
 
-@Test
+    @Test
     void aHeaderThatNamesSomeColumnsOutOfPlaceIsRefused() throws Exception {
         db.run("CREATE TABLE t (a TEXT, b TEXT, c TEXT)");
         assertThat(db.fails("22P04", "COPY t FROM " + file("in.csv", "b,a,other\n1,2,3\n") + " (HEADER)"))

@@ -23,7 +23,22 @@ final class CallBinder {
 
     CallBinder(ExpressionBinder context, Expr.Call call) {
         this.context = context;
-        this.call = call;
+        this.call = withoutCountIf(call);
+    }
+
+    /** ClickHouse's {@code countIf(x)} is {@code count(*) FILTER (WHERE x)}. */
+    private static Expr.Call withoutCountIf(Expr.Call call) {
+        if (!call.name().equals("countif") || call.arguments().size() != 1 || call.distinct()) {
+            return call;
+        }
+        Expr condition = call.arguments().get(0);
+        return new Expr.Call(
+                "count",
+                List.of(),
+                false,
+                call.orderBy(),
+                call.filter() == null ? condition : new Expr.And(List.of(call.filter(), condition)),
+                call.window());
     }
 
     Expression bind() {

@@ -43,6 +43,12 @@ public final class QueryEvent extends Event {
         return event.isEnabled() ? event : null;
     }
 
+    /** Stops the clock, and tells whether the statement was slow enough for a recording. */
+    public boolean endsWorthKeeping() {
+        end();
+        return shouldCommit();
+    }
+
     public void finish(String sql, long readRows, long readBytes, long resultRows, @Nullable String sqlState) {
         this.sql = sql;
         this.readRows = readRows;

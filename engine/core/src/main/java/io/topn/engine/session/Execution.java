@@ -236,8 +236,6 @@ final class Execution implements DdlEnvironment, SystemEnvironment, AutoCloseabl
         return invocation.trace();
     }
 
-    
-
     boolean hasReadClock() {
         return readClock;
     }

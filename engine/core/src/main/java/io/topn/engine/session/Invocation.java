@@ -7,12 +7,7 @@ import io.topn.engine.transaction.Transaction;
 import java.util.function.Function;
 
 /** One call of a statement by a session, which may take several runs. */
-record Invocation(
-        Session session,
-        Settings settings,
-        Parameters parameters,
-        Cancellation cancellation,
-        Trace trace) {
+record Invocation(Session session, Settings settings, Parameters parameters, Cancellation cancellation, Trace trace) {
     /** Runs a statement until it gets through without a restart. If it fails, nothing of it remains. */
     Result runIn(Transaction transaction, Function<Execution, Result> statement) {
         Transaction.Mark start = transaction.mark();

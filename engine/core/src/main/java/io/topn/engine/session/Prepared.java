@@ -150,12 +150,7 @@ public final class Prepared {
         cancellation.enter(settings);
         Trace trace = session.history().begin(text, logged);
         cancellation.watch(trace);
-        return new Invocation(
-                session,
-                settings,
-                parameters,
-                cancellation,
-                trace);
+        return new Invocation(session, settings, parameters, cancellation, trace);
     }
 
     private void requireAll(Parameters parameters) {

@@ -26,7 +26,9 @@ final class Obstacles {
         if (context.setting(Settings.TOPN_OPT_LIMIT_THRESHOLD) == 0) {
             return Optional.of("Not optimized: the limit exceeds topn_opt_limit_threshold, which is 0");
         }
-        boolean narrowed = Plans.anyMatch(sort.input(), node -> node instanceof OrderedScan || node instanceof FirstGroups || node instanceof BestOfGroups);
+        boolean narrowed = Plans.anyMatch(
+                sort.input(),
+                node -> node instanceof OrderedScan || node instanceof FirstGroups || node instanceof BestOfGroups);
         if (narrowed || !Plans.anyMatch(sort.input(), node -> node instanceof Scan || node instanceof ExternalScan)) {
             return Optional.empty();
         }

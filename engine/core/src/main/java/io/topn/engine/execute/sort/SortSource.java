@@ -34,7 +34,12 @@ public final class SortSource implements Source {
     @Override
     public List<String> describe(ExecutionContext context) {
         String keys = Explain.list(plan.keys().subList(0, plan.written()));
-        return plan.page().equals(Page.ALL) ? List.of("Sort: " + keys) : Stream.concat(Stream.of("TopN: " + keys + ", " + plan.page()), Obstacles.below(plan, context).stream()).toList();
+        return plan.page().equals(Page.ALL)
+                ? List.of("Sort: " + keys)
+                : Stream.concat(
+                                Stream.of("TopN: " + keys + ", " + plan.page()),
+                                Obstacles.below(plan, context).stream())
+                        .toList();
     }
 
     @Override

@@ -69,7 +69,7 @@ public final class CopyFrom {
 
     /** The table's columns, then the line numbers. */
     private @Nullable Batch next(RowFile rows) {
-        Batch fields = file.<@Nullable Batch>reading(rows::next);
+        Batch fields = file.next(rows);
         if (fields == null) {
             return null;
         }

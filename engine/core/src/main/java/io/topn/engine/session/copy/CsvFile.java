@@ -42,7 +42,9 @@ final class CsvFile implements RowFile {
         if (survey != null) {
             rows.settleSpellings();
         }
-        this.records = options.reader(shape.delimiter(), shape.spaced()).build(rows, text).iterator();
+        this.records = options.reader(shape.delimiter(), shape.spaced())
+                .build(rows, text)
+                .iterator();
     }
 
     static TableSource inferred(UserFile file) throws IOException {

@@ -127,7 +127,7 @@ record CsvOptions(
                 .quoteCharacter(quote)
                 .commentCharacter(Character.MAX_VALUE)
                 .trimWhitespacesAroundQuotes(spaced)
-.skipEmptyLines(false)
+                .skipEmptyLines(false)
                 .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .allowUnclosedQuote(false);

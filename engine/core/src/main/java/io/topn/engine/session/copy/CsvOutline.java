@@ -44,7 +44,9 @@ final class CsvOutline {
                 delimiter,
                 header ? first.getStartingLineNumber() : sample.announcementLines(),
                 FieldNames.columns(first.getFields().stream()
-                        .map(name -> new TableSource.Field(header ? name : "", Type.TEXT)).toList()), header && CsvSample.isSpaced(first));
+                        .map(name -> new TableSource.Field(header ? name : "", Type.TEXT))
+                        .toList()),
+                header && CsvSample.isSpaced(first));
     }
 
     private static long regularity(List<CsvRecord> records) {

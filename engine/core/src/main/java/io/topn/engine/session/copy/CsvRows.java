@@ -128,10 +128,10 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
     }
 
     @Override
-    protected void addField(char[] text, int start, int written, boolean quoted) {
-int field = fields++;
-int from = shape.startOfValue(field, text, start, written, quoted);
-int length = start + written - from;
+    protected void addField(char[] text, int start, int size, boolean quoted) {
+        int field = fields++;
+        int from = shape.startOfValue(field, text, start, size, quoted);
+        int length = start + size - from;
         if (empty && (line <= shape.headerLine() || !startsRow(field, text, from, length, quoted))) {
             return;
         }

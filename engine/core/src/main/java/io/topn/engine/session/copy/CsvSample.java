@@ -34,10 +34,11 @@ record CsvSample(String text, CsvOptions options) {
     }
 
     static boolean isSpaced(CsvRecord header) {
-return header.getFieldCount() > 1 && header.getFields().stream().skip(1).allMatch(field -> field.startsWith(" "));
-}
+        return header.getFieldCount() > 1
+                && header.getFields().stream().skip(1).allMatch(field -> field.startsWith(" "));
+    }
 
-/** 1 if the first line only tells Excel the delimiter, else 0. */
+    /** 1 if the first line only tells Excel the delimiter, else 0. */
     int announcementLines() {
         return ANNOUNCEMENT.matcher(text).lookingAt() ? 1 : 0;
     }

@@ -53,7 +53,10 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns, boolean s
                             + " names only some of the columns, and in another order: list them in the file's order, as in COPY t (a, b) FROM ...");
         }
         return new CsvShape(
-                delimiter, header.getStartingLineNumber(), byName && named.size() == columns.size() ? named : columns, CsvSample.isSpaced(header));
+                delimiter,
+                header.getStartingLineNumber(),
+                byName && named.size() == columns.size() ? named : columns,
+                CsvSample.isSpaced(header));
     }
 
     /** The first record that is not a title. If a record that names the columns follows a few cells of titles, that one. */
@@ -85,7 +88,9 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns, boolean s
             throw SqlState.BAD_COPY_FILE_FORMAT.error("the header on line " + header.getStartingLineNumber()
                     + " has more fields than there are columns to load; no column is named "
                     + header.getFields().stream()
-                            .filter(field -> !field.isBlank() && !known.contains(FieldNames.plain(field))).toList() + ": to leave fields out, use INSERT INTO t SELECT a, b FROM 'file'");
+                            .filter(field -> !field.isBlank() && !known.contains(FieldNames.plain(field)))
+                            .toList()
+                    + ": to leave fields out, use INSERT INTO t SELECT a, b FROM 'file'");
         }
         if (header.getFieldCount() < columns.size()) {
             throw SqlState.BAD_COPY_FILE_FORMAT.error("the header on line " + header.getStartingLineNumber() + " lacks "
@@ -110,8 +115,8 @@ record CsvShape(char delimiter, long headerLine, List<Column> columns, boolean s
                 .toList();
     }
 
-/** Past the space that belongs to the delimiter, if there is one. */
-int startOfValue(int field, char[] text, int from, int length, boolean quoted) {
-return spaced && field > 0 && !quoted && length > 0 && text[from] == ' ' ? from + 1 : from;
-}
+    /** Past the space that belongs to the delimiter, if there is one. */
+    int startOfValue(int field, char[] text, int from, int length, boolean quoted) {
+        return spaced && field > 0 && !quoted && length > 0 && text[from] == ' ' ? from + 1 : from;
+    }
 }

@@ -35,7 +35,9 @@ final class CsvSurvey extends CsvCallbackHandler<CsvSurvey> {
         CsvSurvey survey = new CsvSurvey(options, shape);
         if (file.canBeReread()) {
             try (BufferedReader text = file.read(options.charset())) {
-                options.reader(shape.delimiter(), shape.spaced()).build(survey, text).forEach(record -> {});
+                options.reader(shape.delimiter(), shape.spaced())
+                        .build(survey, text)
+                        .forEach(record -> {});
             } catch (CsvParseException e) {
                 throw CsvFile.malformed(file, survey.line, e);
             }
@@ -83,7 +85,7 @@ final class CsvSurvey extends CsvCallbackHandler<CsvSurvey> {
     @Override
     protected void addField(char[] text, int from, int length, boolean quoted) {
         int field = fields++;
-int start = shape.startOfValue(field, text, from, length, quoted);
+        int start = shape.startOfValue(field, text, from, length, quoted);
         if (line > shape.headerLine()
                 && field < columns.size()
                 && (quoted || !Arrays.equals(text, start, from + length, nullText, 0, nullText.length))) {

@@ -41,7 +41,7 @@ final class JsonLinesFile implements RowFile {
     private int position;
     private int end;
     private boolean afterReturn;
-private long line;
+    private long line;
     private long characters;
 
     /**
@@ -223,13 +223,13 @@ private long line;
                         file.place(line) + ": the line has more than " + MOST_CHARACTERS + " characters");
             }
             if (position < end) {
-boolean endsLine = !(afterReturn && record.isEmpty() && buffer[position] == '\n');
-afterReturn = buffer[position++] == '\r';
-if (endsLine) {
-return record.toString();
-}
-continue;
-}
+                boolean endsLine = !(afterReturn && record.isEmpty() && buffer[position] == '\n');
+                afterReturn = buffer[position++] == '\r';
+                if (endsLine) {
+                    return record.toString();
+                }
+                continue;
+            }
             position = 0;
             end = text.read(buffer);
         }

@@ -31,7 +31,7 @@ record TextSource(UserFile file, List<Column> columns, UserFile.Reading<RowFile>
         return new Rows() {
             @Override
             public @Nullable Batch next() {
-                Batch batch = file.<@Nullable Batch>reading(rows::next);
+                Batch batch = file.next(rows);
                 if (batch == null) {
                     return null;
                 }

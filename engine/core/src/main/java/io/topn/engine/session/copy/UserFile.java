@@ -4,6 +4,7 @@ import io.topn.engine.catalog.Name;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
 import io.topn.engine.storage.file.FileErrors;
+import io.topn.memory.vector.Batch;
 import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.FilterInputStream;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -138,12 +140,12 @@ final class UserFile {
         return new OutputStreamWriter(isGzip() ? new GZIPOutputStream(file, BUFFER_BYTES) : file, charset.newEncoder());
     }
 
-    interface Reading<T extends @Nullable Object> {
+    interface Reading<T> {
         T run() throws IOException;
     }
 
     /** Gives a failure to read this file its SQLSTATE. */
-    <T extends @Nullable Object> T reading(Reading<T> work) {
+    <T> T reading(Reading<T> work) {
         try {
             return work.run();
         } catch (IOException e) {
@@ -151,6 +153,11 @@ final class UserFile {
         } catch (UncheckedIOException e) {
             throw unreadable(Objects.requireNonNull(e.getCause()));
         }
+    }
+
+    @Nullable
+    Batch next(RowFile rows) {
+        return reading(() -> Optional.ofNullable(rows.next())).orElse(null);
     }
 
     TopNException malformed(long line, String finding) {

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 /** The latest statements of a database, in a ring that sessions write to without waiting for each other. */
 public final class History {
     private static final int STATEMENTS = 2048;
-    
 
     private final AtomicReferenceArray<@Nullable Trace> ring = new AtomicReferenceArray<>(STATEMENTS);
     private final AtomicLong started = new AtomicLong();
@@ -42,7 +41,6 @@ public final class History {
             this.id = id;
         }
 
-        
         public synchronized Trace begin(StatementText text, boolean logged) {
             Trace trace = new Trace(this, started.incrementAndGet(), text, logged);
             running.add(trace);

@@ -85,7 +85,7 @@ public final class Trace {
             errorMessage = StatementText.shortened(String.valueOf(failure.getMessage()));
         }
         caller.ended(this, logged);
-        if (event != null && event.shouldCommit()) {
+        if (event != null && event.endsWorthKeeping()) {
             event.finish(text(), readRows(), readBytes(), resultRows, errorState == null ? null : errorState.code());
         }
     }
@@ -104,10 +104,10 @@ public final class Trace {
     }
 
     public int textLength() {
-return text.length();
-}
+        return text.length();
+    }
 
-public long startMicros() {
+    public long startMicros() {
         return startMicros;
     }
 
