@@ -60,9 +60,9 @@ class ProfileTest extends Scratch {
     void aSortThatSeesEveryRowSaysWhy() throws SQLException {
         assertThat(text("EXPLAIN SELECT note FROM t GROUP BY note ORDER BY count(*) LIMIT 1"))
                 .contains("Every row is ranked: the groups");
-        assertThat(text("EXPLAIN SELECT note FROM t GROUP BY note ORDER BY note LIMIT 1"))
+        assertThat(text("EXPLAIN SELECT id FROM t GROUP BY id ORDER BY id LIMIT 1"))
                 .doesNotContain("Every row");
-        assertThat(text("EXPLAIN SELECT note FROM t GROUP BY note ORDER BY max(v) DESC LIMIT 1"))
+        assertThat(text("EXPLAIN SELECT note FROM t GROUP BY note ORDER BY max(v) DESC NULLS LAST LIMIT 1"))
                 .doesNotContain("Every row");
         assertThat(text("EXPLAIN SELECT 1 FROM t a JOIN t b USING (v) ORDER BY a.id + b.id LIMIT 1"))
                 .contains("cannot pass the join");

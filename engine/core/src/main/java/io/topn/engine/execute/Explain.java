@@ -1,5 +1,6 @@
 package io.topn.engine.execute;
 
+import io.topn.engine.execute.topn.AttemptSource;
 import io.topn.engine.profile.Counters;
 import io.topn.engine.profile.Metric;
 import io.topn.engine.setting.Settings;
@@ -45,6 +46,11 @@ public final class Explain {
         return context.hasReported(reporter(source));
     }
 
+    /** Whether what is being described is one of two ways to the same rows, of which the first is optimized. */
+    public static boolean isAlternative(ExecutionContext context) {
+        return context.has(AttemptSource.class);
+    }
+
     private static Source reporter(Source source) {
         return source instanceof Profiled profiled ? profiled.source() : source;
     }
@@ -59,7 +65,12 @@ public final class Explain {
         lines.add(branch + text.get(0));
         text.stream().skip(1).forEach(detail -> lines.add(indent + (inputs.isEmpty() ? "   " : "|  ") + detail));
         for (int i = 0; i < inputs.size(); i++) {
-            describe(inputs.get(i), context, indent + "+- ", indent + (i + 1 < inputs.size() ? "|  " : "   "), lines);
+            describe(
+                    inputs.get(i),
+                    reporter(source) instanceof AttemptSource ? context.with(AttemptSource.class, source) : context,
+                    indent + "+- ",
+                    indent + (i + 1 < inputs.size() ? "|  " : "   "),
+                    lines);
         }
     }
 

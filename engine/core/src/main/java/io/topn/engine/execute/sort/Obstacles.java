@@ -1,6 +1,7 @@
 package io.topn.engine.execute.sort;
 
 import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Explain;
 import io.topn.engine.expression.Expressions;
 import io.topn.engine.plan.Aggregate;
 import io.topn.engine.plan.BestOfGroups;
@@ -29,7 +30,9 @@ final class Obstacles {
         boolean narrowed = Plans.anyMatch(
                 sort.input(),
                 node -> node instanceof OrderedScan || node instanceof FirstGroups || node instanceof BestOfGroups);
-        if (narrowed || !Plans.anyMatch(sort.input(), node -> node instanceof Scan || node instanceof ExternalScan)) {
+        if (narrowed
+                || Explain.isAlternative(context)
+                || !Plans.anyMatch(sort.input(), node -> node instanceof Scan || node instanceof ExternalScan)) {
             return Optional.empty();
         }
         return Optional.of("Every row is ranked: " + reason(sort.input(), context));
@@ -48,7 +51,7 @@ final class Obstacles {
                     : "query_plan_read_in_order_through_join is off";
         }
         if (plan instanceof Aggregate) {
-            return "the groups must be complete first; a limit can pass a grouping that is ordered by its keys, or by one min or max";
+            return "the groups must be complete first; a limit passes a grouping that is ordered by a key that leads an index, by its one min, or by its one max DESC NULLS LAST";
         }
         if (plan instanceof ExternalScan) {
             return "this source keeps no bounds to skip by; a table or a Parquet file does";
