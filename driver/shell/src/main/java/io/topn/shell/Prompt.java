@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.util.regex.Pattern;
 import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
 import org.jline.reader.LineReader;
@@ -69,6 +70,8 @@ final class Prompt {
 
     /** Makes Enter start another line until the statement is finished. */
     private static final class StatementParser extends DefaultParser {
+        private static final Pattern PLAIN_NAME = Pattern.compile("[\\w.$]*", Pattern.UNICODE_CHARACTER_CLASS);
+
         StatementParser() {
             setEscapeChars(new char[0]);
         }
@@ -83,7 +86,24 @@ final class Prompt {
             if (context == ParseContext.ACCEPT_LINE && !Sql.isComplete(line) && !Runner.isCommand(line)) {
                 throw new EOFError(-1, -1, "unfinished statement");
             }
-            return super.parse(line, cursor, context);
+            ArgumentList words = (ArgumentList) super.parse(line, cursor, context);
+            boolean quoted = words.rawWordCursor() > words.wordCursor();
+            return new ArgumentList(
+                    line,
+                    words.words(),
+                    words.wordIndex(),
+                    words.wordCursor(),
+                    cursor,
+                    null,
+                    words.rawWordCursor(),
+                    words.rawWordLength()) {
+                /** JLine would put single quotes around a name with a space in it. */
+                @Override
+                public CharSequence escape(CharSequence name, boolean complete) {
+                    boolean plain = !quoted && PLAIN_NAME.matcher(name).matches();
+                    return plain ? name : "\"" + name.toString().replace("\"", "\"\"") + (complete ? "\"" : "");
+                }
+            };
         }
     }
 }

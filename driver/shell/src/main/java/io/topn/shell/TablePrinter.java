@@ -81,7 +81,10 @@ final class TablePrinter implements Printer {
         cutting = tabular && !Arrays.equals(shown, widths);
         if (tabular) {
             line(labels, shown, right);
-            out.append(Arrays.stream(shown).mapToObj("-"::repeat).collect(Collectors.joining("-+-", "-", "-\n")));
+            String rule = Arrays.stream(shown).mapToObj("-"::repeat).collect(Collectors.joining("-+-", "-", "-"));
+            int screen = screenWidth.getAsInt();
+            out.append(rule, 0, screen > 0 ? Math.min(screen, rule.length()) : rule.length())
+                    .append('\n');
         }
         long count = 0;
         while (count < first.size() || (first.size() == MEASURED_ROWS && rows.next())) {

@@ -48,7 +48,7 @@ public final class Explain {
 
     /** Whether what is being described is one of two ways to the same rows, of which the first is optimized. */
     public static boolean isAlternative(ExecutionContext context) {
-        return context.has(AttemptSource.class);
+        return context.find(AttemptSource.class) != null;
     }
 
     private static Source reporter(Source source) {
