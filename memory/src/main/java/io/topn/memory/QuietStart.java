@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
  * Runs a library's first use without what it prints. Without JVM flags, Chronicle tells standard error of features that
  * it must do without, none of which TopN uses. What other threads print meanwhile gets through.
  */
-final class QuietStart extends OutputStream {
+public final class QuietStart extends OutputStream {
     private final PrintStream original = System.err;
     private volatile @Nullable Thread muted = Thread.currentThread();
 
     private QuietStart() {}
 
-    static void run(String loggerName, Runnable firstUse) {
+    public static void run(String loggerName, Runnable firstUse) {
         QuietStart filter = new QuietStart();
         PrintStream filtered = new PrintStream(filter, true, Charset.defaultCharset());
         Logger logger = Logger.getLogger(loggerName);

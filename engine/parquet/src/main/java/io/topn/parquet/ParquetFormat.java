@@ -3,6 +3,7 @@ package io.topn.parquet;
 import io.topn.engine.execute.Operator;
 import io.topn.engine.plan.TableSource;
 import io.topn.engine.session.copy.ColumnarFormat;
+import io.topn.memory.QuietStart;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -10,10 +11,16 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Makes Parquet known to the engine. Not for applications. */
 public final class ParquetFormat implements ColumnarFormat {
     static final String MAGIC = "PAR1";
+
+    static {
+        // Parquet's decoders look for an SLF4J provider, and SLF4J complains on standard error if the host has none.
+        QuietStart.run(ParquetFormat.class.getName(), LoggerFactory::getILoggerFactory);
+    }
 
     public ParquetFormat() {}
 

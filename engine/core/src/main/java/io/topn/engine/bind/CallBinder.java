@@ -42,8 +42,20 @@ final class CallBinder {
     }
 
     Expression bind() {
-        if (call.name().equals("countif") && call.arguments().size() == 1 && call.filter() == null && !call.distinct()) {
-            return new CallBinder(context, new Expr.Call("count", List.of(), false, call.orderBy(), call.arguments().get(0), call.window())).bind();
+        if (call.name().equals("countif")
+                && call.arguments().size() == 1
+                && call.filter() == null
+                && !call.distinct()) {
+            return new CallBinder(
+                            context,
+                            new Expr.Call(
+                                    "count",
+                                    List.of(),
+                                    false,
+                                    call.orderBy(),
+                                    call.arguments().get(0),
+                                    call.window()))
+                    .bind();
         }
         Optional<AggregateFunction> aggregate = AggregateFunction.lookup(call.name());
         if (aggregate.isEmpty()
@@ -62,7 +74,8 @@ final class CallBinder {
 
     private Expression scalar() {
         List<Expression> arguments = context.bind(call.arguments());
-        if (arguments.isEmpty() && (call.name().equals("current_schema") || call.name().equals("currentdatabase"))) {
+        if (arguments.isEmpty()
+                && (call.name().equals("current_schema") || call.name().equals("currentdatabase"))) {
             return Constant.of(context.binder.currentSchema());
         }
         if (arguments.isEmpty() && call.name().equals("current_user")) {

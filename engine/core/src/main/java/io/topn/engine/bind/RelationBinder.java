@@ -122,7 +122,8 @@ final class RelationBinder {
         }
         if (definition instanceof VirtualTable virtual) {
             if (locked) {
-                throw SqlState.FEATURE_NOT_SUPPORTED.error("FOR UPDATE cannot lock rows through \"" + name + "\", which stores none");
+                throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                        "FOR UPDATE cannot lock rows through \"" + name + "\", which stores none");
             }
             binder.noteRead(virtual.name());
             return new VirtualTables(binder, virtual).read();

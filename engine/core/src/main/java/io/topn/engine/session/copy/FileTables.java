@@ -23,9 +23,12 @@ import java.util.Optional;
  * parts are its row groups, so that scans skip them by filter and by cutoff as they skip segments.
  */
 public final class FileTables implements AutoCloseable {
+    /** Below that of {@link Table#unstored}. */
+    private static final int FIRST_ID = -2;
+
     private final FileUser user;
 
-    /** The table of the first has the id -1, and so on down. */
+    /** Their tables have the ids from {@link #FIRST_ID} down. */
     private final List<ColumnarFormat.Opened> opened = new ArrayList<>();
 
     private final Map<List<Object>, TableSource> surveyed = new HashMap<>();
@@ -35,7 +38,7 @@ public final class FileTables implements AutoCloseable {
     }
 
     public static boolean isFile(Table table) {
-        return table.id() < 0;
+        return table.id() <= FIRST_ID;
     }
 
     /** Empty for a text file. */
@@ -48,7 +51,7 @@ public final class FileTables implements AutoCloseable {
         opened.add(columnar);
         List<Column> columns = FieldNames.columns(columnar.fields());
         return Optional.of(new Table(
-                -opened.size(),
+                FIRST_ID + 1 - opened.size(),
                 new Name(Catalog.DEFAULT_SCHEMA, path),
                 columns,
                 columns.size() + 1,
@@ -62,7 +65,7 @@ public final class FileTables implements AutoCloseable {
     }
 
     public synchronized List<PartView> parts(Table table) {
-        return opened.get(-1 - table.id()).parts();
+        return opened.get(FIRST_ID - table.id()).parts();
     }
 
     /** Reads the whole file, so that no late row can contradict the types. */
