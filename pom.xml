@@ -15,7 +15,9 @@
     <module>sql</module>
     <module>engine/core</module>
     <module>engine/parquet</module>
+    <module>engine/s3</module>
     <module>driver/jdbc</module>
+    <module>driver/spark</module>
     <module>driver/shell</module>
     <module>fuzz</module>
     <module>tck</module>

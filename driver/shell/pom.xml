@@ -25,6 +25,18 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>io.topn</groupId>
+      <artifactId>topn-s3</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.topn</groupId>
+      <artifactId>topn-spark</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -45,6 +45,7 @@ public final class Bench {
         Report report = new Report();
         new ReadSuite(options, report).run();
         new WriteSuite(options, report).run();
+        new RemoteSuite(options, report).run();
         report.summarize();
     }
 

@@ -97,7 +97,7 @@ record ReadSuite(Bench.Options options, Report report) {
         }
     }
 
-    private Connection open(Engine engine) throws IOException, SQLException {
+    Connection open(Engine engine) throws IOException, SQLException {
         Path home = Files.createDirectories(options.dir().resolve(engine.toString()));
         Path loaded = home.resolve("loaded");
         Connection connection = engine.connect(home.resolve("db"));

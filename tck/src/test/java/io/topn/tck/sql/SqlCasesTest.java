@@ -30,14 +30,16 @@ class SqlCasesTest {
         }
     }
 
-    static List<Arguments> cases() throws IOException {
+    static List<Path> files() throws IOException {
         try (Stream<Path> files = Files.walk(Path.of("src/test/resources/sql"))) {
             return files.filter(file -> file.toString().endsWith(".slt"))
                     .sorted()
-                    .flatMap(file -> Arrays.stream(Configuration.values())
-                            .map(configuration -> Arguments.of(new CaseFile(file), configuration)))
                     .toList();
         }
+    }
+
+    static List<Arguments> cases() throws IOException {
+        return files().stream().flatMap(file -> Arrays.stream(Configuration.values()).map(configuration -> Arguments.of(new CaseFile(file), configuration))).toList();
     }
 
     @ParameterizedTest(name = "{0} {1}")

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -78,7 +79,17 @@ public final class Explain {
         Stream<String> counted = Arrays.stream(Metric.values())
                 .filter(metric -> counters.has(metric) && (level > 1 || metric.isBasic()))
                 .map(metric -> metric.label() + ": " + metric.format(counters.get(metric)));
-        return Stream.concat(counted, Stream.ofNullable(counters.granules()).map(map -> "Granules: " + map.draw()))
-                .toList();
+        Stream<String> map = Stream.ofNullable(counters.granules()).map(granules -> "Granules: " + granules.draw());
+        return Stream.of(counted, level > 1 ? perBackend(counters) : Stream.<String>empty(), map).flatMap(Function.identity()).toList();
+    }
+
+    /** The late fetch from remote storage again, in Doris's form for several nodes. Only this node fetches. */
+    private static Stream<String> perBackend(Counters counters) {
+        if (!counters.has(Metric.REMOTE_IO_COUNT)) {
+            return Stream.empty();
+        }
+        String prefix = Metric.SECOND_PHASE + "PerBackend";
+        return Stream.concat(Stream.of(prefix + ": [local]"), Arrays.stream(Metric.values()).filter(metric -> metric.label().startsWith(Metric.SECOND_PHASE))
+                .map(metric -> metric.label().replace(Metric.SECOND_PHASE, prefix) + ": [" + metric.format(counters.get(metric)) + "]"));
     }
 }

@@ -23,7 +23,19 @@ public enum Metric {
     SECOND_PHASE_ROWS("TopNLazyMaterializationSecondPhaseRowsRead"),
     SECOND_PHASE_SEGMENTS("TopNLazyMaterializationSecondPhaseSegmentsRead"),
     SECOND_PHASE_BYTES("TopNLazyMaterializationSecondPhaseBytesRead"),
+    LOCAL_IO_COUNT("TopNLazyMaterializationSecondPhaseLocalIOCount"),
+    LOCAL_IO_BYTES("TopNLazyMaterializationSecondPhaseLocalIOBytes"),
+    LOCAL_IO_NANOS("TopNLazyMaterializationSecondPhaseLocalIOTime"),
+    REMOTE_IO_COUNT("TopNLazyMaterializationSecondPhaseRemoteIOCount"),
+    REMOTE_IO_BYTES("TopNLazyMaterializationSecondPhaseRemoteIOBytes"),
+    REMOTE_IO_NANOS("TopNLazyMaterializationSecondPhaseRemoteIOTime"),
+    SKIP_CACHE_IO_COUNT("TopNLazyMaterializationSecondPhaseSkipCacheIOCount"),
+    WRITE_CACHE_BYTES("TopNLazyMaterializationSecondPhaseWriteCacheBytes"),
+    WRITE_CACHE_NANOS("TopNLazyMaterializationSecondPhaseWriteCacheIOTime"),
     SPILLED_BYTES("SpilledBytes");
+
+    /** What the labels of the late fetch start with. */
+    public static final String SECOND_PHASE = "TopNLazyMaterializationSecondPhase";
 
     private final String label;
 
@@ -32,7 +44,7 @@ public enum Metric {
     }
 
     public String format(long count) {
-        return this == NANOS || this == CUTOFF_NANOS
+        return label.endsWith("Time")
                 ? String.format(Locale.ROOT, "%.3f ms", count / 1e6)
                 : Long.toString(count);
     }

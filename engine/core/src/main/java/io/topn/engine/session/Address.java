@@ -11,7 +11,7 @@ import java.util.Set;
 /**
  * Which database a URL means, and the settings that it chooses.
  *
- * @param location {@code mem:}, {@code mem:NAME} or a path
+ * @param location {@code mem:}, {@code mem:NAME}, a path or {@code s3://bucket/prefix}
  */
 record Address(String location, Map<String, String> settings) {
     private static final String MEMORY = "mem:";
@@ -43,6 +43,11 @@ record Address(String location, Map<String, String> settings) {
 
     boolean inMemory() {
         return location.startsWith(MEMORY);
+    }
+
+    /** Whether it reads what a writer has published. */
+    boolean isBucket() {
+        return location.startsWith("s3://");
     }
 
     boolean isPrivate() {

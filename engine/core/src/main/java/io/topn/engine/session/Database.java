@@ -2,8 +2,6 @@ package io.topn.engine.session;
 
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.catalog.Table;
-import io.topn.engine.error.SqlState;
-import io.topn.engine.error.TopNException;
 import io.topn.engine.execute.Workers;
 import io.topn.engine.execute.write.TableRules;
 import io.topn.engine.session.ddl.CompiledRules;
@@ -11,7 +9,6 @@ import io.topn.engine.session.history.History;
 import io.topn.engine.session.history.Trace;
 import io.topn.engine.setting.Setting;
 import io.topn.engine.setting.Settings;
-import io.topn.engine.storage.file.FileErrors;
 import io.topn.engine.storage.file.Folder;
 import io.topn.engine.storage.file.LocalFolder;
 import io.topn.engine.transaction.Store;
@@ -23,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
@@ -46,7 +44,8 @@ final class Database {
     private final ResultCache results = new ResultCache(() -> settings().get(Settings.SQL_CACHE_SIZE));
     private volatile Settings settings;
 
-    private Database(String key, Address address, @Nullable Folder folder) {
+    private Database(String key, Address address, @Nullable Folder local) {
+        Folder folder = Folders.open(address, local);
         this.key = key;
         this.outlivesSessions = address.inMemory() && !address.isPrivate();
         this.settings = Settings.DEFAULTS.with(address.settingsOf(Setting.Scope.DATABASE));
@@ -62,12 +61,15 @@ final class Database {
                     address,
                     null);
         }
+        if (address.isBucket()) {
+            // Readers with other options may be on another server, at another manifest or behind another cache.
+            return connect(address.location() + new TreeMap<>(address.settingsOf(Setting.Scope.CONNECTION)), address, null);
+        }
         try {
             Folder folder = LocalFolder.open(Path.of(address.location()));
             return connect(folder.location(), address, folder);
         } catch (IOException | InvalidPathException e) {
-            String reason = e instanceof IOException io ? FileErrors.reason(io) : e.getMessage();
-            throw new TopNException(SqlState.CONNECTION_FAILED, "cannot open " + address.location() + ": " + reason, e);
+            throw Folders.cannotOpen(address, e);
         }
     }
 

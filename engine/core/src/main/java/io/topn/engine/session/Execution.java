@@ -165,6 +165,7 @@ final class Execution implements DdlEnvironment, SystemEnvironment, AutoCloseabl
 
     @Override
     public void requireWritable() {
+        invocation.session().database().store().requireWritable();
         if (readOnly) {
             throw SqlState.READ_ONLY_SQL_TRANSACTION.error("cannot change or lock anything in a read-only transaction");
         }

@@ -89,6 +89,7 @@ final class SettingCommands {
                                 .toList();
                     case "transaction_isolation" ->
                         List.of(List.of(Name.fold(session.isolation().name()).replace('_', ' ')));
+                    case "manifest_number" -> List.of(List.of(session.database().store().publication()));
                     case "transaction_read_only" -> List.of(List.of(session.readOnly()));
                     default -> List.of(List.of(valueOf(Settings.named(subject))));
                 });

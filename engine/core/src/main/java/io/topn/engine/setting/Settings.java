@@ -168,6 +168,9 @@ public record Settings(Map<String, Object> chosen) {
     public static final Setting<Long> SHARD_TIMEOUT = define("shard_timeout", Long.class, 300_000L, Scope.SESSION, Parsers::millis, "The milliseconds for which a statement waits for one answer or batch from a shard; 0 for no limit.");
     public static final Setting<String> DISTRIBUTED_PATH = define("distributed_path", String.class, "", Scope.CONNECTION, text -> text, "Set by TopN on its connections to shards: the Distributed tables that led there, by which a cycle is found.");
     public static final Setting<Boolean> ANALYZER = flag("enable_analyzer", true, "Accepted for statements written for ClickHouse. It has no effect.");
+    static {
+        RemoteSettings.all().forEach(setting -> REGISTRY.put(setting.name(), setting));
+    }
 
     private static final Map<String, Setting<?>> ALIASES =
             Map.of("enable_query_cache", SQL_CACHE, "use_query_cache", SQL_CACHE);

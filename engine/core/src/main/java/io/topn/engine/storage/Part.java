@@ -1,5 +1,6 @@
 package io.topn.engine.storage;
 
+import java.util.BitSet;
 import java.util.List;
 
 /** Rows that are stored together and numbered from 0: a segment, or a write buffer. Thread-safe. */
@@ -25,4 +26,14 @@ public interface Part {
     default int zoneRows() {
         return Layout.DEFAULT.zoneRows();
     }
+
+    /** Whether it is in object storage, where it pays to say what will be read. */
+    default boolean isRemote() {
+        return false;
+    }
+
+    /** Asks for what tells where the blocks of some columns are and, if wanted, for their bounds. */
+    default void prefetchColumns(List<StoredColumn> columns, boolean bounds, Prefetch prefetch) {}
+
+    default void prefetchBlocks(List<StoredColumn> columns, BitSet granules, Prefetch prefetch) {}
 }

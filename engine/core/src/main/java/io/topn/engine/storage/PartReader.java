@@ -5,51 +5,47 @@ import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.Vector;
 import io.topn.memory.vector.VectorBuilder;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Gathers columns at {@link Position}s, which may be in any order. */
 public final class PartReader {
+    /** Remote rows are fetched this many granules at a time, which bounds the memory that it takes. */
+    private static final int GRANULES_PER_PREFETCH = 24;
+
     private PartReader() {}
 
-    public static Batch read(
-            List<PartView> parts, List<StoredColumn> columns, long[] positions, int count, Reads reads) {
-        int[] rows = new int[count];
-        // Where each stretch of positions in one part ends; found once for all columns.
-        int[] ends = new int[count];
-        int stretches = 0;
-        for (int i = 0; i < count; i++) {
-            rows[i] = Position.row(positions[i]);
-            if (i + 1 == count || Position.part(positions[i + 1]) != Position.part(positions[i])) {
-                ends[stretches++] = i + 1;
-            }
-        }
+    public static Batch read(List<PartView> parts, List<StoredColumn> columns, long[] positions, int count, Reads reads) {
+        Stretches stretches = new Stretches(parts, positions, count);
+        VectorBuilder[] builders = new VectorBuilder[columns.size()];
         Vector[] vectors = new Vector[columns.size()];
-        for (int c = 0; c < vectors.length; c++) {
-            StoredColumn column = columns.get(c);
-            if (column.equals(StoredColumn.POSITION)) {
-                vectors[c] = new LongVector(Arrays.copyOf(positions, count), null, count);
-                continue;
+        for (int first = 0, last; first == 0 || first < stretches.size; first = Math.max(1, last)) {
+            last = stretches.remote ? stretches.prefetch(first, columns, reads) : stretches.size;
+            for (int c = 0; c < builders.length; c++) {
+                StoredColumn column = columns.get(c);
+                if (!column.equals(StoredColumn.POSITION)) {
+                    builders[c] = first == 0 ? column.kind().builder(count) : builders[c];
+                    stretches.read(first, last, column, builders[c], reads);
+                }
             }
-            VectorBuilder values = column.kind().builder(count);
-            for (int stretch = 0, from = 0; stretch < stretches; from = ends[stretch++]) {
-                parts.get(Position.part(positions[from]))
-                        .part()
-                        .column(column)
-                        .read(rows, from, ends[stretch], values, reads);
-            }
-            vectors[c] = values.build();
         }
+        Arrays.setAll(vectors, c -> builders[c] == null ? new LongVector(Arrays.copyOf(positions, count), null, count) : builders[c].build());
         return new Batch(count, vectors);
     }
 
     /** The same for rows of one part, which is number {@code index} in its table version. */
     public static Batch read(Part part, int index, List<StoredColumn> columns, int[] rows, int count, Reads reads) {
+        if (part.isRemote() && columns.size() > 1) {
+            List<PartView> parts = Collections.nCopies(index + 1, new PartView(part, Integer.MAX_VALUE));
+            return read(parts, columns, positions(index, rows, count).values(), count, reads);
+        }
         Vector[] vectors = new Vector[columns.size()];
         for (int c = 0; c < vectors.length; c++) {
             StoredColumn column = columns.get(c);
-            vectors[c] = column.equals(StoredColumn.POSITION)
-                    ? positions(index, rows, count)
-                    : part.column(column).read(rows, count, reads);
+            vectors[c] = column.equals(StoredColumn.POSITION) ? positions(index, rows, count) : part.column(column).read(rows, count, reads);
         }
         return new Batch(count, vectors);
     }
@@ -60,5 +56,56 @@ public final class PartReader {
             positions[i] = Position.of(part, rows[i]);
         }
         return LongVector.of(positions);
+    }
+
+    /** The positions, cut wherever the part changes or, in a remote part, the granule. Found once for all columns. */
+    private static final class Stretches {
+        final int[] rows;
+        final int[] starts;
+        final Part[] parts;
+        int size;
+        boolean remote;
+
+        Stretches(List<PartView> views, long[] positions, int count) {
+            rows = new int[count];
+            starts = new int[count + 1];
+            parts = new Part[count];
+            for (int i = 0; i < count; size++) {
+                int index = Position.part(positions[i]);
+                Part part = views.get(index).part();
+                remote |= part.isRemote();
+                int span = part.isRemote() ? part.granuleRows() : Integer.MAX_VALUE;
+                long first = Position.of(index, Position.row(positions[i]) / span * span);
+                for (; i < count && positions[i] >= first && positions[i] - first < span; i++) {
+                    rows[i] = Position.row(positions[i]);
+                }
+                parts[size] = part;
+                starts[size + 1] = i;
+            }
+        }
+
+        void read(int first, int last, StoredColumn column, VectorBuilder into, Reads reads) {
+            for (int stretch = first; stretch < last; stretch++) {
+                parts[stretch].column(column).read(rows, starts[stretch], starts[stretch + 1], into, reads);
+            }
+        }
+
+        /** Fetches the blocks of the stretches from one on, after what says where they are. Returns where it stopped. */
+        int prefetch(int first, List<StoredColumn> columns, Reads reads) {
+            Map<Part, BitSet> granules = new LinkedHashMap<>();
+            int last = first;
+            for (int wanted = 0; last < size && wanted < GRANULES_PER_PREFETCH; last++) {
+                BitSet ofPart = granules.computeIfAbsent(parts[last], part -> new BitSet());
+                int granule = rows[starts[last]] / parts[last].granuleRows();
+                wanted += ofPart.get(granule) ? 0 : 1;
+                ofPart.set(granule);
+            }
+            Prefetch prefetch = new Prefetch(reads);
+            granules.keySet().forEach(part -> part.prefetchColumns(columns, false, prefetch));
+            prefetch.run();
+            granules.forEach((part, ofPart) -> part.prefetchBlocks(columns, ofPart, prefetch));
+            prefetch.run();
+            return last;
+        }
     }
 }

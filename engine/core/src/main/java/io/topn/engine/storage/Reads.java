@@ -1,5 +1,11 @@
 package io.topn.engine.storage;
 
+import io.topn.engine.profile.Counters;
+import io.topn.engine.storage.segment.SegmentSource;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /** Tags one thread's reads with their purpose, and counts the bytes of column data that they decode. */
 public final class Reads {
     public enum Phase {
@@ -11,15 +17,51 @@ public final class Reads {
         UPKEEP
     }
 
-    private final Phase phase;
+    
+    private final boolean bypassesCache;
     private long bits;
 
+    // Only remote segments use these.
+    private List<Prefetch.Fetched> held = List.of();
+    private @Nullable Counters io;
+
     public Reads(Phase phase) {
-        this.phase = phase;
+        this(phase, false);
     }
 
-    public Phase phase() {
-        return phase;
+    /** {@code keepFetchOutOfCache} applies to the phase {@link Phase#FETCH} alone. */
+    public Reads(Phase phase, boolean keepFetchOutOfCache) {
+        this.bypassesCache = phase == Phase.FETCH && keepFetchOutOfCache;
+    }
+
+    /** Whether what these reads miss in a cache is to stay out of it. */
+    public boolean bypassesCache() {
+        return bypassesCache;
+    }
+
+    /** The traffic with caches and remote storage, or null if there was none. */
+    public synchronized @Nullable Counters io() {
+        return io;
+    }
+
+    /** Download threads call this too. */
+    public synchronized void addIo(Counters traffic) {
+        io = io == null ? new Counters() : io;
+        io.addAll(traffic);
+    }
+
+    void hold(List<Prefetch.Fetched> fetched) {
+        held = fetched;
+    }
+
+    /** These bytes, if the last {@link Prefetch} covered them. */
+    public @Nullable ByteBuffer prefetched(SegmentSource source, int offset, int length) {
+        for (Prefetch.Fetched range : held) {
+            if (range.source().equals(source) && offset >= range.offset() && offset + length <= range.offset() + range.bytes().join().limit()) {
+                return range.bytes().join().slice(offset - range.offset(), length);
+            }
+        }
+        return null;
     }
 
     public void addBits(long count) {

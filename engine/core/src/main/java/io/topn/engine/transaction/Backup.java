@@ -2,13 +2,12 @@ package io.topn.engine.transaction;
 
 import io.topn.engine.catalog.HeldPart;
 import io.topn.engine.error.SqlState;
+import io.topn.engine.storage.Reads;
 import io.topn.engine.storage.file.FileErrors;
 import io.topn.engine.storage.file.Folder;
 import io.topn.engine.storage.log.Manifest;
 import io.topn.engine.storage.segment.Segment;
-import io.topn.engine.storage.segment.SegmentSource;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 
 /** Copies a pinned state into another folder. The manifest comes last, so an unfinished copy never opens. */
 record Backup(Folder source, Folder target, Runnable checkCancelled) {
@@ -40,16 +39,14 @@ record Backup(Folder source, Folder target, Runnable checkCancelled) {
 
     private void copy(long segment) throws IOException {
         String name = SegmentStore.fileName(segment);
-        try (Folder.Contents from = source.read(name);
-                Folder.Output to = target.create(name)) {
-            ByteBuffer bytes = from.bytes();
-            Segment.open(segment, FileErrors.path(source, name), SegmentSource.of(bytes))
-                    .verify();
-            byte[] some = new byte[Math.min(COPY_BYTES, bytes.limit())];
-            for (int at = 0; at < bytes.limit(); at += some.length) {
+        try (Folder.SegmentFile from = source.segment(name); Folder.Output to = target.create(name)) {
+            int size = from.source().size();
+            Segment.open(segment, from.path(), from.source()).verify();
+            byte[] some = new byte[Math.min(COPY_BYTES, size)];
+            for (int at = 0; at < size; at += some.length) {
                 checkCancelled.run();
-                int length = Math.min(some.length, bytes.limit() - at);
-                bytes.get(at, some, 0, length);
+                int length = Math.min(some.length, size - at);
+                from.source().read(at, length, new Reads(Reads.Phase.UPKEEP)).get(some, 0, length);
                 to.write(at, some, 0, length);
             }
             to.sync();

@@ -231,6 +231,15 @@ final class Committer {
         previous.close();
     }
 
+    /** Puts a state that was made elsewhere in the place of the current one. */
+    void replace(Snapshot next) {
+        synchronized (writing) {
+            Snapshot dropped = closed ? next : current;
+            current = closed ? current : next;
+            dropped.close();
+        }
+    }
+
     /** Runs an action while no commit does. */
     void exclusively(Runnable action) {
         synchronized (writing) {

@@ -31,6 +31,10 @@ public final class Generators {
         return take(PARTS, 1, 1);
     }
 
+    synchronized void skipPartIds(long upTo) {
+        move(new Change.Count(PARTS, Math.max(upTo + 1, nextPartId()), false));
+    }
+
     public int nextObjectId() {
         return Math.toIntExact(take(OBJECTS, OBJECTS + 1, 1));
     }

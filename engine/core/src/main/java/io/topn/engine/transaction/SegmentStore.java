@@ -10,7 +10,6 @@ import io.topn.engine.storage.file.FileErrors;
 import io.topn.engine.storage.file.FileStream;
 import io.topn.engine.storage.file.Folder;
 import io.topn.engine.storage.segment.Segment;
-import io.topn.engine.storage.segment.SegmentSource;
 import io.topn.engine.storage.segment.SegmentWriter;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.BytesVector;
@@ -56,16 +55,16 @@ final class SegmentStore {
     /** The caller holds the result. Its file is deleted with it, unless it is told to keep it. */
     Piece open(long id) {
         String name = fileName(id);
-        Folder.Contents file;
+        Folder.SegmentFile file;
         try {
-            file = folder.read(name);
+            file = folder.segment(name);
         } catch (NoSuchFileException e) {
             throw FileErrors.damaged(folder, name, "it is missing");
         } catch (IOException e) {
             throw FileErrors.failed("read " + FileErrors.path(folder, name), e);
         }
         try {
-            Segment segment = Segment.open(id, FileErrors.path(folder, name), SegmentSource.of(file.bytes()));
+            Segment segment = Segment.open(id, file.path(), file.source());
             return new Piece(
                     new HeldPart(segment, keepFile -> {
                         file.close();
@@ -171,6 +170,8 @@ final class SegmentStore {
         List<String> strays = folder.list().stream()
                 .filter(name -> name.matches("[0-9]+\\" + SUFFIX) && !named.contains(name))
                 .toList();
+        // A bucket keeps a stray for a while, so its name must not be given again.
+        strays.forEach(name -> generators.skipPartIds(Long.parseLong(name.substring(0, name.length() - SUFFIX.length()))));
         if (!strays.isEmpty()) {
             // The manifest that does without them must be the one that survives.
             folder.sync();

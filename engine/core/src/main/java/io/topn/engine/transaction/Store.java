@@ -9,6 +9,7 @@ import io.topn.engine.storage.file.FileErrors;
 import io.topn.engine.storage.file.Folder;
 import io.topn.engine.storage.file.MemoryFolder;
 import io.topn.engine.storage.log.Journal;
+import io.topn.engine.storage.remote.ReaderFolder;
 import io.topn.memory.MemoryBudget;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,14 +26,15 @@ public final class Store implements AutoCloseable {
     private final SegmentStore segments;
     private final Committer committer;
     private final Upkeep upkeep;
+    private final @Nullable Follower follower;
 
     private Store(Folder folder, @Nullable Journal journal, MemoryBudget budget, Supplier<Settings> settings)
             throws IOException {
         this.folder = folder;
         this.budget = budget;
         this.segments = new SegmentStore(folder, generators);
-        Snapshot initial =
-                journal == null ? new Snapshot(State.EMPTY) : Recovery.recover(journal, segments, generators, budget);
+        this.follower = folder instanceof ReaderFolder published ? new Follower(published, segments, generators, budget) : null;
+        Snapshot initial = follower != null ? follower.load(State.EMPTY) : journal == null ? new Snapshot(State.EMPTY) : Recovery.recover(journal, segments, generators, budget);
         this.committer = new Committer(folder, journal, generators, budget, initial);
         this.upkeep = new Upkeep(committer, segments, budget, settings);
     }
@@ -53,7 +55,7 @@ public final class Store implements AutoCloseable {
                 throw SqlState.OBJECT_IN_USE.error("the database " + folder.location()
                         + " is in use by another process; only one may have it open");
             }
-            store = new Store(folder, new Journal(folder), budget, settings);
+            store = new Store(folder, folder instanceof ReaderFolder ? null : new Journal(folder), budget, settings);
         } catch (IOException e) {
             throw FileErrors.failed("open " + folder.location(), e);
         } finally {
@@ -77,7 +79,21 @@ public final class Store implements AutoCloseable {
 
     /** {@code single} promises that it has one statement, which may then run again whatever the isolation. */
     public Transaction begin(Isolation isolation, boolean single) {
+        if (follower != null) {
+            follower.catchUp(committer);
+        }
         return new Transaction(this, isolation, single);
+    }
+
+    /** Throws if it only reads what another process publishes. */
+    public void requireWritable() {
+        if (folder instanceof ReaderFolder published) {
+            throw published.readOnly();
+        }
+    }
+
+    public long publication() {
+        return folder.publication();
     }
 
     public Catalog catalog() {
@@ -89,10 +105,12 @@ public final class Store implements AutoCloseable {
     }
 
     public void optimize(Table table, Parallelism parallelism, Runnable checkCancelled) {
+        requireWritable();
         upkeep.optimize(table.id(), parallelism, checkCancelled);
     }
 
     public void checkpoint(Runnable checkCancelled) {
+        requireWritable();
         upkeep.checkpoint(checkCancelled);
     }
 
@@ -119,7 +137,7 @@ public final class Store implements AutoCloseable {
     public void close() {
         upkeep.stop();
         try {
-            if (!(folder instanceof MemoryFolder)) {
+            if (!(folder instanceof MemoryFolder) && follower == null) {
                 upkeep.tidy();
             }
         } catch (RuntimeException e) {

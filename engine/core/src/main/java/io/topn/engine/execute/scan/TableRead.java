@@ -9,6 +9,7 @@ import io.topn.engine.setting.Settings;
 import io.topn.engine.storage.Domain;
 import io.topn.engine.storage.Layout;
 import io.topn.engine.storage.PartView;
+import io.topn.engine.storage.Prefetch;
 import io.topn.engine.storage.Reads;
 import io.topn.engine.storage.StoredColumn;
 import io.topn.engine.storage.StoredOrder;
@@ -74,6 +75,15 @@ public final class TableRead {
     /** What every passing row holds in a column, or null if that may be anything. */
     public @Nullable Domain domainOf(StoredColumn column) {
         return condition.domainOf(column);
+    }
+
+    /** Fetches the bounds of some columns for all remote parts at once, rather than one round trip after another. */
+    public void prefetchBounds(List<StoredColumn> columns) {
+        if (!parts.isEmpty() && parts.get(0).part().isRemote()) {
+            Prefetch prefetch = new Prefetch(new Reads(Reads.Phase.SELECT));
+            parts.forEach(view -> view.part().prefetchColumns(columns, true, prefetch));
+            prefetch.run();
+        }
     }
 
     /** With the deleted ones. */

@@ -66,6 +66,7 @@ final class BestFirstSearch {
     }
 
     private Tally search() {
+        table.prefetchBounds(ranking.terms().get(0).value().columns());
         Worker caller = new Worker();
         for (int part = 0; part < table.parts().size(); part++) {
             if (table.parts().get(part).rowCount() > 0) {

@@ -4,6 +4,7 @@ import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.execute.Source;
 import io.topn.engine.profile.Counters;
 import io.topn.engine.profile.Metric;
+import io.topn.engine.setting.Settings;
 import io.topn.engine.storage.PartReader;
 import io.topn.engine.storage.PartView;
 import io.topn.engine.storage.Position;
@@ -14,7 +15,9 @@ import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.RowSorter;
 import io.topn.memory.vector.SortOrder;
 import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -67,13 +70,16 @@ public final class Materializer {
         int count = positions.size();
         int workers = (int) Math.min(columns.size(), (long) count * columns.size() / VALUES_PER_WORKER);
         // More groups than threads, since columns differ in cost.
-        int groups = workers < 2 || context.maxThreads() == 1 ? 1 : workers;
+        // A remote granule is best fetched whole, in one request.
+        boolean remote = !parts.isEmpty() && parts.get(0).part().isRemote();
+        int groups = workers < 2 || context.maxThreads() == 1 || remote ? 1 : workers;
+        boolean bypassCache = remote && context.setting(Settings.FETCH_BYPASSES_FILE_CACHE);
         Batch[] fetched = new Batch[groups];
         Reads[] reads = new Reads[groups];
         AtomicInteger next = new AtomicInteger();
         context.environment().workers().run(Math.min(groups, context.maxThreads()), worker -> {
             for (int group = next.getAndIncrement(); group < groups; group = next.getAndIncrement()) {
-                reads[group] = new Reads(Reads.Phase.FETCH);
+                reads[group] = new Reads(Reads.Phase.FETCH, bypassCache);
                 List<StoredColumn> share =
                         columns.subList(group * columns.size() / groups, (group + 1) * columns.size() / groups);
                 Batch batch = PartReader.read(parts, share, positions.values(), count, reads[group]);
@@ -85,6 +91,10 @@ public final class Materializer {
             all = group == 0 ? all : all.beside(fetched[group]);
             counters.add(Metric.SECOND_PHASE_BYTES, reads[group].bytes());
             context.environment().countRead(0, reads[group].bytes());
+            if (remote && context.isProfiled()) {
+                EnumSet.range(Metric.LOCAL_IO_COUNT, Metric.WRITE_CACHE_NANOS).forEach(metric -> counters.add(metric, 0));
+                Optional.ofNullable(reads[group].io()).ifPresent(counters::addAll);
+            }
         }
         return all;
     }

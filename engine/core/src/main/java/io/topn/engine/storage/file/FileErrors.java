@@ -15,7 +15,7 @@ public final class FileErrors {
         String reason = reason(cause);
         SqlState state = reason.contains("No space left") || reason.contains("not enough space")
                 ? SqlState.DISK_FULL
-                : SqlState.IO_ERROR;
+                : cause instanceof Folder.InUseException ? SqlState.OBJECT_IN_USE : SqlState.IO_ERROR;
         return new TopNException(state, "cannot " + action + ": " + reason, cause);
     }
 

@@ -1,5 +1,6 @@
 package io.topn.engine.storage.file;
 
+import io.topn.engine.storage.segment.SegmentSource;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -25,6 +26,17 @@ public interface Folder extends Closeable {
 
     Contents read(String name) throws IOException;
 
+    /** Opens a segment, which a folder may keep elsewhere than its other files. */
+    default SegmentFile segment(String name) throws IOException {
+        Contents file = read(name);
+        return new SegmentFile(FileErrors.path(this, name), SegmentSource.of(file.bytes()), file::close);
+    }
+
+    /** The number of the manifest that it last published in a bucket, or read from one. Otherwise 0. */
+    default long publication() {
+        return 0;
+    }
+
     /** Atomically, replacing the target. */
     void rename(String from, String to) throws IOException;
 
@@ -34,11 +46,26 @@ public interface Folder extends Closeable {
     /** Makes the creations, renames and deletions so far durable. */
     void sync() throws IOException;
 
+    /** Someone else writes to what the folder stands for. */
+    final class InUseException extends IOException {
+        public InUseException(String message) {
+            super(message);
+        }
+    }
+
     /** A file being written, by one thread at a time. */
     interface Output extends Closeable {
         void write(long position, byte[] bytes, int from, int length) throws IOException;
 
         void sync() throws IOException;
+    }
+
+    /** A segment's bytes, which must not be touched once this is closed. The path is what messages call it. */
+    record SegmentFile(String path, SegmentSource source, Runnable release) implements AutoCloseable {
+        @Override
+        public void close() {
+            release.run();
+        }
     }
 
     /** The little-endian bytes of a file, which must not be touched once this is closed. */

@@ -16,13 +16,13 @@ import java.nio.ByteOrder;
 public record Manifest(long generation, boolean hasLog, byte[] contents) {
     public static final int FORMAT_VERSION = 1;
 
-    static final String FILE = "manifest";
+    public static final String FILE = "manifest";
     static final String DRAFT = "manifest.new";
 
     private static final long MAGIC = 0x0A42445F4E504F54L; // "TOPN_DB\n"
     private static final int HEADER_BYTES = 24;
 
-    static Manifest read(Folder folder) throws IOException {
+    public static Manifest read(Folder folder) throws IOException {
         try (Folder.Contents file = folder.read(FILE)) {
             ByteBuffer bytes = file.bytes();
             int end = bytes.limit() - Integer.BYTES;

@@ -26,7 +26,7 @@ final class ColumnStatistics implements Statistics {
         this.file = file;
         this.id = id;
         Reads reads = new Reads(Reads.Phase.SELECT);
-        entries = file.read(new Section(Section.BOUNDS, id), Reads.Phase.SELECT);
+        entries = file.read(new Section(Section.BOUNDS, id), new Reads(Reads.Phase.SELECT));
         byte[] flags = new byte[file.granules()];
         for (int granule = 0; granule < flags.length; granule++) {
             flags[granule] = entries.get(granule * ENTRY_BYTES);
@@ -51,7 +51,7 @@ final class ColumnStatistics implements Statistics {
     public @Nullable Bounds zones(int granule) {
         ByteBuffer section = zones;
         if (section == null) {
-            section = file.read(new Section(Section.ZONES, id), Reads.Phase.SELECT);
+            section = file.read(new Section(Section.ZONES, id), new Reads(Reads.Phase.SELECT));
             zones = section;
         }
         int start = Pieces.start(section, granule, granules.size());
@@ -75,7 +75,7 @@ final class ColumnStatistics implements Statistics {
     public boolean mayContain(int granule, long hash) {
         ByteBuffer section = bloomFilters;
         if (section == null) {
-            section = file.read(new Section(Section.BLOOM_FILTERS, id), Reads.Phase.SELECT);
+            section = file.read(new Section(Section.BLOOM_FILTERS, id), new Reads(Reads.Phase.SELECT));
             bloomFilters = section;
         }
         int from = Pieces.start(section, granule, granules.size());

@@ -55,14 +55,22 @@ final class ColumnWriter {
                                 .count());
     }
 
-    void finish(SectionWriter file) throws IOException {
-        BlockWriter.writeAlone(lower.build(), flagsAndNullCounts);
-        BlockWriter.writeAlone(upper.build(), flagsAndNullCounts);
-        file.write(new Section(Section.BLOCKS, id), extents);
-        file.write(new Section(Section.SYMBOLS, id), blocks.symbolTables());
-        file.write(new Section(Section.BOUNDS, id), flagsAndNullCounts);
+    /** What only some queries read. */
+    void writeFilters(SectionWriter file) throws IOException {
         file.write(new Section(Section.ZONES, id), zones.finish());
         file.write(new Section(Section.BLOOM_FILTERS, id), bloomFilters.finish());
+    }
+
+    void writeBounds(SectionWriter file) throws IOException {
+        BlockWriter.writeAlone(lower.build(), flagsAndNullCounts);
+        BlockWriter.writeAlone(upper.build(), flagsAndNullCounts);
+        file.write(new Section(Section.BOUNDS, id), flagsAndNullCounts);
+    }
+
+    /** What it takes to read any value. */
+    void writeExtents(SectionWriter file) throws IOException {
+        file.write(new Section(Section.BLOCKS, id), extents);
+        file.write(new Section(Section.SYMBOLS, id), blocks.symbolTables());
     }
 
     private static Bounds shortened(Bounds exact) {

@@ -3,6 +3,7 @@ package io.topn.engine.storage.segment;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
 import io.topn.engine.storage.Layout;
+import io.topn.engine.storage.Prefetch;
 import io.topn.engine.storage.Reads;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
@@ -29,7 +30,7 @@ final class SectionReader {
         this.name = name;
         this.source = source;
         ByteBuffer trailer =
-                read(new Extent(source.size() - TRAILER_BYTES - Integer.BYTES, TRAILER_BYTES), Reads.Phase.UPKEEP);
+                read(new Extent(source.size() - TRAILER_BYTES - Integer.BYTES, TRAILER_BYTES), new Reads(Reads.Phase.UPKEEP));
         int version = trailer.getInt(Extent.BYTES);
         if (trailer.getInt(Extent.BYTES + Integer.BYTES) != MAGIC) {
             throw damaged("it is not a segment");
@@ -38,7 +39,7 @@ final class SectionReader {
             throw SqlState.FEATURE_NOT_SUPPORTED.error(name + " has segment format version " + version
                     + ", and this release reads up to version " + VERSION);
         }
-        ByteBuffer entries = read(Extent.read(trailer, 0), Reads.Phase.UPKEEP);
+        ByteBuffer entries = read(Extent.read(trailer, 0), new Reads(Reads.Phase.UPKEEP));
         rowCount = entries.getInt();
         layout = new Layout(entries.getInt(), entries.getInt());
         while (entries.hasRemaining()) {
@@ -63,8 +64,19 @@ final class SectionReader {
         return Math.min(layout.granuleRows(), rowCount - granule * layout.granuleRows());
     }
 
-    boolean isResident() {
-        return source.isResident();
+    SegmentSource source() {
+        return source;
+    }
+
+    void prefetch(Section section, Prefetch prefetch) {
+        Extent extent = directory.get(section);
+        if (extent != null) {
+            prefetch(extent, prefetch);
+        }
+    }
+
+    void prefetch(Extent extent, Prefetch prefetch) {
+        prefetch.add(source, extent.offset(), extent.length() + Integer.BYTES);
     }
 
     Set<Section> sections() {
@@ -72,26 +84,38 @@ final class SectionReader {
     }
 
     /** An empty buffer if there is no such section. */
-    ByteBuffer read(Section section, Reads.Phase phase) {
+    ByteBuffer read(Section section, Reads reads) {
         Extent extent = directory.get(section);
-        return extent == null ? ByteBuffer.allocate(0) : read(extent, phase);
+        return extent == null ? ByteBuffer.allocate(0) : read(extent, reads);
     }
 
-    ByteBuffer read(Extent extent, Reads.Phase phase) {
+    ByteBuffer read(Extent extent, Reads reads) {
         if (extent.offset() < 0
                 || extent.length() < 0
                 || (long) extent.offset() + extent.length() + Integer.BYTES > source.size()) {
             throw damaged("it is too short");
         }
-        ByteBuffer bytes = source.read(extent.offset(), extent.length() + Integer.BYTES, phase);
-        int expected = bytes.getInt(extent.length());
-        CRC32C checksum = new CRC32C();
-        checksum.update(bytes.limit(extent.length()));
-        if ((int) checksum.getValue() != expected) {
+        int length = extent.length() + Integer.BYTES;
+        ByteBuffer bytes = source.read(extent.offset(), length, reads);
+        boolean whole = isWhole(bytes);
+        if (!whole && source.isRemote()) {
+            // The damage may have been done on the way.
+            source.forget(extent.offset(), length);
+            bytes = source.read(extent.offset(), length, new Reads(Reads.Phase.FETCH, reads.bypassesCache()));
+            whole = isWhole(bytes);
+        }
+        if (!whole) {
             throw damaged(
                     "the checksum of the " + extent.length() + " bytes at offset " + extent.offset() + " is wrong");
         }
-        return bytes.rewind();
+        return bytes.limit(extent.length());
+    }
+
+    private static boolean isWhole(ByteBuffer section) {
+        int end = section.limit() - Integer.BYTES;
+        CRC32C checksum = new CRC32C();
+        checksum.update(section.slice(0, end));
+        return (int) checksum.getValue() == section.getInt(end);
     }
 
     TopNException damaged(String why) {

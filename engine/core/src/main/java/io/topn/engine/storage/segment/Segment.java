@@ -1,13 +1,17 @@
 package io.topn.engine.storage.segment;
 
+import io.topn.engine.profile.Counters;
+import io.topn.engine.profile.Metric;
 import io.topn.engine.storage.ColumnReader;
 import io.topn.engine.storage.Part;
+import io.topn.engine.storage.Prefetch;
 import io.topn.engine.storage.Reads;
 import io.topn.engine.storage.Run;
 import io.topn.engine.storage.StoredColumn;
 import io.topn.engine.storage.StoredOrder;
 import io.topn.memory.vector.RowSorter;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,12 +24,12 @@ public final class Segment implements Part {
     private final Map<StoredOrder, List<Run>> runs = new ConcurrentHashMap<>();
 
     /** By column id. A reader is safe to share however it is published, and a race only opens one twice. */
-    private final @Nullable ColumnReader[] columns;
+    private final @Nullable SegmentColumn[] columns;
 
     private Segment(long id, SectionReader file) {
         this.id = id;
         this.file = file;
-        this.columns = new ColumnReader
+        this.columns = new SegmentColumn
                 [1 + file.sections().stream().mapToInt(Section::owner).max().orElse(0)];
     }
 
@@ -59,16 +63,61 @@ public final class Segment implements Part {
 
     @Override
     public ColumnReader column(StoredColumn column) {
-        ColumnReader reader = column.id() < columns.length ? columns[column.id()] : null;
-        if (reader != null) {
-            return reader;
+        SegmentColumn opened = ifOpened(column);
+        opened = opened != null ? opened : open(column, new Reads(Reads.Phase.SELECT));
+        return opened != null ? opened : ColumnReader.constant(column.fill());
+    }
+
+    @Override
+    public boolean isRemote() {
+        return file.source().isRemote();
+    }
+
+    @Override
+    public void prefetchColumns(List<StoredColumn> wanted, boolean bounds, Prefetch prefetch) {
+        for (StoredColumn column : wanted) {
+            SegmentColumn opened = ifOpened(column);
+            if (opened == null) {
+                file.prefetch(new Section(Section.BLOCKS, column.id()), prefetch);
+                file.prefetch(new Section(Section.SYMBOLS, column.id()), prefetch);
+            }
+            if (bounds && (opened == null || !opened.hasStatistics())) {
+                file.prefetch(new Section(Section.BOUNDS, column.id()), prefetch);
+            }
         }
+    }
+
+    /** Blocks that are in memory count as one read of the cache, of which memory is the first level. */
+    @Override
+    public void prefetchBlocks(List<StoredColumn> wanted, BitSet granules, Prefetch prefetch) {
+        long inMemory = 0;
+        for (StoredColumn column : wanted) {
+            SegmentColumn opened = ifOpened(column);
+            opened = opened != null ? opened : open(column, prefetch.reads());
+            for (int granule = granules.nextSetBit(0); opened != null && granule >= 0; granule = granules.nextSetBit(granule + 1)) {
+                inMemory += opened.prefetch(granule, prefetch);
+            }
+        }
+        if (inMemory > 0) {
+            Counters io = new Counters();
+            io.add(Metric.LOCAL_IO_COUNT, 1);
+            io.add(Metric.LOCAL_IO_BYTES, inMemory);
+            prefetch.reads().addIo(io);
+        }
+    }
+
+    private @Nullable SegmentColumn ifOpened(StoredColumn column) {
+        return column.id() >= 0 && column.id() < columns.length ? columns[column.id()] : null;
+    }
+
+    /** Null if the segment does not have the column. */
+    private @Nullable SegmentColumn open(StoredColumn column, Reads reads) {
         if (!file.sections().contains(new Section(Section.BLOCKS, column.id()))) {
-            return ColumnReader.constant(column.fill());
+            return null;
         }
-        reader = new SegmentColumn(file, column);
-        columns[column.id()] = reader;
-        return reader;
+        SegmentColumn opened = new SegmentColumn(file, column, reads);
+        columns[column.id()] = opened;
+        return opened;
     }
 
     /** An order that came after the segment was written is sorted in memory on first use. */
@@ -91,9 +140,9 @@ public final class Segment implements Part {
     /** Verifies the checksum of every byte, and throws an error that names the file at the first that is wrong. */
     public void verify() {
         for (Section section : file.sections()) {
-            ByteBuffer bytes = file.read(section, Reads.Phase.UPKEEP);
+            ByteBuffer bytes = file.read(section, new Reads(Reads.Phase.UPKEEP));
             for (int at = 0; section.tag() == Section.BLOCKS && at < bytes.limit(); at += Extent.BYTES) {
-                file.read(Extent.read(bytes, at), Reads.Phase.UPKEEP);
+                file.read(Extent.read(bytes, at), new Reads(Reads.Phase.UPKEEP));
             }
         }
     }

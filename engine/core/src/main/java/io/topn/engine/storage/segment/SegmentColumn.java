@@ -2,6 +2,7 @@ package io.topn.engine.storage.segment;
 
 import io.topn.engine.storage.ColumnReader;
 import io.topn.engine.storage.Domain;
+import io.topn.engine.storage.Prefetch;
 import io.topn.engine.storage.Reads;
 import io.topn.engine.storage.Statistics;
 import io.topn.engine.storage.StoredColumn;
@@ -29,12 +30,12 @@ final class SegmentColumn implements ColumnReader {
 
     private volatile @Nullable ColumnStatistics statistics;
 
-    SegmentColumn(SectionReader file, StoredColumn column) {
+    SegmentColumn(SectionReader file, StoredColumn column, Reads reads) {
         this.file = file;
         this.column = column;
         this.granuleRows = file.layout().granuleRows();
-        this.extents = file.read(new Section(Section.BLOCKS, column.id()), Reads.Phase.SELECT);
-        this.symbols = SymbolTable.readAll(file.read(new Section(Section.SYMBOLS, column.id()), Reads.Phase.SELECT));
+        this.extents = file.read(new Section(Section.BLOCKS, column.id()), reads);
+        this.symbols = SymbolTable.readAll(file.read(new Section(Section.SYMBOLS, column.id()), reads));
         this.opened = new Block[file.granules()];
     }
 
@@ -108,6 +109,23 @@ final class SegmentColumn implements ColumnReader {
         return known;
     }
 
+    boolean hasStatistics() {
+        return statistics != null;
+    }
+
+    /** Asks for a block, unless it is in memory. Returns its size if it is, and otherwise 0. */
+    int prefetch(int granule, Prefetch prefetch) {
+        if (opened[granule] != null) {
+            return extent(granule).length();
+        }
+        file.prefetch(extent(granule), prefetch);
+        return 0;
+    }
+
+    private Extent extent(int granule) {
+        return Extent.read(extents, granule * Extent.BYTES);
+    }
+
     private int stretchEnd(int[] rows, int start, int to, int firstRow) {
         int end = start + 1;
         while (end < to && Integer.compareUnsigned(rows[end] - firstRow, granuleRows) < 0) {
@@ -119,8 +137,12 @@ final class SegmentColumn implements ColumnReader {
     private Block block(int granule, Reads reads) {
         Block block = opened[granule];
         if (block == null) {
-            block = Block.open(file.read(Extent.read(extents, granule * Extent.BYTES), reads.phase()), symbols);
-            opened[granule] = file.isResident() ? block : null;
+            Extent extent = extent(granule);
+            block = Block.open(file.read(extent, reads), symbols);
+            if (!reads.bypassesCache()) {
+                opened[granule] = block;
+                file.source().retain(extent.length(), () -> opened[granule] = null);
+            }
         }
         return block;
     }

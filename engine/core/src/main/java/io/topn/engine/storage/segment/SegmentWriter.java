@@ -77,11 +77,18 @@ public final class SegmentWriter {
             writePending();
         }
         for (ColumnWriter writer : writers) {
-            writer.finish(file);
+            writer.writeFilters(file);
         }
         StoredRun.writeOrder(0, orders.get(0), fences.build(), file);
         for (int number = 1; number < orders.size(); number++) {
             writeIndex(number, orders.get(number));
+        }
+        // Sections that are read together lie together, so that one request to object storage gets them all.
+        for (ColumnWriter writer : writers) {
+            writer.writeBounds(file);
+        }
+        for (ColumnWriter writer : writers) {
+            writer.writeExtents(file);
         }
         file.finish(rowCount, layout);
     }

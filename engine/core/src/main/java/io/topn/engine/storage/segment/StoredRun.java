@@ -32,7 +32,7 @@ final class StoredRun implements Run {
         ByteSink wanted = terms(order);
         Reads reads = new Reads(Reads.Phase.SELECT);
         for (int number = 0; file.sections().contains(new Section(Section.ORDER, number)); number++) {
-            ByteBuffer bytes = file.read(new Section(Section.ORDER, number), reads.phase());
+            ByteBuffer bytes = file.read(new Section(Section.ORDER, number), reads);
             if (bytes.limit() >= wanted.size()
                     && bytes.slice(0, wanted.size()).equals(ByteBuffer.wrap(wanted.array(), 0, wanted.size()))) {
                 bytes.position(wanted.size());
@@ -41,7 +41,7 @@ final class StoredRun implements Run {
                 PackedInts permutation = number == 0
                         ? null
                         : new PackedInts(
-                                file.read(new Section(Section.PERMUTATION, number), reads.phase()),
+                                file.read(new Section(Section.PERMUTATION, number), reads),
                                 0,
                                 width(file.rowCount()));
                 return new StoredRun(file.rowCount(), new Batch(2 * file.granules(), fences), permutation);

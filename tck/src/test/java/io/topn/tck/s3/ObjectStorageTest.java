@@ -1,0 +1,319 @@
+package io.topn.tck.s3;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.topn.tck.s3.LoopbackS3.Fault;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** One writer, its readers and their file cache, against a real S3 server. */
+class ObjectStorageTest {
+    private static final String TOP = "SELECT id, payload FROM t ORDER BY score DESC LIMIT 3";
+    private static final String BYPASS = " SETTINGS enable_topn_lazy_mat_phase2_no_write_file_cache = true";
+    private static final AtomicInteger PREFIXES = new AtomicInteger();
+
+    @TempDir
+    static Path shared;
+
+    private static LoopbackS3 s3;
+    private static List<String> top;
+
+    @TempDir
+    Path folder;
+
+    private final String prefix = "db" + PREFIXES.incrementAndGet();
+
+    @BeforeAll
+    static void publishOneTable() throws Exception {
+        s3 = new LoopbackS3(shared.resolve("objects"));
+        try (Connection writer = DriverManager.getConnection(s3.writerUrl(shared.resolve("writer"), "shared"))) {
+            run(writer, "CREATE TABLE t (id BIGINT NOT NULL, score BIGINT, payload TEXT, extra TEXT) ORDER BY (id) PROPERTIES ('segment_rows' = '16384')");
+            run(writer, "INSERT INTO t SELECT i, i * 7919 % 40009, md5(i || 'a') || md5(i || 'b'), md5(i || 'c') FROM generate_series(1, 40000) AS numbers (i)");
+            top = run(writer, TOP);
+        }
+        assertThat(top).extracting(row -> Long.parseLong(row.substring(0, row.indexOf(' '))) * 7919 % 40009).containsExactly(40008L, 40007L, 40006L);
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        s3.close();
+    }
+
+    @AfterEach
+    void mend() {
+        s3.spoil(request -> Fault.NONE);
+    }
+
+    @Test
+    void readersFollowCheckpointsAndCanStayOnOne() throws SQLException {
+        try (Connection writer = writer(""); Connection reader = reader(prefix, ";s3_refresh_interval=0")) {
+            run(writer, "CREATE TABLE t (n INT PRIMARY KEY); INSERT INTO t VALUES (1), (2); CHECKPOINT; INSERT INTO t VALUES (3)");
+            assertThat(run(reader, "SELECT n FROM t ORDER BY n")).containsExactly("1", "2");
+            try (Connection pinned = reader(prefix, ";s3_refresh_interval=0;s3_manifest=" + run(reader, "SHOW manifest_number").get(0))) {
+                run(writer, "DELETE FROM t WHERE n = 1; OPTIMIZE TABLE t; CHECKPOINT");
+                assertThat(run(reader, "SELECT n FROM t ORDER BY n")).containsExactly("2", "3");
+                assertThat(run(pinned, "SELECT n FROM t ORDER BY n")).containsExactly("1", "2");
+            }
+            for (String change : List.of("INSERT INTO t VALUES (9)", "DROP TABLE t", "OPTIMIZE TABLE t", "CHECKPOINT")) {
+                assertFails("25006", "reading only", () -> run(reader, change));
+            }
+        }
+    }
+
+    @Test
+    void theWriterKeepsNoSegmentAndReopensOnlyWithItsBucket() throws Exception {
+        try (Connection writer = writer("")) {
+            run(writer, "CREATE TABLE t AS SELECT 7 AS n");
+        }
+        assertThat(names(folder.resolve("db"))).noneMatch(name -> name.endsWith(".seg"));
+        assertFails("08001", "storage=", () -> DriverManager.getConnection("jdbc:topn:" + folder.resolve("db")));
+        assertFails("58030", "does not hold", () -> DriverManager.getConnection(s3.writerUrl(folder.resolve("db"), "elsewhere")));
+        assertFails("08001", "holds no TopN database", () -> reader("elsewhere", ""));
+        try (Connection writer = writer("")) {
+            assertThat(run(writer, "SELECT n FROM t")).containsExactly("7");
+        }
+    }
+
+    @Test
+    void aSecondWriterIsStopped() throws Exception {
+        try (Connection writer = writer("")) {
+            run(writer, "CREATE TABLE t AS SELECT 1 AS n");
+        }
+        assertFails("55006", "another writer", () -> DriverManager.getConnection(s3.writerUrl(folder.resolve("new"), prefix)));
+        Path copy = Files.createDirectory(folder.resolve("copy"));
+        for (String name : List.of("manifest", "bucket")) {
+            Files.copy(folder.resolve("db").resolve(name), copy.resolve(name));
+        }
+        try (Connection first = writer(""); Connection second = DriverManager.getConnection(s3.writerUrl(copy, prefix))) {
+            run(first, "INSERT INTO t VALUES (2); CHECKPOINT");
+            assertFails("55006", "another writer", () -> run(second, "INSERT INTO t VALUES (3); CHECKPOINT"));
+        }
+        try (Connection reader = reader(prefix, "")) {
+            assertThat(run(reader, "SELECT n FROM t ORDER BY n")).containsExactly("1", "2");
+        }
+    }
+
+    @Test
+    void replacedObjectsGoOnlyAfterTheGracePeriod() throws Exception {
+        Path segments = shared.resolve("objects/topn").resolve(prefix).resolve("segments");
+        try (Connection writer = writer("")) {
+            run(writer, "CREATE TABLE t (n INT); INSERT INTO t VALUES (1); CHECKPOINT; INSERT INTO t VALUES (2); CHECKPOINT; OPTIMIZE TABLE t; CHECKPOINT");
+        }
+        assertThat(names(segments)).hasSize(3);
+        try (Connection writer = writer(";s3_grace_period=0")) {
+            run(writer, "CREATE TABLE u (n INT); CHECKPOINT");
+            assertThat(run(writer, "SELECT sum(n) FROM t")).containsExactly("3");
+        }
+        assertThat(names(segments)).hasSize(1);
+        assertThat(names(segments.resolveSibling("manifests"))).hasSize(2);
+    }
+
+    @Test
+    void theLateFetchCanStayOutOfTheCache() throws SQLException {
+        try (Connection reader = reader("shared", "")) {
+            for (int round = 0; round < 2; round++) {
+                Map<String, Long> missed = secondPhase(reader, TOP + BYPASS);
+                assertThat(Stream.of("RemoteIOCount", "RemoteIOBytes", "SkipCacheIOCount").map(missed::get)).allMatch(count -> count > 0);
+                assertThat(missed).containsEntry("WriteCacheBytes", 0L).containsEntry("PerBackendRowsRead", 3L);
+            }
+            assertThat(run(reader, TOP + BYPASS)).isEqualTo(top);
+
+            Map<String, Long> written = secondPhase(reader, TOP);
+            assertThat(written.get("WriteCacheBytes")).isPositive().isEqualTo(written.get("RemoteIOBytes"));
+            assertThat(written).containsEntry("SkipCacheIOCount", 0L);
+
+            assertIsAllLocal(secondPhase(reader, TOP + BYPASS));
+        }
+    }
+
+    @Test
+    void aPartlyCachedRangeIsReadRemotelyAsAWhole() throws SQLException {
+        String both = TOP.replace("payload", "payload, extra") + BYPASS;
+        long cold;
+        try (Connection reader = reader("shared", "")) {
+            cold = secondPhase(reader, both).get("RemoteIOBytes");
+            run(reader, TOP);
+        }
+        try (Connection reader = reader("shared", "")) {
+            assertThat(secondPhase(reader, both)).containsEntry("RemoteIOBytes", cold).containsEntry("WriteCacheBytes", 0L);
+        }
+    }
+
+    @Test
+    void theCacheSurvivesARestartAndDamage() throws Exception {
+        try (Connection reader = reader("shared", "")) {
+            run(reader, TOP);
+        }
+        try (Connection reader = reader("shared", "")) {
+            assertIsAllLocal(secondPhase(reader, TOP + BYPASS));
+        }
+        Path blocks = folder.resolve("cache/blocks-0");
+        byte[] bytes = Files.readAllBytes(blocks);
+        for (int at = 0; at < bytes.length; at += 10_007) {
+            bytes[at] ^= 1;
+        }
+        Files.write(blocks, Arrays.copyOf(bytes, bytes.length - 5));
+        try (Connection reader = reader("shared", "")) {
+            assertThat(secondPhase(reader, TOP).get("RemoteIOBytes")).isPositive();
+            assertThat(run(reader, TOP)).isEqualTo(top);
+        }
+    }
+
+    @Test
+    void theCacheIsBounded() throws Exception {
+        try (Connection reader = reader("shared", ";file_cache_size=1MB")) {
+            assertThat(run(reader, "SELECT sum(length(payload || extra)) FROM t")).containsExactly("3840000");
+        }
+        assertThat(Files.size(folder.resolve("cache/blocks-0"))).isBetween(1L << 19, 1L << 20);
+    }
+
+    @Test
+    void manyReadersShareOneDownloadOfEachBlock() throws Exception {
+        ExecutorService threads = Executors.newFixedThreadPool(6);
+        try (Connection holder = reader("shared", ";s3_refresh_interval=1h")) {
+            long cached = Files.size(folder.resolve("cache/blocks-0"));
+            long before = s3.bytes();
+            long requests = s3.requests();
+            Callable<List<String>> query = () -> {
+                try (Connection reader = reader("shared", ";s3_refresh_interval=1h")) {
+                    return run(reader, TOP);
+                }
+            };
+            for (Future<List<String>> rows : threads.invokeAll(Collections.nCopies(6, query))) {
+                assertThat(rows.get()).isEqualTo(top);
+            }
+            assertThat(s3.bytes() - before).isLessThanOrEqualTo(Files.size(folder.resolve("cache/blocks-0")) - cached);
+            assertThat(s3.requests() - requests).isLessThan(20);
+        } finally {
+            threads.shutdown();
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SERVER_ERROR", "SILENCE", "SHORT_ANSWER", "FLIPPED_BYTES"})
+    void aFailedDownloadIsTriedAgain(Fault fault) throws SQLException {
+        try (Connection reader = reader("shared", ";s3_timeout=1s")) {
+            AtomicBoolean spoiled = spoilOnce("GET .*seg", fault);
+            assertThat(run(reader, TOP)).isEqualTo(top);
+            assertThat(spoiled).isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"seg, SERVER_ERROR", "seg, CUT_UPLOAD", "seg, LOST_ANSWER", "manifests.*, LOST_ANSWER"})
+    void aFailedUploadIsTriedAgain(String object, Fault fault) throws SQLException {
+        try (Connection writer = writer("")) {
+            run(writer, "CREATE TABLE t AS SELECT * FROM generate_series(1, 1000) AS numbers (i)");
+            AtomicBoolean spoiled = spoilOnce("PUT .*" + object, fault);
+            run(writer, "CHECKPOINT");
+            assertThat(spoiled).isTrue();
+        }
+        try (Connection reader = reader(prefix, "")) {
+            assertThat(run(reader, "SELECT sum(i) FROM t")).containsExactly("500500");
+        }
+    }
+
+    @Test
+    void anOutageIsReportedAndLosesNothing() throws SQLException {
+        try (Connection writer = writer(""); Connection reader = reader("shared", ";s3_refresh_interval=1h")) {
+            run(writer, "CREATE TABLE t AS SELECT 1 AS n");
+            s3.spoil(request -> Fault.SERVER_ERROR);
+            run(writer, "INSERT INTO t VALUES (2)");
+            assertFails("58030", "500", () -> run(writer, "CHECKPOINT"));
+            assertFails("58030", "s3://topn/shared/segments/", () -> run(reader, TOP));
+            s3.spoil(request -> Fault.NONE);
+            run(writer, "CHECKPOINT");
+            assertThat(run(reader, TOP)).isEqualTo(top);
+        }
+        try (Connection reader = reader(prefix, "")) {
+            assertThat(run(reader, "SELECT sum(n) FROM t")).containsExactly("3");
+        }
+    }
+
+    @Test
+    void aReadersBackupIsALocalDatabase() throws SQLException {
+        try (Connection reader = reader("shared", "")) {
+            run(reader, "CHECK DATABASE; BACKUP TO '" + folder.resolve("backup") + "'");
+        }
+        try (Connection local = DriverManager.getConnection("jdbc:topn:" + folder.resolve("backup"))) {
+            assertThat(run(local, TOP)).isEqualTo(top);
+        }
+    }
+
+    private Connection writer(String options) throws SQLException {
+        return DriverManager.getConnection(s3.writerUrl(folder.resolve("db"), prefix) + options);
+    }
+
+    private Connection reader(String name, String options) throws SQLException {
+        return DriverManager.getConnection(s3.readerUrl(name) + ";file_cache_path=" + folder.resolve("cache") + options);
+    }
+
+    private static AtomicBoolean spoilOnce(String requests, Fault fault) {
+        AtomicBoolean spoiled = new AtomicBoolean();
+        s3.spoil(request -> request.matches(requests) && !spoiled.getAndSet(true) ? fault : Fault.NONE);
+        return spoiled;
+    }
+
+    private static void assertIsAllLocal(Map<String, Long> metrics) {
+        assertThat(Stream.of("LocalIOCount", "LocalIOBytes").map(metrics::get)).allMatch(count -> count > 0);
+        assertThat(Stream.of("RemoteIOCount", "RemoteIOBytes", "WriteCacheBytes").map(metrics::get)).containsOnly(0L);
+    }
+
+    private static void assertFails(String state, String message, Callable<?> action) {
+        assertThatThrownBy(action::call).hasMessageContaining(message).isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(state));
+    }
+
+    private static Map<String, Long> secondPhase(Connection connection, String query) throws SQLException {
+        return Pattern.compile("SecondPhase(\\w+): \\[?(\\d+)").matcher(String.join("\n", run(connection, "EXPLAIN ANALYZE " + query))).results()
+                .collect(Collectors.toMap(match -> match.group(1), match -> Long.parseLong(match.group(2))));
+    }
+
+    private static List<String> names(Path directory) throws IOException {
+        try (Stream<Path> files = Files.list(directory)) {
+            return files.map(file -> file.getFileName().toString()).toList();
+        }
+    }
+
+    /** The rows of the last of some statements. */
+    private static List<String> run(Connection connection, String script) throws SQLException {
+        List<String> rows = new ArrayList<>();
+        for (String sql : script.split("; ", -1)) {
+            try (Statement statement = connection.createStatement()) {
+                rows.clear();
+                for (ResultSet result = statement.execute(sql) ? statement.getResultSet() : null; result != null && result.next(); ) {
+                    rows.add(result.getString(1) + (result.getMetaData().getColumnCount() > 1 ? " " + result.getString(2) : ""));
+                }
+            }
+        }
+        return rows;
+    }
+}
