@@ -1,5 +1,6 @@
 package io.topn.spark;
 
+import static org.apache.spark.sql.functions.desc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
@@ -28,12 +29,12 @@ class TopNDialectTest {
             sql.execute("INSERT INTO scores SELECT i, nullif(i * 7919 % 100003, 100002), 'it''s ' || i, i % 3, '' FROM generate_series(1, 100000) AS numbers (i)");
 
             Dataset<Row> best = spark.read().options(Map.of("partitionColumn", "id", "lowerBound", "1", "upperBound", "100000", "numPartitions", "4"))
-                    .table("topn.public.scores").where("level <> 1 AND name LIKE 'it\\'s%'").select("id", "points", "name").orderBy(org.apache.spark.sql.functions.desc("points")).limit(5);
+                    .table("topn.public.scores").where("level <> 1 AND name LIKE 'it\\'s%'").select("id", "points", "name").orderBy(desc("points")).limit(5);
 
             List<Long> expected = LongStream.rangeClosed(1, 100_000).filter(i -> i % 3 != 1 && i * 7919 % 100_003 != 100_002).boxed()
                     .sorted(Comparator.comparing(i -> -(i * 7919 % 100_003))).limit(5).toList();
             assertThat(best.collectAsList().stream().map(row -> row.getLong(0))).containsExactlyElementsOf(expected);
-            assertThat(best.queryExecution().executedPlan().toString()).contains("PushedTopN: ORDER BY [points DESC NULLS LAST] LIMIT 5", "level <> 1").doesNotContain("unread");
+            assertThat(best.queryExecution().executedPlan().toString()).contains("PushedTopN: ORDER BY [points DESC NULLS LAST] LIMIT 5", "NOT (level = 1)").doesNotContain("unread");
             ResultSet pages = sql.executeQuery("SELECT count(*), max(read_rows) FROM system.query_log WHERE query LIKE 'SELECT \"id\"%ORDER BY%LIMIT 5%'");
             pages.next();
             assertThat(pages.getInt(1)).isEqualTo(4);
