@@ -31,8 +31,14 @@ record Relation(Sql sql, int width, List<List<Object>> rows) {
 
     /** The values of some terms. */
     Relation select(List<OrderTerm> values) {
-        return new Relation(Sql.of("SELECT ", named(values.stream().map(OrderTerm::value).toList()), " FROM ", as("x")), values.size(),
-                rows.stream().map(row -> values.stream().map(value -> value.of().apply(row)).toList()).toList());
+        return new Relation(
+                Sql.of("SELECT ", named(values.stream().map(OrderTerm::value).toList()), " FROM ", as("x")),
+                values.size(),
+                rows.stream()
+                        .map(row -> values.stream()
+                                .map(value -> value.of().apply(row))
+                                .toList())
+                        .toList());
     }
 
     Relation page(List<OrderTerm> terms, Paging paging) {

@@ -77,16 +77,24 @@ final class Relations {
     /** Mostly columns, perhaps one twice, and now and then a constant or a computed value. */
     private Relation projected(Relation input, int width) {
         return input.select(Stream.generate(() -> {
-            OrderTerm column = OrderTerm.column(column(input), dice);
-            int constant = dice.below(3);
-            return switch (dice.below(12)) {
-                case 0, 1 -> new OrderTerm(Integer.toString(constant), row -> constant, false, false);
-                case 2 -> column.computed("@ % 3", value -> (Integer) value % 3);
-                case 3 -> column.computed("-@", value -> -(Integer) value);
-                case 4 -> new OrderTerm("coalesce(" + column.value() + ", 1)", row -> Objects.requireNonNullElse(column.of().apply(row), 1), false, false);
-                default -> column;
-            };
-        }).limit(width).toList());
+                    OrderTerm column = OrderTerm.column(column(input), dice);
+                    int constant = dice.below(3);
+                    return switch (dice.below(12)) {
+                        case 0, 1 -> new OrderTerm(Integer.toString(constant), row -> constant, false, false);
+                        case 2 -> column.computed("@ % 3", value -> (Integer) value % 3);
+                        case 3 -> column.computed("-@", value -> -(Integer) value);
+                        case 4 ->
+                            new OrderTerm(
+                                    "coalesce(" + column.value() + ", 1)",
+                                    row -> Objects.requireNonNullElse(
+                                            column.of().apply(row), 1),
+                                    false,
+                                    false);
+                        default -> column;
+                    };
+                })
+                .limit(width)
+                .toList());
     }
 
     private Relation ranked(Relation input) {

@@ -45,14 +45,15 @@ public final class TopNDialect extends JdbcDialect {
     /** Without this, Spark would take unbounded text for a VARCHAR of the greatest length, and widen the small types. */
     @Override
     public Option<DataType> getCatalystType(int sqlType, String typeName, int size, MetadataBuilder metadata) {
-        return Option.apply(switch (sqlType) {
-            case Types.VARCHAR, Types.OTHER -> DataTypes.StringType;
-            case Types.TINYINT -> DataTypes.ByteType;
-            case Types.SMALLINT -> DataTypes.ShortType;
-            case Types.REAL -> DataTypes.FloatType;
-            case Types.TIMESTAMP_WITH_TIMEZONE -> DataTypes.TimestampType;
-            default -> null;
-        });
+        return Option.apply(
+                switch (sqlType) {
+                    case Types.VARCHAR, Types.OTHER -> DataTypes.StringType;
+                    case Types.TINYINT -> DataTypes.ByteType;
+                    case Types.SMALLINT -> DataTypes.ShortType;
+                    case Types.REAL -> DataTypes.FloatType;
+                    case Types.TIMESTAMP_WITH_TIMEZONE -> DataTypes.TimestampType;
+                    default -> null;
+                });
     }
 
     @Override

@@ -19,10 +19,16 @@ record RemoteSuite(Bench.Options options, Report report) {
         }
         Data.generate(options.dir(), options.rows(), options.seed());
         Path home = Files.createDirectories(options.dir().resolve("s3"));
-        String sql = Query.all().stream().filter(query -> query.name().equals(QUERY)).findAny().orElseThrow().sql();
-        try (LoopbackS3 s3 = new LoopbackS3(home.resolve("objects")); Connection local = new ReadSuite(options, report).open(Engine.TOPN)) {
+        String sql = Query.all().stream()
+                .filter(query -> query.name().equals(QUERY))
+                .findAny()
+                .orElseThrow()
+                .sql();
+        try (LoopbackS3 s3 = new LoopbackS3(home.resolve("objects"));
+                Connection local = new ReadSuite(options, report).open(Engine.TOPN)) {
             if (!Files.exists(home.resolve("loaded"))) {
-                try (Connection writer = DriverManager.getConnection(s3.writerUrl(home.resolve("writer"), "hits") + ";s3_grace_period=0")) {
+                try (Connection writer = DriverManager.getConnection(
+                        s3.writerUrl(home.resolve("writer"), "hits") + ";s3_grace_period=0")) {
                     Engine.execute(writer, "DROP TABLE IF EXISTS hits");
                     Engine.TOPN.load(writer, Data.HITS, Data.HITS.csv(options.dir()));
                 }
@@ -30,7 +36,8 @@ record RemoteSuite(Bench.Options options, Report report) {
             }
             long requests = s3.requests();
             long bytes = s3.bytes();
-            try (Connection reader = DriverManager.getConnection(s3.readerUrl("hits")); Race race = new Race(random -> List.of())) {
+            try (Connection reader = DriverManager.getConnection(s3.readerUrl("hits"));
+                    Race race = new Race(random -> List.of())) {
                 try (ResultSet rows = reader.createStatement().executeQuery(sql)) {
                     rows.next();
                 }
@@ -38,7 +45,14 @@ record RemoteSuite(Bench.Options options, Report report) {
                 long asked = s3.requests() - requests;
                 try (ResultSet size = reader.createStatement().executeQuery("SELECT sum(bytes) FROM system.segments")) {
                     size.next();
-                    System.out.printf(Locale.ROOT, "remote cold %s: %d requests, %.1f MB of %.1f MB (%.2f%%)%n", QUERY, asked, fetched / 1e6, size.getLong(1) / 1e6, 100.0 * fetched / size.getLong(1));
+                    System.out.printf(
+                            Locale.ROOT,
+                            "remote cold %s: %d requests, %.1f MB of %.1f MB (%.2f%%)%n",
+                            QUERY,
+                            asked,
+                            fetched / 1e6,
+                            size.getLong(1) / 1e6,
+                            100.0 * fetched / size.getLong(1));
                 }
                 race.enter("local", Engine.TOPN, local, sql);
                 race.enter("warm", Engine.TOPN, reader, sql);

@@ -41,7 +41,10 @@ public final class LoopbackS3 implements AutoCloseable {
     private final S3Proxy server;
     private final HttpServer relay;
     private final ExecutorService threads = Executors.newCachedThreadPool();
-    private final HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(HttpClient.Builder.NO_PROXY).build();
+    private final HttpClient client = HttpClient.newBuilder()
+            .version(HttpClient.Version.HTTP_1_1)
+            .proxy(HttpClient.Builder.NO_PROXY)
+            .build();
     private final AtomicLong requests = new AtomicLong();
     private final AtomicLong bytes = new AtomicLong();
     private volatile Function<String, Fault> faults = request -> Fault.NONE;
@@ -53,7 +56,11 @@ public final class LoopbackS3 implements AutoCloseable {
         System.setProperty("aws.disableEc2Metadata", "true");
         System.setProperty("sun.net.httpserver.nodelay", "true");
         Files.createDirectories(folder.resolve(BUCKET));
-        server = S3Proxy.builder().blobStore(new FilesystemNio2BlobStore(folder.toString())).endpoint(URI.create("http://127.0.0.1:0")).ignoreUnknownHeaders(true).build();
+        server = S3Proxy.builder()
+                .blobStore(new FilesystemNio2BlobStore(folder.toString()))
+                .endpoint(URI.create("http://127.0.0.1:0"))
+                .ignoreUnknownHeaders(true)
+                .build();
         server.start();
         relay = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         relay.createContext("/", this::relay);
@@ -99,13 +106,15 @@ public final class LoopbackS3 implements AutoCloseable {
     }
 
     private void relay(HttpExchange exchange) throws IOException {
-        Fault fault = faults.apply(exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath());
+        Fault fault = faults.apply(
+                exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath());
         byte[] upload = exchange.getRequestBody().readNBytes(fault == Fault.CUT_UPLOAD ? 100 : Integer.MAX_VALUE - 8);
         try (exchange) {
             if (fault == Fault.SILENCE) {
                 Thread.sleep(SILENT_MILLIS);
             }
-            HttpResponse<byte[]> answer = (fault == Fault.SERVER_ERROR || fault == Fault.CUT_UPLOAD) ? null : forward(exchange, upload);
+            HttpResponse<byte[]> answer =
+                    (fault == Fault.SERVER_ERROR || fault == Fault.CUT_UPLOAD) ? null : forward(exchange, upload);
             if (fault == Fault.CUT_UPLOAD || fault == Fault.LOST_ANSWER) {
                 throw new IOException("dropping the connection");
             } else if (answer == null) {
@@ -119,9 +128,13 @@ public final class LoopbackS3 implements AutoCloseable {
     }
 
     /** Listings come in short pages, so that every one of any length is paged. */
-    private HttpResponse<byte[]> forward(HttpExchange exchange, byte[] upload) throws IOException, InterruptedException {
-        String target = exchange.getRequestURI() + (exchange.getRequestURI().toString().contains("list-type") ? "&max-keys=" + KEYS_PER_PAGE : "");
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.getPort() + target)).method(exchange.getRequestMethod(), HttpRequest.BodyPublishers.ofByteArray(upload));
+    private HttpResponse<byte[]> forward(HttpExchange exchange, byte[] upload)
+            throws IOException, InterruptedException {
+        String target = exchange.getRequestURI()
+                + (exchange.getRequestURI().toString().contains("list-type") ? "&max-keys=" + KEYS_PER_PAGE : "");
+        HttpRequest.Builder request = HttpRequest.newBuilder(
+                        URI.create("http://127.0.0.1:" + server.getPort() + target))
+                .method(exchange.getRequestMethod(), HttpRequest.BodyPublishers.ofByteArray(upload));
         exchange.getRequestHeaders().forEach((name, values) -> {
             if (name.matches("(?i)range|if-none-match|x-amz-meta-.*")) {
                 request.header(name, values.get(0));

@@ -56,11 +56,17 @@ class ObjectStorageTest {
     static void publishOneTable() throws Exception {
         s3 = new LoopbackS3(shared.resolve("objects"));
         try (Connection writer = DriverManager.getConnection(s3.writerUrl(shared.resolve("writer"), "shared"))) {
-            run(writer, "CREATE TABLE t (id BIGINT NOT NULL, score BIGINT, payload TEXT, extra TEXT) ORDER BY (id) PROPERTIES ('segment_rows' = '16384')");
-            run(writer, "INSERT INTO t SELECT i, i * 7919 % 40009, md5(i || 'a') || md5(i || 'b'), md5(i || 'c') FROM generate_series(1, 40000) AS numbers (i)");
+            run(
+                    writer,
+                    "CREATE TABLE t (id BIGINT NOT NULL, score BIGINT, payload TEXT, extra TEXT) ORDER BY (id) PROPERTIES ('segment_rows' = '16384')");
+            run(
+                    writer,
+                    "INSERT INTO t SELECT i, i * 7919 % 40009, md5(i || 'a') || md5(i || 'b'), md5(i || 'c') FROM generate_series(1, 40000) AS numbers (i)");
             top = run(writer, TOP);
         }
-        assertThat(top).extracting(row -> Long.parseLong(row.substring(0, row.indexOf(' '))) * 7919 % 40009).containsExactly(40008L, 40007L, 40006L);
+        assertThat(top)
+                .extracting(row -> Long.parseLong(row.substring(0, row.indexOf(' '))) * 7919 % 40009)
+                .containsExactly(40008L, 40007L, 40006L);
     }
 
     @AfterAll
@@ -75,15 +81,22 @@ class ObjectStorageTest {
 
     @Test
     void readersFollowCheckpointsAndCanStayOnOne() throws SQLException {
-        try (Connection writer = writer(""); Connection reader = reader(prefix, ";s3_refresh_interval=0")) {
-            run(writer, "CREATE TABLE t (n INT PRIMARY KEY); INSERT INTO t VALUES (1), (2); CHECKPOINT; INSERT INTO t VALUES (3)");
+        try (Connection writer = writer("");
+                Connection reader = reader(prefix, ";s3_refresh_interval=0")) {
+            run(
+                    writer,
+                    "CREATE TABLE t (n INT PRIMARY KEY); INSERT INTO t VALUES (1), (2); CHECKPOINT; INSERT INTO t VALUES (3)");
             assertThat(run(reader, "SELECT n FROM t ORDER BY n")).containsExactly("1", "2");
-            try (Connection pinned = reader(prefix, ";s3_refresh_interval=0;s3_manifest=" + run(reader, "SHOW manifest_number").get(0))) {
+            try (Connection pinned = reader(
+                    prefix,
+                    ";s3_refresh_interval=0;s3_manifest="
+                            + run(reader, "SHOW manifest_number").get(0))) {
                 run(writer, "DELETE FROM t WHERE n = 1; OPTIMIZE TABLE t; CHECKPOINT");
                 assertThat(run(reader, "SELECT n FROM t ORDER BY n")).containsExactly("2", "3");
                 assertThat(run(pinned, "SELECT n FROM t ORDER BY n")).containsExactly("1", "2");
             }
-            for (String change : List.of("INSERT INTO t VALUES (9)", "DROP TABLE t", "OPTIMIZE TABLE t", "CHECKPOINT")) {
+            for (String change :
+                    List.of("INSERT INTO t VALUES (9)", "DROP TABLE t", "OPTIMIZE TABLE t", "CHECKPOINT")) {
                 assertFails("25006", "reading only", () -> run(reader, change));
             }
         }
@@ -96,7 +109,10 @@ class ObjectStorageTest {
         }
         assertThat(names(folder.resolve("db"))).noneMatch(name -> name.endsWith(".seg"));
         assertFails("08001", "storage=", () -> DriverManager.getConnection("jdbc:topn:" + folder.resolve("db")));
-        assertFails("58030", "does not hold", () -> DriverManager.getConnection(s3.writerUrl(folder.resolve("db"), "elsewhere")));
+        assertFails(
+                "58030",
+                "does not hold",
+                () -> DriverManager.getConnection(s3.writerUrl(folder.resolve("db"), "elsewhere")));
         assertFails("08001", "holds no TopN database", () -> reader("elsewhere", ""));
         try (Connection writer = writer("")) {
             assertThat(run(writer, "SELECT n FROM t")).containsExactly("7");
@@ -108,12 +124,16 @@ class ObjectStorageTest {
         try (Connection writer = writer("")) {
             run(writer, "CREATE TABLE t AS SELECT 1 AS n");
         }
-        assertFails("55006", "another writer", () -> DriverManager.getConnection(s3.writerUrl(folder.resolve("new"), prefix)));
+        assertFails(
+                "55006",
+                "another writer",
+                () -> DriverManager.getConnection(s3.writerUrl(folder.resolve("new"), prefix)));
         Path copy = Files.createDirectory(folder.resolve("copy"));
         for (String name : List.of("manifest", "bucket")) {
             Files.copy(folder.resolve("db").resolve(name), copy.resolve(name));
         }
-        try (Connection first = writer(""); Connection second = DriverManager.getConnection(s3.writerUrl(copy, prefix))) {
+        try (Connection first = writer("");
+                Connection second = DriverManager.getConnection(s3.writerUrl(copy, prefix))) {
             run(first, "INSERT INTO t VALUES (2); CHECKPOINT");
             assertFails("55006", "another writer", () -> run(second, "INSERT INTO t VALUES (3); CHECKPOINT"));
         }
@@ -126,7 +146,9 @@ class ObjectStorageTest {
     void replacedObjectsGoOnlyAfterTheGracePeriod() throws Exception {
         Path segments = shared.resolve("objects/topn").resolve(prefix).resolve("segments");
         try (Connection writer = writer("")) {
-            run(writer, "CREATE TABLE t (n INT); INSERT INTO t VALUES (1); CHECKPOINT; INSERT INTO t VALUES (2); CHECKPOINT; OPTIMIZE TABLE t; CHECKPOINT");
+            run(
+                    writer,
+                    "CREATE TABLE t (n INT); INSERT INTO t VALUES (1); CHECKPOINT; INSERT INTO t VALUES (2); CHECKPOINT; OPTIMIZE TABLE t; CHECKPOINT");
         }
         assertThat(names(segments)).hasSize(3);
         try (Connection writer = writer(";s3_grace_period=0")) {
@@ -142,7 +164,9 @@ class ObjectStorageTest {
         try (Connection reader = reader("shared", "")) {
             for (int round = 0; round < 2; round++) {
                 Map<String, Long> missed = secondPhase(reader, TOP + BYPASS);
-                assertThat(Stream.of("RemoteIOCount", "RemoteIOBytes", "SkipCacheIOCount").map(missed::get)).allMatch(count -> count > 0);
+                assertThat(Stream.of("RemoteIOCount", "RemoteIOBytes", "SkipCacheIOCount")
+                                .map(missed::get))
+                        .allMatch(count -> count > 0);
                 assertThat(missed).containsEntry("WriteCacheBytes", 0L).containsEntry("PerBackendRowsRead", 3L);
             }
             assertThat(run(reader, TOP + BYPASS)).isEqualTo(top);
@@ -164,7 +188,9 @@ class ObjectStorageTest {
             run(reader, TOP);
         }
         try (Connection reader = reader("shared", "")) {
-            assertThat(secondPhase(reader, both)).containsEntry("RemoteIOBytes", cold).containsEntry("WriteCacheBytes", 0L);
+            assertThat(secondPhase(reader, both))
+                    .containsEntry("RemoteIOBytes", cold)
+                    .containsEntry("WriteCacheBytes", 0L);
         }
     }
 
@@ -191,7 +217,8 @@ class ObjectStorageTest {
     @Test
     void theCacheIsBounded() throws Exception {
         try (Connection reader = reader("shared", ";file_cache_size=1MB")) {
-            assertThat(run(reader, "SELECT sum(length(payload || extra)) FROM t")).containsExactly("3840000");
+            assertThat(run(reader, "SELECT sum(length(payload || extra)) FROM t"))
+                    .containsExactly("3840000");
         }
         assertThat(Files.size(folder.resolve("cache/blocks-0"))).isBetween(1L << 19, 1L << 20);
     }
@@ -244,7 +271,8 @@ class ObjectStorageTest {
 
     @Test
     void anOutageIsReportedAndLosesNothing() throws SQLException {
-        try (Connection writer = writer(""); Connection reader = reader("shared", ";s3_refresh_interval=1h")) {
+        try (Connection writer = writer("");
+                Connection reader = reader("shared", ";s3_refresh_interval=1h")) {
             run(writer, "CREATE TABLE t AS SELECT 1 AS n");
             s3.spoil(request -> Fault.SERVER_ERROR);
             run(writer, "INSERT INTO t VALUES (2)");
@@ -274,7 +302,8 @@ class ObjectStorageTest {
     }
 
     private Connection reader(String name, String options) throws SQLException {
-        return DriverManager.getConnection(s3.readerUrl(name) + ";file_cache_path=" + folder.resolve("cache") + options);
+        return DriverManager.getConnection(
+                s3.readerUrl(name) + ";file_cache_path=" + folder.resolve("cache") + options);
     }
 
     private static AtomicBoolean spoilOnce(String requests, Fault fault) {
@@ -285,15 +314,22 @@ class ObjectStorageTest {
 
     private static void assertIsAllLocal(Map<String, Long> metrics) {
         assertThat(Stream.of("LocalIOCount", "LocalIOBytes").map(metrics::get)).allMatch(count -> count > 0);
-        assertThat(Stream.of("RemoteIOCount", "RemoteIOBytes", "WriteCacheBytes").map(metrics::get)).containsOnly(0L);
+        assertThat(Stream.of("RemoteIOCount", "RemoteIOBytes", "WriteCacheBytes")
+                        .map(metrics::get))
+                .containsOnly(0L);
     }
 
     private static void assertFails(String state, String message, Callable<?> action) {
-        assertThatThrownBy(action::call).hasMessageContaining(message).isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(state));
+        assertThatThrownBy(action::call)
+                .hasMessageContaining(message)
+                .isInstanceOfSatisfying(
+                        SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo(state));
     }
 
     private static Map<String, Long> secondPhase(Connection connection, String query) throws SQLException {
-        return Pattern.compile("SecondPhase(\\w+): \\[?(\\d+)").matcher(String.join("\n", run(connection, "EXPLAIN ANALYZE " + query))).results()
+        return Pattern.compile("SecondPhase(\\w+): \\[?(\\d+)")
+                .matcher(String.join("\n", run(connection, "EXPLAIN ANALYZE " + query)))
+                .results()
                 .collect(Collectors.toMap(match -> match.group(1), match -> Long.parseLong(match.group(2))));
     }
 
@@ -309,8 +345,10 @@ class ObjectStorageTest {
         for (String sql : script.split("; ", -1)) {
             try (Statement statement = connection.createStatement()) {
                 rows.clear();
-                for (ResultSet result = statement.execute(sql) ? statement.getResultSet() : null; result != null && result.next(); ) {
-                    rows.add(result.getString(1) + (result.getMetaData().getColumnCount() > 1 ? " " + result.getString(2) : ""));
+                for (ResultSet result = statement.execute(sql) ? statement.getResultSet() : null;
+                        result != null && result.next(); ) {
+                    rows.add(result.getString(1)
+                            + (result.getMetaData().getColumnCount() > 1 ? " " + result.getString(2) : ""));
                 }
             }
         }

@@ -35,7 +35,8 @@ class RemoteCasesTest {
     @MethodSource("io.topn.tck.sql.SqlCasesTest#files")
     void answersAreRight(Path file) throws IOException, SQLException {
         String name = file.getFileName().toString();
-        try (Connection connection = DriverManager.getConnection(s3.writerUrl(folder.resolve(name), name) + ";timezone=UTC;file_cache_size=1MB;buffer_rows=2;granule_rows=1024")) {
+        try (Connection connection = DriverManager.getConnection(s3.writerUrl(folder.resolve(name), name)
+                + ";timezone=UTC;file_cache_size=1MB;buffer_rows=2;granule_rows=1024")) {
             assertThat(new CaseFile(file).run(connection)).isEmpty();
         }
     }

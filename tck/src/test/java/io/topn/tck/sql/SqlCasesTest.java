@@ -39,7 +39,10 @@ class SqlCasesTest {
     }
 
     static List<Arguments> cases() throws IOException {
-        return files().stream().flatMap(file -> Arrays.stream(Configuration.values()).map(configuration -> Arguments.of(new CaseFile(file), configuration))).toList();
+        return files().stream()
+                .flatMap(file -> Arrays.stream(Configuration.values())
+                        .map(configuration -> Arguments.of(new CaseFile(file), configuration)))
+                .toList();
     }
 
     @ParameterizedTest(name = "{0} {1}")

@@ -80,7 +80,9 @@ public final class Explain {
                 .filter(metric -> counters.has(metric) && (level > 1 || metric.isBasic()))
                 .map(metric -> metric.label() + ": " + metric.format(counters.get(metric)));
         Stream<String> map = Stream.ofNullable(counters.granules()).map(granules -> "Granules: " + granules.draw());
-        return Stream.of(counted, level > 1 ? perBackend(counters) : Stream.<String>empty(), map).flatMap(Function.identity()).toList();
+        return Stream.of(counted, level > 1 ? perBackend(counters) : Stream.<String>empty(), map)
+                .flatMap(Function.identity())
+                .toList();
     }
 
     /** The late fetch from remote storage again, in Doris's form for several nodes. Only this node fetches. */
@@ -89,7 +91,11 @@ public final class Explain {
             return Stream.empty();
         }
         String prefix = Metric.SECOND_PHASE + "PerBackend";
-        return Stream.concat(Stream.of(prefix + ": [local]"), Arrays.stream(Metric.values()).filter(metric -> metric.label().startsWith(Metric.SECOND_PHASE))
-                .map(metric -> metric.label().replace(Metric.SECOND_PHASE, prefix) + ": [" + metric.format(counters.get(metric)) + "]"));
+        return Stream.concat(
+                Stream.of(prefix + ": [local]"),
+                Arrays.stream(Metric.values())
+                        .filter(metric -> metric.label().startsWith(Metric.SECOND_PHASE))
+                        .map(metric -> metric.label().replace(Metric.SECOND_PHASE, prefix) + ": ["
+                                + metric.format(counters.get(metric)) + "]"));
     }
 }

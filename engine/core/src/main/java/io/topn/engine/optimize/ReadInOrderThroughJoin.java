@@ -87,8 +87,7 @@ record ReadInOrderThroughJoin(LookUpKeys lookups, Estimates estimates) implement
         }
         if (plan instanceof Join written && written.kind() != Join.Kind.FULL) {
             boolean swap = written.kind() == Join.Kind.INNER && !readsNothingAdded(top, written, written.left());
-            Join join =
-                    swap ? written.swapped() : written;
+            Join join = swap ? written.swapped() : written;
             if (readsNothingAdded(top, join, join.left()) && !isCheaperFromTheRight(join)) {
                 return inOrder(join.left(), top).map(left -> lookups.lookUp(join.withLeft(left)));
             }
@@ -104,8 +103,7 @@ record ReadInOrderThroughJoin(LookUpKeys lookups, Estimates estimates) implement
 
     /** Whether so few rows match that looking them all up beats passing over the ones that do not. */
     private boolean isCheaperFromTheRight(Join join) {
-        Set<Variable> leftKeys =
-                Equality.rightColumns(join.swapped());
+        Set<Variable> leftKeys = Equality.rightColumns(join.swapped());
         if ((join.kind() != Join.Kind.INNER && join.kind() != Join.Kind.SEMI)
                 || !Origin.canSeek(join.left(), leftKeys)) {
             return false;

@@ -82,7 +82,9 @@ public final class Ordering {
             while (matched < given.size() && repeats(given.get(matched), given.subList(0, matched), plan)) {
                 matched++;
             }
-            if (matched < given.size() && given.get(matched).order() == wanted.order() && isSame(given.get(matched).value(), wanted.value(), plan)) {
+            if (matched < given.size()
+                    && given.get(matched).order() == wanted.order()
+                    && isSame(given.get(matched).value(), wanted.value(), plan)) {
                 matched++;
             } else if (!repeats(wanted, given.subList(0, matched), plan)) {
                 return false;
@@ -102,10 +104,16 @@ public final class Ordering {
         }
         if (plan instanceof Project project) {
             Map<Variable, Expression> meanings = project.meanings();
-            return Inlining.below(a, meanings).flatMap(x -> Inlining.below(b, meanings).filter(y -> isSame(x, y, project.input()))).isPresent();
+            return Inlining.below(a, meanings)
+                    .flatMap(x -> Inlining.below(b, meanings).filter(y -> isSame(x, y, project.input())))
+                    .isPresent();
         }
         if (plan instanceof Union union) {
-            return union.inputs().stream().allMatch(branch -> isSame(Expressions.substitute(a, union.meaningsIn(branch)), Expressions.substitute(b, union.meaningsIn(branch)), branch));
+            return union.inputs().stream()
+                    .allMatch(branch -> isSame(
+                            Expressions.substitute(a, union.meaningsIn(branch)),
+                            Expressions.substitute(b, union.meaningsIn(branch)),
+                            branch));
         }
         // Not through a join, which may put NULLs in the place of a side's values.
         return plan instanceof Plan.Unary unary && !(plan instanceof Aggregate) && isSame(a, b, unary.input());

@@ -44,9 +44,7 @@ public enum Metric {
     }
 
     public String format(long count) {
-        return label.endsWith("Time")
-                ? String.format(Locale.ROOT, "%.3f ms", count / 1e6)
-                : Long.toString(count);
+        return label.endsWith("Time") ? String.format(Locale.ROOT, "%.3f ms", count / 1e6) : Long.toString(count);
     }
 
     /** Whether every operator has it. */

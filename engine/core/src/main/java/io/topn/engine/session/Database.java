@@ -63,7 +63,8 @@ final class Database {
         }
         if (address.isBucket()) {
             // Readers with other options may be on another server, at another manifest or behind another cache.
-            return connect(address.location() + new TreeMap<>(address.settingsOf(Setting.Scope.CONNECTION)), address, null);
+            return connect(
+                    address.location() + new TreeMap<>(address.settingsOf(Setting.Scope.CONNECTION)), address, null);
         }
         try {
             Folder folder = LocalFolder.open(Path.of(address.location()));

@@ -22,13 +22,15 @@ final class Folders {
         boolean inBucket = !settings.get(RemoteSettings.STORAGE).isEmpty();
         try {
             if (local == null && inBucket) {
-                throw SqlState.CONNECTION_FAILED.error("the option storage needs a local folder for the log: write jdbc:topn:PATH;storage=s3://bucket/prefix");
+                throw SqlState.CONNECTION_FAILED.error(
+                        "the option storage needs a local folder for the log: write jdbc:topn:PATH;storage=s3://bucket/prefix");
             }
             if (local == null) {
                 return address.isBucket() ? ReaderFolder.open(address.location(), settings) : null;
             }
             if (!inBucket && local.list().contains(WriterFolder.CLAIM)) {
-                throw SqlState.CONNECTION_FAILED.error(local.location() + " keeps its segments in a bucket; name it with the option storage=s3://bucket/prefix");
+                throw SqlState.CONNECTION_FAILED.error(local.location()
+                        + " keeps its segments in a bucket; name it with the option storage=s3://bucket/prefix");
             }
             return inBucket ? WriterFolder.open(local, settings) : local;
         } catch (IOException | InvalidPathException e) {
@@ -38,6 +40,7 @@ final class Folders {
 
     static TopNException cannotOpen(Address address, Exception cause) {
         String reason = cause instanceof IOException io ? FileErrors.reason(io) : cause.getMessage();
-        return new TopNException(SqlState.CONNECTION_FAILED, "cannot open " + address.location() + ": " + reason, cause);
+        return new TopNException(
+                SqlState.CONNECTION_FAILED, "cannot open " + address.location() + ": " + reason, cause);
     }
 }

@@ -81,7 +81,9 @@ final class SettingCommands {
                                 .toList();
                     case TABLES ->
                         session.catalog().all(Definition.class).stream()
-                                .filter(definition -> (definition instanceof Table || definition instanceof VirtualTable || definition instanceof View)
+                                .filter(definition -> (definition instanceof Table
+                                                || definition instanceof VirtualTable
+                                                || definition instanceof View)
                                         && Name.matches(definition.name().schema(), session.schema()))
                                 .map(definition -> definition.name().name())
                                 .sorted(String.CASE_INSENSITIVE_ORDER)
@@ -89,7 +91,8 @@ final class SettingCommands {
                                 .toList();
                     case "transaction_isolation" ->
                         List.of(List.of(Name.fold(session.isolation().name()).replace('_', ' ')));
-                    case "manifest_number" -> List.of(List.of(session.database().store().publication()));
+                    case "manifest_number" ->
+                        List.of(List.of(session.database().store().publication()));
                     case "transaction_read_only" -> List.of(List.of(session.readOnly()));
                     default -> List.of(List.of(valueOf(Settings.named(subject))));
                 });

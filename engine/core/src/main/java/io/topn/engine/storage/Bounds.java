@@ -90,7 +90,8 @@ public record Bounds(Vector lower, Vector upper, byte[] flags) {
         long[] least = new long[flags.length];
         long[] greatest = new long[flags.length];
         for (int block = 0; block < flags.length; block++) {
-            Kernels.Extremes extremes = Kernels.get().extremes(values.values(), block * blockRows, Math.min(values.size(), (block + 1) * blockRows));
+            Kernels.Extremes extremes = Kernels.get()
+                    .extremes(values.values(), block * blockRows, Math.min(values.size(), (block + 1) * blockRows));
             least[block] = extremes.min();
             greatest[block] = extremes.max();
         }
@@ -109,7 +110,9 @@ public record Bounds(Vector lower, Vector upper, byte[] flags) {
         if (values instanceof BytesVector texts) {
             // Addresses and paths differ only after what they all start with.
             int common = commonPrefix(texts);
-            Arrays.setAll(prefixes, row -> Order.word(texts.data(), texts.start(row) + common, texts.end(row)) ^ Long.MIN_VALUE);
+            Arrays.setAll(
+                    prefixes,
+                    row -> Order.word(texts.data(), texts.start(row) + common, texts.end(row)) ^ Long.MIN_VALUE);
         } else {
             Arrays.setAll(prefixes, row -> Order.prefix(values, row));
         }
@@ -122,7 +125,13 @@ public record Bounds(Vector lower, Vector upper, byte[] flags) {
             if (flagOf(texts, row) == VALUES) {
                 first = first < 0 ? row : first;
                 common = Math.min(common, texts.length(row));
-                int mismatch = Arrays.mismatch(texts.data(), texts.start(first), texts.start(first) + common, texts.data(), texts.start(row), texts.start(row) + common);
+                int mismatch = Arrays.mismatch(
+                        texts.data(),
+                        texts.start(first),
+                        texts.start(first) + common,
+                        texts.data(),
+                        texts.start(row),
+                        texts.start(row) + common);
                 common = mismatch < 0 ? common : mismatch;
             }
         }

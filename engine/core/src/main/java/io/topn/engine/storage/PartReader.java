@@ -18,7 +18,8 @@ public final class PartReader {
 
     private PartReader() {}
 
-    public static Batch read(List<PartView> parts, List<StoredColumn> columns, long[] positions, int count, Reads reads) {
+    public static Batch read(
+            List<PartView> parts, List<StoredColumn> columns, long[] positions, int count, Reads reads) {
         Stretches stretches = new Stretches(parts, positions, count);
         VectorBuilder[] builders = new VectorBuilder[columns.size()];
         Vector[] vectors = new Vector[columns.size()];
@@ -32,7 +33,11 @@ public final class PartReader {
                 }
             }
         }
-        Arrays.setAll(vectors, c -> builders[c] == null ? new LongVector(Arrays.copyOf(positions, count), null, count) : builders[c].build());
+        Arrays.setAll(
+                vectors,
+                c -> builders[c] == null
+                        ? new LongVector(Arrays.copyOf(positions, count), null, count)
+                        : builders[c].build());
         return new Batch(count, vectors);
     }
 
@@ -45,7 +50,9 @@ public final class PartReader {
         Vector[] vectors = new Vector[columns.size()];
         for (int c = 0; c < vectors.length; c++) {
             StoredColumn column = columns.get(c);
-            vectors[c] = column.equals(StoredColumn.POSITION) ? positions(index, rows, count) : part.column(column).read(rows, count, reads);
+            vectors[c] = column.equals(StoredColumn.POSITION)
+                    ? positions(index, rows, count)
+                    : part.column(column).read(rows, count, reads);
         }
         return new Batch(count, vectors);
     }

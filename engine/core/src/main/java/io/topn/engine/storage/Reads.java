@@ -17,7 +17,6 @@ public final class Reads {
         UPKEEP
     }
 
-    
     private final boolean bypassesCache;
     private long bits;
 
@@ -57,7 +56,9 @@ public final class Reads {
     /** These bytes, if the last {@link Prefetch} covered them. */
     public @Nullable ByteBuffer prefetched(SegmentSource source, int offset, int length) {
         for (Prefetch.Fetched range : held) {
-            if (range.source().equals(source) && offset >= range.offset() && offset + length <= range.offset() + range.bytes().join().limit()) {
+            if (range.source().equals(source)
+                    && offset >= range.offset()
+                    && offset + length <= range.offset() + range.bytes().join().limit()) {
                 return range.bytes().join().slice(offset - range.offset(), length);
             }
         }

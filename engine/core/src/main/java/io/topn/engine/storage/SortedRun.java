@@ -52,7 +52,9 @@ public final class SortedRun {
         }
         int firstTerm = settled;
         int end = Math.min(run.size(), start + part.granuleRows());
-        return run.isIdentity() ? narrow(start, end, firstTerm, key, row, after, reads) : Search.first(start + 1, end - 1, rank -> compare(rank, firstTerm, key, row, reads) >= least);
+        return run.isIdentity()
+                ? narrow(start, end, firstTerm, key, row, after, reads)
+                : Search.first(start + 1, end - 1, rank -> compare(rank, firstTerm, key, row, reads) >= least);
     }
 
     /** Compares the key at a rank with a row of {@code key}. */
@@ -64,7 +66,8 @@ public final class SortedRun {
         int stored = run.row(rank);
         int order = 0;
         for (int term = firstTerm; order == 0 && term < key.width(); term++) {
-            order = part.column(terms.get(term).column()).compare(stored, terms.get(term).order(), key.column(term), row, reads);
+            order = part.column(terms.get(term).column())
+                    .compare(stored, terms.get(term).order(), key.column(term), row, reads);
         }
         return order;
     }
@@ -96,7 +99,9 @@ public final class SortedRun {
             return 0;
         }
         int last = fences.size() - 1;
-        return compareFence(fences, last, key, row) < least ? fences.size() : Search.first(1, last, fence -> compareFence(fences, fence, key, row) >= least);
+        return compareFence(fences, last, key, row) < least
+                ? fences.size()
+                : Search.first(1, last, fence -> compareFence(fences, fence, key, row) >= least);
     }
 
     private int compareFence(Batch fences, int fence, Batch key, int row) {

@@ -39,7 +39,8 @@ record Backup(Folder source, Folder target, Runnable checkCancelled) {
 
     private void copy(long segment) throws IOException {
         String name = SegmentStore.fileName(segment);
-        try (Folder.SegmentFile from = source.segment(name); Folder.Output to = target.create(name)) {
+        try (Folder.SegmentFile from = source.segment(name);
+                Folder.Output to = target.create(name)) {
             int size = from.source().size();
             Segment.open(segment, from.path(), from.source()).verify();
             byte[] some = new byte[Math.min(COPY_BYTES, size)];

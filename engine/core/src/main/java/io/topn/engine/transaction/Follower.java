@@ -19,14 +19,12 @@ final class Follower {
     private final SegmentStore segments;
     private final Generators generators;
     private final MemoryBudget budget;
-    
 
     Follower(ReaderFolder folder, SegmentStore segments, Generators generators, MemoryBudget budget) {
         this.folder = folder;
         this.segments = segments;
         this.generators = generators;
         this.budget = budget;
-        
     }
 
     /** Looks for a later manifest, unless it has just done so. Failing to find one harms nothing. */
@@ -51,9 +49,16 @@ final class Follower {
         before.parts().forEach(part -> open.put(part.id(), part));
         try {
             List<Change> changes = ChangeCodec.decode(Manifest.read(folder).contents());
-            folder.prefetchDirectories(changes.stream().filter(change -> change instanceof Change.AddSegment add && !open.containsKey(add.part()))
-                    .map(change -> SegmentStore.fileName(((Change.AddSegment) change).part())).toList());
-            return Recovery.rebuild(changes, before.commit(), id -> open.containsKey(id) ? shared(open.get(id)) : segments.open(id), generators, budget);
+            folder.prefetchDirectories(changes.stream()
+                    .filter(change -> change instanceof Change.AddSegment add && !open.containsKey(add.part()))
+                    .map(change -> SegmentStore.fileName(((Change.AddSegment) change).part()))
+                    .toList());
+            return Recovery.rebuild(
+                    changes,
+                    before.commit(),
+                    id -> open.containsKey(id) ? shared(open.get(id)) : segments.open(id),
+                    generators,
+                    budget);
         } catch (IOException e) {
             throw FileErrors.failed("read " + folder.location(), e);
         }

@@ -26,7 +26,12 @@ final class Recovery {
     }
 
     /** The state that a history leads to, numbered as the commit after a given one. It takes over what {@code segments} gives. */
-    static Snapshot rebuild(List<Change> history, long commit, LongFunction<Piece> segments, Generators generators, MemoryBudget budget) {
+    static Snapshot rebuild(
+            List<Change> history,
+            long commit,
+            LongFunction<Piece> segments,
+            Generators generators,
+            MemoryBudget budget) {
         // The file of a part that was removed later may be gone, so such a part is never brought back.
         Set<Long> removed = history.stream()
                 .filter(Change.RemovePart.class::isInstance)

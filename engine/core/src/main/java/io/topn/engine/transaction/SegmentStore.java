@@ -171,7 +171,8 @@ final class SegmentStore {
                 .filter(name -> name.matches("[0-9]+\\" + SUFFIX) && !named.contains(name))
                 .toList();
         // A bucket keeps a stray for a while, so its name must not be given again.
-        strays.forEach(name -> generators.skipPartIds(Long.parseLong(name.substring(0, name.length() - SUFFIX.length()))));
+        strays.forEach(
+                name -> generators.skipPartIds(Long.parseLong(name.substring(0, name.length() - SUFFIX.length()))));
         if (!strays.isEmpty()) {
             // The manifest that does without them must be the one that survives.
             folder.sync();

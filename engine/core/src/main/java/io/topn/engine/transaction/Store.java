@@ -33,8 +33,11 @@ public final class Store implements AutoCloseable {
         this.folder = folder;
         this.budget = budget;
         this.segments = new SegmentStore(folder, generators);
-        this.follower = folder instanceof ReaderFolder published ? new Follower(published, segments, generators, budget) : null;
-        Snapshot initial = follower != null ? follower.load(State.EMPTY) : journal == null ? new Snapshot(State.EMPTY) : Recovery.recover(journal, segments, generators, budget);
+        this.follower =
+                folder instanceof ReaderFolder published ? new Follower(published, segments, generators, budget) : null;
+        Snapshot initial = follower != null
+                ? follower.load(State.EMPTY)
+                : journal == null ? new Snapshot(State.EMPTY) : Recovery.recover(journal, segments, generators, budget);
         this.committer = new Committer(folder, journal, generators, budget, initial);
         this.upkeep = new Upkeep(committer, segments, budget, settings);
     }

@@ -28,14 +28,18 @@ public final class S3Provider implements ObjectStore.Provider {
         String region = settings.get(RemoteSettings.REGION);
         // Segments carry their own checksums, and other servers do not all take the SDK's trailing ones.
         S3ClientBuilder builder = S3Client.builder()
-                .httpClientBuilder(UrlConnectionHttpClient.builder().connectionTimeout(timeout).socketTimeout(timeout))
+                .httpClientBuilder(UrlConnectionHttpClient.builder()
+                        .connectionTimeout(timeout)
+                        .socketTimeout(timeout))
                 .overrideConfiguration(client -> client.retryStrategy(retries -> retries.maxAttempts(ATTEMPTS)))
                 .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                 .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
                 .serviceConfiguration(s3 -> s3.chunkedEncodingEnabled(false));
         try {
             if (!endpoint.isEmpty()) {
-                builder.endpointOverride(URI.create(endpoint)).forcePathStyle(true).region(Region.US_EAST_1);
+                builder.endpointOverride(URI.create(endpoint))
+                        .forcePathStyle(true)
+                        .region(Region.US_EAST_1);
             }
             if (!region.isEmpty()) {
                 builder.region(Region.of(region));

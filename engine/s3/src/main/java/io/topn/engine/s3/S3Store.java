@@ -26,23 +26,33 @@ record S3Store(S3Client client, String bucket, String prefix) implements ObjectS
 
     @Override
     public List<Entry> list(String start, String after) throws IOException {
-        return call(() -> client.listObjectsV2Paginator(request -> request.bucket(bucket).prefix(prefix + start).startAfter(after.isEmpty() ? null : prefix + after))
-                .contents().stream().map(object -> new Entry(object.key().substring(prefix.length()), object.size(), object.lastModified())).toList());
+        return call(() -> client
+                .listObjectsV2Paginator(request -> request.bucket(bucket)
+                        .prefix(prefix + start)
+                        .startAfter(after.isEmpty() ? null : prefix + after))
+                .contents()
+                .stream()
+                .map(object -> new Entry(object.key().substring(prefix.length()), object.size(), object.lastModified()))
+                .toList());
     }
 
     @Override
     public byte[] read(String name, long offset, int length) throws IOException {
-        return call(() -> client.getObject(request -> request.bucket(bucket).key(prefix + name).range("bytes=" + offset + "-" + (offset + length - 1)), (response, body) -> {
-            try {
-                byte[] bytes = new byte[length];
-                if (body.readNBytes(bytes, 0, length) < length) {
-                    throw new EOFException("the answer ended before " + length + " bytes");
-                }
-                return bytes;
-            } catch (IOException e) {
-                throw RetryableException.create(String.valueOf(e.getMessage()), e);
-            }
-        }));
+        return call(() -> client.getObject(
+                request -> request.bucket(bucket)
+                        .key(prefix + name)
+                        .range("bytes=" + offset + "-" + (offset + length - 1)),
+                (response, body) -> {
+                    try {
+                        byte[] bytes = new byte[length];
+                        if (body.readNBytes(bytes, 0, length) < length) {
+                            throw new EOFException("the answer ended before " + length + " bytes");
+                        }
+                        return bytes;
+                    } catch (IOException e) {
+                        throw RetryableException.create(String.valueOf(e.getMessage()), e);
+                    }
+                }));
     }
 
     @Override
@@ -51,12 +61,20 @@ record S3Store(S3Client client, String bucket, String prefix) implements ObjectS
         return call(() -> {
             for (int attempt = 1; ; attempt++) {
                 try {
-                    client.putObject(request -> request.bucket(bucket).key(prefix + name).ifNoneMatch("*").metadata(Map.of(WRITE_ID, id)), RequestBody.fromFile(file));
+                    client.putObject(
+                            request -> request.bucket(bucket)
+                                    .key(prefix + name)
+                                    .ifNoneMatch("*")
+                                    .metadata(Map.of(WRITE_ID, id)),
+                            RequestBody.fromFile(file));
                     return true;
                 } catch (S3Exception e) {
                     if (e.statusCode() == PRECONDITION_FAILED) {
                         // A retry is refused if an earlier attempt arrived and only its answer was lost.
-                        return id.equals(client.headObject(request -> request.bucket(bucket).key(prefix + name)).metadata().get(WRITE_ID));
+                        return id.equals(client.headObject(
+                                        request -> request.bucket(bucket).key(prefix + name))
+                                .metadata()
+                                .get(WRITE_ID));
                     }
                     // Two conditional writes at once: S3 asks the loser to try again.
                     if (e.statusCode() != CONFLICT || attempt == ATTEMPTS_IN_CONFLICT) {

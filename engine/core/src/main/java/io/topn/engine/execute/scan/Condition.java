@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A filter whose parameters have their values. It has no negation, so "not true" needs no third value. Immutable. */
 public sealed interface Condition {
-    
 
     /** Keeps those of the first {@code count} items that pass, in their order, and counts them. */
     int select(Tester tester, int[] items, int count);

@@ -117,8 +117,14 @@ final class FilterTemplate {
         if (expression instanceof InArray in && isFixed(in.array())) {
             return elementsOf(in, truth, computed);
         }
-        StoredColumn text = truth && LikePattern.isScalarLike(expression) && expression.children().get(0) instanceof Variable variable ? RowValue.storedColumn(scan, variable) : null;
-        return text == null ? computed : context -> like(text, LikePattern.of(expression, context), computed.bind(context));
+        StoredColumn text = truth
+                        && LikePattern.isScalarLike(expression)
+                        && expression.children().get(0) instanceof Variable variable
+                ? RowValue.storedColumn(scan, variable)
+                : null;
+        return text == null
+                ? computed
+                : context -> like(text, LikePattern.of(expression, context), computed.bind(context));
     }
 
     /** The pattern's prefix is a range, which can be a seek, and its longest literal is found in the stored form. */
@@ -130,12 +136,17 @@ final class FilterTemplate {
         byte[] prefix = pattern.prefix();
         byte[] literal = pattern.longestLiteral();
         if (prefix.length > 0) {
-            tests.add(new Condition.ColumnIn(text, Domain.above(BytesVector.of(prefix), true).intersect(Domain.below(BytesVector.of(pattern.prefixEnd()), false))));
+            tests.add(new Condition.ColumnIn(
+                    text,
+                    Domain.above(BytesVector.of(prefix), true)
+                            .intersect(Domain.below(BytesVector.of(pattern.prefixEnd()), false))));
         }
         if (literal.length > prefix.length) {
-            tests.add(new Condition.Contains(text, new Needle(Arrays.copyOf(literal, Math.min(literal.length, Needle.MAX_BYTES)))));
+            tests.add(new Condition.Contains(
+                    text, new Needle(Arrays.copyOf(literal, Math.min(literal.length, Needle.MAX_BYTES)))));
         }
-        if (tests.isEmpty() || !(pattern.isPrefixOnly() || (pattern.isLiteralOnly() && literal.length <= Needle.MAX_BYTES))) {
+        if (tests.isEmpty()
+                || !(pattern.isPrefixOnly() || (pattern.isLiteralOnly() && literal.length <= Needle.MAX_BYTES))) {
             tests.add(exact);
         }
         return Conditions.combine(tests, true);

@@ -257,7 +257,11 @@ final class BestFirstSearch {
                 if (next instanceof PartProspect && table.parts().size() < 16 * threads) {
                     next.visit(this);
                 } else {
-                    prospects.add(next instanceof GranulesProspect granules && table.parts().size() < 16 * threads ? granules.takeBest(this) : next);
+                    prospects.add(
+                            next instanceof GranulesProspect granules
+                                            && table.parts().size() < 16 * threads
+                                    ? granules.takeBest(this)
+                                    : next);
                 }
             }
             List<Worker> workers = new ArrayList<>();

@@ -66,7 +66,9 @@ final class BestKeys {
     int[] sorted(int[] blocks) {
         List<SortOrder> orders = new ArrayList<>(terms.size());
         terms.forEach(term -> orders.add(term.order()));
-        RowSorter.Terms values = (term, tied, count) -> column(term).ranks.length == 0 ? Kind.LONG.nulls(count) : column(term).values.gather(Cutoff.at(blocks, tied, count), count);
+        RowSorter.Terms values = (term, tied, count) -> column(term).ranks.length == 0
+                ? Kind.LONG.nulls(count)
+                : column(term).values.gather(Cutoff.at(blocks, tied, count), count);
         return Cutoff.at(blocks, RowSorter.sort(blocks.length, orders, values, 0, blocks.length), blocks.length);
     }
 

@@ -92,7 +92,8 @@ public final class Materializer {
             counters.add(Metric.SECOND_PHASE_BYTES, reads[group].bytes());
             context.environment().countRead(0, reads[group].bytes());
             if (remote && context.isProfiled()) {
-                EnumSet.range(Metric.LOCAL_IO_COUNT, Metric.WRITE_CACHE_NANOS).forEach(metric -> counters.add(metric, 0));
+                EnumSet.range(Metric.LOCAL_IO_COUNT, Metric.WRITE_CACHE_NANOS)
+                        .forEach(metric -> counters.add(metric, 0));
                 Optional.ofNullable(reads[group].io()).ifPresent(counters::addAll);
             }
         }

@@ -84,7 +84,8 @@ public abstract sealed class Block permits CodedBlock, TextBlock {
     }
 
     /** As {@link #select}, for the text that contains a needle. */
-    public int selectContaining(Needle needle, int[] rows, int from, int to, int firstRow, int alreadyKept, Reads reads) {
+    public int selectContaining(
+            Needle needle, int[] rows, int from, int to, int firstRow, int alreadyKept, Reads reads) {
         throw new UnsupportedOperationException("a block of " + kind() + " holds no text");
     }
 

@@ -76,7 +76,8 @@ final class DictionaryBlock extends CodedBlock {
 
     /** Where many rows are tested, each text of the dictionary is searched once, in stored order. */
     @Override
-    public int selectContaining(Needle needle, int[] rows, int from, int to, int firstRow, int alreadyKept, Reads reads) {
+    public int selectContaining(
+            Needle needle, int[] rows, int from, int to, int firstRow, int alreadyKept, Reads reads) {
         reads.addBits((long) codes.width() * (to - from));
         int[] entries = to - from >= nullCode ? RowSorter.identity((int) nullCode) : new int[to - from];
         int count = to - from >= nullCode ? entries.length : 0;

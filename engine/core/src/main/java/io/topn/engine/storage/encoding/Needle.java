@@ -54,7 +54,9 @@ public final class Needle {
             long eight = codes.getLong(at);
             if (SymbolTable.hasEscape(eight & ~padding)) {
                 int code = codes.get(at++) & 0xFF;
-                state = code == SymbolTable.ESCAPE ? (state << 1) | byteMasks[codes.get(at++) & 0xFF] : (state << symbols.length(code)) | masks[code];
+                state = code == SymbolTable.ESCAPE
+                        ? (state << 1) | byteMasks[codes.get(at++) & 0xFF]
+                        : (state << symbols.length(code)) | masks[code];
                 seen &= state;
                 continue;
             }

@@ -125,7 +125,9 @@ final class SymbolCompressor {
                 int number = match >>> 8 == 1 ? literal : match & 0xFF;
                 found = count(literal * NUMBERS + NOTHING, 1, counts, ranked, found);
                 found = number == literal ? found : count(number * NUMBERS + NOTHING, 1, counts, ranked, found);
-                found = withPairs && previous != NOTHING ? count(previous * NUMBERS + number, MIN_PAIR_COUNT, counts, ranked, found) : found;
+                found = withPairs && previous != NOTHING
+                        ? count(previous * NUMBERS + number, MIN_PAIR_COUNT, counts, ranked, found)
+                        : found;
                 previous = match >>> 8 == Long.BYTES ? NOTHING : number;
                 at += match >>> 8;
             }
@@ -150,7 +152,9 @@ final class SymbolCompressor {
     }
 
     private Symbol symbol(int pair) {
-        return pair % NUMBERS == NOTHING ? single(pair / NUMBERS) : single(pair / NUMBERS).followedBy(single(pair % NUMBERS));
+        return pair % NUMBERS == NOTHING
+                ? single(pair / NUMBERS)
+                : single(pair / NUMBERS).followedBy(single(pair % NUMBERS));
     }
 
     private Symbol single(int number) {

@@ -161,14 +161,17 @@ final class TextBlock extends Block {
     }
 
     @Override
-    public int selectContaining(Needle needle, int[] rows, int from, int to, int firstRow, int alreadyKept, Reads reads) {
+    public int selectContaining(
+            Needle needle, int[] rows, int from, int to, int firstRow, int alreadyKept, Reads reads) {
         long[] masks = symbols == null ? null : needle.masksFor(symbols);
         int kept = alreadyKept;
         for (int i = from; i < to; i++) {
             int start = start(rows[i] - firstRow);
             int end = start(rows[i] - firstRow + 1);
             reads.addBits(starts.width() + 8L * (end - start));
-            if ((symbols == null || masks == null) ? needle.occursIn(bytes, start, end) : needle.occursIn(bytes, start, end, symbols, masks)) {
+            if ((symbols == null || masks == null)
+                    ? needle.occursIn(bytes, start, end)
+                    : needle.occursIn(bytes, start, end, symbols, masks)) {
                 rows[kept++] = rows[i];
             }
         }

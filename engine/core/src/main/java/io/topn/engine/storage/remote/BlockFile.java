@@ -80,8 +80,6 @@ final class BlockFile implements Closeable {
         }
     }
 
-    
-
     /** Null if it is not there, whole. */
     synchronized @Nullable ByteBuffer get(Key key) {
         Integer slot = slots.get(key);
@@ -114,9 +112,16 @@ final class BlockFile implements Closeable {
         if (capacity == 0 || slots.containsKey(key)) {
             return false;
         }
-        Integer slot = !free.isEmpty() ? free.remove() : used < capacity ? used++ : slots.remove(slots.keySet().iterator().next());
+        Integer slot = !free.isEmpty()
+                ? free.remove()
+                : used < capacity
+                        ? used++
+                        : slots.remove(slots.keySet().iterator().next());
         ByteBuffer bytes = ByteBuffer.allocate(SLOT_BYTES).putInt(0).putInt(block.remaining());
-        bytes.putLong(key.object().getMostSignificantBits()).putLong(key.object().getLeastSignificantBits()).putInt(key.block()).put(block.duplicate());
+        bytes.putLong(key.object().getMostSignificantBits())
+                .putLong(key.object().getLeastSignificantBits())
+                .putInt(key.block())
+                .put(block.duplicate());
         try {
             file.seek((long) Objects.requireNonNull(slot) * SLOT_BYTES);
             file.write(bytes.putInt(0, checksum(bytes)).array());

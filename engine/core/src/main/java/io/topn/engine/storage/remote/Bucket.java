@@ -46,20 +46,31 @@ public final class Bucket implements Closeable {
 
     private record Retained(int bytes, Runnable forget) {}
 
-    private Bucket(String address, ObjectStore objects, Settings settings, @Nullable Path defaultCache) throws IOException {
+    private Bucket(String address, ObjectStore objects, Settings settings, @Nullable Path defaultCache)
+            throws IOException {
         String chosen = settings.get(RemoteSettings.FILE_CACHE_PATH);
-        Path folder = !chosen.isEmpty() ? Path.of(chosen) : defaultCache != null ? defaultCache : Files.createTempDirectory("topn-cache");
+        Path folder = !chosen.isEmpty()
+                ? Path.of(chosen)
+                : defaultCache != null ? defaultCache : Files.createTempDirectory("topn-cache");
         this.address = address;
         this.objects = objects;
         this.temporaryCache = chosen.isEmpty() && defaultCache == null ? folder : null;
         this.blocks = BlockFile.open(folder, settings.get(RemoteSettings.FILE_CACHE_SIZE));
         this.cache = new FileCache(objects, blocks);
-        this.memoryLimit = Math.min(settings.get(RemoteSettings.FILE_CACHE_SIZE), settings.get(Settings.MEMORY_LIMIT) / 4);
-        this.downloads = new ThreadPoolExecutor(DOWNLOAD_THREADS, DOWNLOAD_THREADS, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
-            Thread thread = new Thread(task, "topn-download");
-            thread.setDaemon(true);
-            return thread;
-        }, (task, pool) -> task.run());
+        this.memoryLimit =
+                Math.min(settings.get(RemoteSettings.FILE_CACHE_SIZE), settings.get(Settings.MEMORY_LIMIT) / 4);
+        this.downloads = new ThreadPoolExecutor(
+                DOWNLOAD_THREADS,
+                DOWNLOAD_THREADS,
+                IDLE_SECONDS,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                task -> {
+                    Thread thread = new Thread(task, "topn-download");
+                    thread.setDaemon(true);
+                    return thread;
+                },
+                (task, pool) -> task.run());
         downloads.allowCoreThreadTimeOut(true);
     }
 
@@ -88,7 +99,10 @@ public final class Bucket implements Closeable {
     }
 
     Publication read(ObjectStore.Entry entry) throws IOException {
-        return Publication.decode(Publication.numberOf(entry), objects.read(entry.name(), 0, Math.toIntExact(entry.size())), address + "/" + entry.name());
+        return Publication.decode(
+                Publication.numberOf(entry),
+                objects.read(entry.name(), 0, Math.toIntExact(entry.size())),
+                address + "/" + entry.name());
     }
 
     SegmentSource segment(String database, String name, int size) {
@@ -125,7 +139,11 @@ public final class Bucket implements Closeable {
         public ByteBuffer read(int offset, int length, Reads reads) {
             ByteBuffer fetched = reads.prefetched(this, offset, length);
             ByteBuffer bytes = fetched != null ? fetched : readThrough(offset, length, reads);
-            return ByteBuffer.allocateDirect(length).put(bytes).flip().asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
+            return ByteBuffer.allocateDirect(length)
+                    .put(bytes)
+                    .flip()
+                    .asReadOnlyBuffer()
+                    .order(ByteOrder.LITTLE_ENDIAN);
         }
 
         @Override
@@ -161,7 +179,9 @@ public final class Bucket implements Closeable {
             try {
                 return cache.read(object, offset, length, !reads.bypassesCache(), io);
             } catch (IOException e) {
-                throw Thread.currentThread().isInterrupted() ? SqlState.QUERY_CANCELED.error("the statement was cancelled because its thread was interrupted")
+                throw Thread.currentThread().isInterrupted()
+                        ? SqlState.QUERY_CANCELED.error(
+                                "the statement was cancelled because its thread was interrupted")
                         : FileErrors.failed("read " + address + "/" + object.name(), e);
             } finally {
                 reads.addIo(io);

@@ -60,11 +60,15 @@ final class FileCache {
     }
 
     /** Downloads the missing blocks from {@code found[from]} on in one request, or waits for whoever is downloading the first. */
-    private void obtain(Cached object, int first, @Nullable ByteBuffer[] found, int from, Counters io) throws IOException {
+    private void obtain(Cached object, int first, @Nullable ByteBuffer[] found, int from, Counters io)
+            throws IOException {
         int to = from;
         CompletableFuture<@Nullable ByteBuffer> others = null;
-        while (to < found.length && found[to] == null && (others = downloading.putIfAbsent(new Key(object.key(), first + to), new CompletableFuture<>())) == null) {
-            
+        while (to < found.length
+                && found[to] == null
+                && (others = downloading.putIfAbsent(new Key(object.key(), first + to), new CompletableFuture<>()))
+                        == null) {
+
             to++;
         }
         if (to == from) {
@@ -82,12 +86,14 @@ final class FileCache {
             }
         } finally {
             for (int i = from; i < to; i++) {
-                Objects.requireNonNull(downloading.remove(new Key(object.key(), first + i))).complete(found[i]);
+                Objects.requireNonNull(downloading.remove(new Key(object.key(), first + i)))
+                        .complete(found[i]);
             }
         }
     }
 
-    private void store(Cached object, int first, @Nullable ByteBuffer[] found, int from, int to, Counters io) throws IOException {
+    private void store(Cached object, int first, @Nullable ByteBuffer[] found, int from, int to, Counters io)
+            throws IOException {
         int offset = (first + from) * BLOCK_BYTES;
         ByteBuffer bytes = download(object, offset, Math.min((to - from) * BLOCK_BYTES, object.size() - offset), io);
         long start = System.nanoTime();

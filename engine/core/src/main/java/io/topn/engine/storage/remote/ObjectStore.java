@@ -37,8 +37,10 @@ public interface ObjectStore extends Closeable {
         if (!parts.matches()) {
             throw SqlState.CONNECTION_FAILED.error("\"" + address + "\" is not of the form s3://bucket/prefix");
         }
-        Provider provider = ServiceLoader.load(Provider.class, ObjectStore.class.getClassLoader()).findFirst()
-                .orElseThrow(() -> SqlState.CONNECTION_FAILED.error("object storage needs the artifact io.topn:topn-s3 on the class path"));
+        Provider provider = ServiceLoader.load(Provider.class, ObjectStore.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> SqlState.CONNECTION_FAILED.error(
+                        "object storage needs the artifact io.topn:topn-s3 on the class path"));
         return provider.open(parts.group(1), parts.group(2).isEmpty() ? "" : parts.group(2) + "/", settings);
     }
 }

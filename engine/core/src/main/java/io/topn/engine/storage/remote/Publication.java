@@ -23,7 +23,8 @@ import java.util.zip.CRC32C;
  * @param dead segments that neither this nor any later manifest names
  * @param manifest the writer's manifest file
  */
-record Publication(long number, String database, String token, Map<String, Integer> live, Set<String> dead, byte[] manifest) {
+record Publication(
+        long number, String database, String token, Map<String, Integer> live, Set<String> dead, byte[] manifest) {
     static final String PREFIX = "manifests/";
 
     private static final int VERSION = 1;
@@ -67,7 +68,8 @@ record Publication(long number, String database, String token, Map<String, Integ
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
         int version = in.readInt();
         if (version != VERSION) {
-            throw SqlState.FEATURE_NOT_SUPPORTED.error(path + " has format version " + version + ", and this release of TopN reads version " + VERSION);
+            throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                    path + " has format version " + version + ", and this release of TopN reads version " + VERSION);
         }
         String database = in.readUTF();
         String token = in.readUTF();

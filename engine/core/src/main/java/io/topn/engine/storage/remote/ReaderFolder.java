@@ -37,8 +37,11 @@ public final class ReaderFolder implements Folder {
         Bucket bucket = Bucket.open(address, settings, null);
         try {
             long wanted = settings.get(RemoteSettings.MANIFEST);
-            ObjectStore.Entry entry = bucket.publications(Math.max(0, wanted - 1)).stream().filter(each -> wanted == 0 || Publication.numberOf(each) == wanted).reduce((a, b) -> b)
-                    .orElseThrow(() -> SqlState.CONNECTION_FAILED.error(bucket.address() + (wanted == 0 ? " holds no TopN database" : " has no manifest number " + wanted)));
+            ObjectStore.Entry entry = bucket.publications(Math.max(0, wanted - 1)).stream()
+                    .filter(each -> wanted == 0 || Publication.numberOf(each) == wanted)
+                    .reduce((a, b) -> b)
+                    .orElseThrow(() -> SqlState.CONNECTION_FAILED.error(bucket.address()
+                            + (wanted == 0 ? " holds no TopN database" : " has no manifest number " + wanted)));
             return new ReaderFolder(bucket, settings, bucket.read(entry));
         } catch (IOException | RuntimeException e) {
             bucket.close();
@@ -49,7 +52,10 @@ public final class ReaderFolder implements Folder {
     /** Whether it is time to look for a later publication. Of several threads that ask at once, it tells one so. */
     public boolean isDue() {
         long last = checkedAt.get();
-        return !pinned && (intervalNanos == 0 || (System.nanoTime() - last >= intervalNanos && checkedAt.compareAndSet(last, System.nanoTime())));
+        return !pinned
+                && (intervalNanos == 0
+                        || (System.nanoTime() - last >= intervalNanos
+                                && checkedAt.compareAndSet(last, System.nanoTime())));
     }
 
     /** Moves to the newest publication, and lets {@code load} read it. If that throws, it stays where it was. */
@@ -117,7 +123,8 @@ public final class ReaderFolder implements Folder {
         if (size == null) {
             throw new NoSuchFileException(name);
         }
-        return new SegmentFile(location() + "/" + Bucket.SEGMENTS + name, bucket.segment(current.database(), name, size), () -> {});
+        return new SegmentFile(
+                location() + "/" + Bucket.SEGMENTS + name, bucket.segment(current.database(), name, size), () -> {});
     }
 
     @Override
@@ -143,6 +150,7 @@ public final class ReaderFolder implements Folder {
     }
 
     public TopNException readOnly() {
-        return SqlState.READ_ONLY_SQL_TRANSACTION.error(location() + " is open for reading only; its one writer opens jdbc:topn:PATH;storage=" + location());
+        return SqlState.READ_ONLY_SQL_TRANSACTION.error(
+                location() + " is open for reading only; its one writer opens jdbc:topn:PATH;storage=" + location());
     }
 }

@@ -69,7 +69,8 @@ public final class WriterFolder implements Folder {
             database = claim.get(0);
             tokens = claim.subList(1, claim.size());
         } else if (local.list().contains(Manifest.FILE)) {
-            throw SqlState.CONNECTION_FAILED.error(location() + " keeps its segments locally; the option storage is for a new folder");
+            throw SqlState.CONNECTION_FAILED.error(
+                    location() + " keeps its segments locally; the option storage is for a new folder");
         }
         newest(bucket.publications(0));
         for (String name : local.list()) {
@@ -77,38 +78,45 @@ public final class WriterFolder implements Folder {
                 local.delete(name);
             }
         }
-        bucket.objects().list(Bucket.SEGMENTS, "").forEach(entry -> live.put(entry.name().substring(Bucket.SEGMENTS.length()), Math.toIntExact(entry.size())));
+        bucket.objects()
+                .list(Bucket.SEGMENTS, "")
+                .forEach(entry ->
+                        live.put(entry.name().substring(Bucket.SEGMENTS.length()), Math.toIntExact(entry.size())));
         return true;
     }
 
     @Override
     public List<String> list() throws IOException {
-        return Stream.concat(local.list().stream(), live.keySet().stream()).distinct().toList();
+        return Stream.concat(local.list().stream(), live.keySet().stream())
+                .distinct()
+                .toList();
     }
 
     @Override
     public Output create(String name) throws IOException {
         Output file = local.create(name);
-        return !isSegment(name) ? file : new Output() {
-            @Override
-            public void write(long position, byte[] bytes, int from, int length) throws IOException {
-                file.write(position, bytes, from, length);
-            }
+        return !isSegment(name)
+                ? file
+                : new Output() {
+                    @Override
+                    public void write(long position, byte[] bytes, int from, int length) throws IOException {
+                        file.write(position, bytes, from, length);
+                    }
 
-            @Override
-            public void sync() throws IOException {
-                if (!bucket.objects().putIfAbsent(Bucket.SEGMENTS + name, path.resolve(name))) {
-                    throw anotherWriter();
-                }
-                live.put(name, Math.toIntExact(Files.size(path.resolve(name))));
-            }
+                    @Override
+                    public void sync() throws IOException {
+                        if (!bucket.objects().putIfAbsent(Bucket.SEGMENTS + name, path.resolve(name))) {
+                            throw anotherWriter();
+                        }
+                        live.put(name, Math.toIntExact(Files.size(path.resolve(name))));
+                    }
 
-            @Override
-            public void close() throws IOException {
-                file.close();
-                local.delete(name);
-            }
-        };
+                    @Override
+                    public void close() throws IOException {
+                        file.close();
+                        local.delete(name);
+                    }
+                };
     }
 
     @Override
@@ -122,7 +130,8 @@ public final class WriterFolder implements Folder {
         if (size == null) {
             throw new NoSuchFileException(name);
         }
-        return new SegmentFile(bucket.address() + "/" + Bucket.SEGMENTS + name, bucket.segment(database, name, size), () -> {});
+        return new SegmentFile(
+                bucket.address() + "/" + Bucket.SEGMENTS + name, bucket.segment(database, name, size), () -> {});
     }
 
     @Override
@@ -164,7 +173,9 @@ public final class WriterFolder implements Folder {
         String token = UUID.randomUUID().toString();
         tokens = List.of(newest(earlier), token);
         writeClaim();
-        Path draft = Files.write(path.resolve("publication"), new Publication(published + 1, database, token, Map.copyOf(live), Set.copyOf(dead), manifest).encode());
+        Path draft = Files.write(
+                path.resolve("publication"),
+                new Publication(published + 1, database, token, Map.copyOf(live), Set.copyOf(dead), manifest).encode());
         if (!bucket.objects().putIfAbsent(Publication.name(published + 1), draft)) {
             throw anotherWriter();
         }
@@ -173,7 +184,10 @@ public final class WriterFolder implements Folder {
             Files.delete(draft);
             collect(earlier);
         } catch (IOException e) {
-            System.getLogger("io.topn").log(System.Logger.Level.WARNING, "TopN could not delete old objects of " + bucket.address() + ", and will try again: " + e);
+            System.getLogger("io.topn")
+                    .log(
+                            System.Logger.Level.WARNING,
+                            "TopN could not delete old objects of " + bucket.address() + ", and will try again: " + e);
         }
     }
 
@@ -191,7 +205,9 @@ public final class WriterFolder implements Folder {
     /** A reader may still be on the last publication from before the grace period, so only what that one does without goes. */
     private void collect(List<ObjectStore.Entry> earlier) throws IOException {
         Instant limit = Instant.now().minus(grace);
-        List<ObjectStore.Entry> old = earlier.stream().takeWhile(entry -> entry.modified().isBefore(limit)).toList();
+        List<ObjectStore.Entry> old = earlier.stream()
+                .takeWhile(entry -> entry.modified().isBefore(limit))
+                .toList();
         if (old.isEmpty() || (old.size() == 1 && dead.isEmpty())) {
             return;
         }
@@ -217,7 +233,8 @@ public final class WriterFolder implements Folder {
     }
 
     private IOException anotherWriter() {
-        return new InUseException("another writer has " + bucket.address() + "; open jdbc:topn:" + bucket.address() + " to read it");
+        return new InUseException(
+                "another writer has " + bucket.address() + "; open jdbc:topn:" + bucket.address() + " to read it");
     }
 
     private static boolean isSegment(String name) {

@@ -29,8 +29,9 @@ final class SectionReader {
     SectionReader(String name, SegmentSource source) {
         this.name = name;
         this.source = source;
-        ByteBuffer trailer =
-                read(new Extent(source.size() - TRAILER_BYTES - Integer.BYTES, TRAILER_BYTES), new Reads(Reads.Phase.UPKEEP));
+        ByteBuffer trailer = read(
+                new Extent(source.size() - TRAILER_BYTES - Integer.BYTES, TRAILER_BYTES),
+                new Reads(Reads.Phase.UPKEEP));
         int version = trailer.getInt(Extent.BYTES);
         if (trailer.getInt(Extent.BYTES + Integer.BYTES) != MAGIC) {
             throw damaged("it is not a segment");

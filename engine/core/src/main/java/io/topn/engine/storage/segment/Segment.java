@@ -94,7 +94,9 @@ public final class Segment implements Part {
         for (StoredColumn column : wanted) {
             SegmentColumn opened = ifOpened(column);
             opened = opened != null ? opened : open(column, prefetch.reads());
-            for (int granule = granules.nextSetBit(0); opened != null && granule >= 0; granule = granules.nextSetBit(granule + 1)) {
+            for (int granule = granules.nextSetBit(0);
+                    opened != null && granule >= 0;
+                    granule = granules.nextSetBit(granule + 1)) {
                 inMemory += opened.prefetch(granule, prefetch);
             }
         }

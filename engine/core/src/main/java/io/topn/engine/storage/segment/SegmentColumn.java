@@ -95,8 +95,13 @@ final class SegmentColumn implements ColumnReader {
     @Override
     public int search(int from, int to, SortOrder order, Vector key, int index, boolean after, Reads reads) {
         int firstRow = from - from % granuleRows;
-        int found = (from == to || key.isNull(index)) ? Block.NOT_SEARCHED : block(from / granuleRows, reads).search(from - firstRow, to - firstRow, order.descending(), key, index, after, reads);
-        return found == Block.NOT_SEARCHED ? ColumnReader.super.search(from, to, order, key, index, after, reads) : firstRow + found;
+        int found = (from == to || key.isNull(index))
+                ? Block.NOT_SEARCHED
+                : block(from / granuleRows, reads)
+                        .search(from - firstRow, to - firstRow, order.descending(), key, index, after, reads);
+        return found == Block.NOT_SEARCHED
+                ? ColumnReader.super.search(from, to, order, key, index, after, reads)
+                : firstRow + found;
     }
 
     @Override

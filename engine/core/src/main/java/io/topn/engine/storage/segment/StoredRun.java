@@ -41,9 +41,7 @@ final class StoredRun implements Run {
                 PackedInts permutation = number == 0
                         ? null
                         : new PackedInts(
-                                file.read(new Section(Section.PERMUTATION, number), reads),
-                                0,
-                                width(file.rowCount()));
+                                file.read(new Section(Section.PERMUTATION, number), reads), 0, width(file.rowCount()));
                 return new StoredRun(file.rowCount(), new Batch(2 * file.granules(), fences), permutation);
             }
         }

@@ -88,10 +88,16 @@ class SegmentTest {
         for (int i = 0; i < 6 && values instanceof BytesVector texts; i++) {
             byte[] sample = texts.get(random.nextInt(texts.size()));
             int from = random.nextInt(sample.length + 1);
-            Needle needle = new Needle(Arrays.copyOfRange(sample, from, from + 1 + random.nextInt(Math.max(1, Math.min(Needle.MAX_BYTES, sample.length - from)))));
+            Needle needle = new Needle(Arrays.copyOfRange(
+                    sample,
+                    from,
+                    from + 1 + random.nextInt(Math.max(1, Math.min(Needle.MAX_BYTES, sample.length - from)))));
             int[] selected = Arrays.copyOf(rows, random.nextInt(rows.length + 1));
-            int[] expected = Arrays.stream(selected).filter(row -> needle.occursIn(texts, row)).toArray();
-            assertThat(Arrays.copyOf(selected, reader.selectContaining(needle, selected, selected.length, reads))).isEqualTo(expected);
+            int[] expected = Arrays.stream(selected)
+                    .filter(row -> needle.occursIn(texts, row))
+                    .toArray();
+            assertThat(Arrays.copyOf(selected, reader.selectContaining(needle, selected, selected.length, reads)))
+                    .isEqualTo(expected);
         }
         for (int row : Arrays.copyOf(rows, Math.min(rows.length, 200))) {
             int other = random.nextInt(values.size());
