@@ -139,7 +139,7 @@ final class JdbcPreparedStatement extends ParameterSetters {
     @Override
     public long executeLargeUpdate() throws SQLException {
         run(Expecting.COUNT);
-        return getLargeUpdateCount();
+        return currentCount();
     }
 
     @Override

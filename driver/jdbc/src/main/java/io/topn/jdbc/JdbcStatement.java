@@ -188,6 +188,11 @@ abstract class JdbcStatement extends StatementOptions implements StatementProgre
     @Override
     public long getLargeUpdateCount() throws SQLException {
         checkOpen();
+        return currentCount();
+    }
+
+    /** It holds after a SHUTDOWN too, which closes the connection. */
+    final long currentCount() {
         return outcomes.isEmpty() ? -1 : outcomes.element().count();
     }
 
@@ -271,7 +276,7 @@ abstract class JdbcStatement extends StatementOptions implements StatementProgre
 
     private long update(String sql, @Nullable List<String> keyNames) throws SQLException {
         runText(sql, keyNames, Expecting.COUNT);
-        return Math.max(0, getLargeUpdateCount());
+        return Math.max(0, currentCount());
     }
 
     @Override

@@ -44,6 +44,7 @@ public final class Bench {
         Options options = parse(args);
         Report report = new Report();
         new ReadSuite(options, report).run();
+        new MergeSuite(options, report).run();
         new WriteSuite(options, report).run();
         new RemoteSuite(options, report).run();
         report.summarize();

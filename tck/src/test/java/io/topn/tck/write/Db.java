@@ -36,6 +36,12 @@ public final class Db implements AutoCloseable {
         this.jdbc = DriverManager.getConnection("jdbc:topn:" + address);
     }
 
+    /** Over a connection to any database. */
+    public Db(Connection jdbc) throws SQLException {
+        this.address = jdbc.getMetaData().getURL().replace("jdbc:topn:", "");
+        this.jdbc = jdbc;
+    }
+
     public Db another() throws SQLException {
         return new Db(address);
     }

@@ -42,21 +42,6 @@ final class CallBinder {
     }
 
     Expression bind() {
-        if (call.name().equals("countif")
-                && call.arguments().size() == 1
-                && call.filter() == null
-                && !call.distinct()) {
-            return new CallBinder(
-                            context,
-                            new Expr.Call(
-                                    "count",
-                                    List.of(),
-                                    false,
-                                    call.orderBy(),
-                                    call.arguments().get(0),
-                                    call.window()))
-                    .bind();
-        }
         Optional<AggregateFunction> aggregate = AggregateFunction.lookup(call.name());
         if (aggregate.isEmpty()
                 && (call.distinct() || call.filter() != null || !call.orderBy().isEmpty())) {

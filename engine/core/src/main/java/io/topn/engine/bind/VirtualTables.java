@@ -155,9 +155,9 @@ final class VirtualTables {
         return binder.variables().create(name, type);
     }
 
-    /** It is passed on to shards, so it is made of addresses, which hold no secret. */
+    /** A digest, since it is passed on to shards and URLs may hold secrets. */
     private static String route(Cluster cluster, Distributed engine) {
-        String addresses = cluster.shards().stream().map(Shard::address).collect(Collectors.joining("\n"));
-        return UUID.nameUUIDFromBytes((Name.fold(engine.target().sql()) + addresses).getBytes(StandardCharsets.UTF_8)).toString();
+        String urls = cluster.shards().stream().map(Shard::url).collect(Collectors.joining("\n"));
+        return UUID.nameUUIDFromBytes((Name.fold(engine.target().sql()) + urls).getBytes(StandardCharsets.UTF_8)).toString();
     }
 }

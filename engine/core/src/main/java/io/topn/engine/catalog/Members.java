@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -35,7 +36,7 @@ public final class Members {
 
     public record Member(Table table, String label) {}
 
-    private record Joined(List<List<PartView>> sources, List<PartView> parts) {}
+    private record Joined(Object moment, List<List<PartView>> sources, List<PartView> parts) {}
 
     private Members(Table whole, List<Member> members, int shared) {
         this.tables = members.stream().map(Member::table).toList();
@@ -62,25 +63,34 @@ public final class Members {
         return tables;
     }
 
-    /** The parts of all members, in their order. They are made anew only when those of some member have changed. */
+    /**
+     * The parts of all members, in their order. They are made anew only when those of some member have changed.
+     *
+     * @param moment stands for what {@code partsOf} sees, so that a second call with the same one asks nothing
+     */
     @SuppressWarnings("ReferenceEquality")
-    public List<PartView> parts(Function<Table, List<PartView>> partsOf) {
+    public List<PartView> parts(Object moment, Function<Table, List<PartView>> partsOf) {
         Joined known = latest.get();
-        int same = 0;
-        while (known != null && same < tables.size() && known.sources().get(same) == partsOf.apply(tables.get(same))) {
-            same++;
+        if (known == null || known.moment() != moment) {
+            List<List<PartView>> sources = tables.stream().map(partsOf).toList();
+            known = new Joined(moment, sources, known != null && areSame(known.sources(), sources) ? known.parts() : join(sources));
+            latest = new WeakReference<>(known);
         }
-        if (known != null && same == tables.size()) {
-            return known.parts();
-        }
-        List<List<PartView>> sources = tables.stream().map(partsOf).toList();
+        return known.parts();
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean areSame(List<List<PartView>> a, List<List<PartView>> b) {
+        return IntStream.range(0, a.size()).allMatch(member -> a.get(member) == b.get(member));
+    }
+
+    private List<PartView> join(List<List<PartView>> sources) {
         List<PartView> parts = new ArrayList<>();
         for (int member = 0; member < sources.size(); member++) {
             for (PartView view : sources.get(member)) {
                 parts.add(new PartView(new MemberPart(view, mappings.get(member)), view.rowCount(), view.deleted()));
             }
         }
-        latest = new WeakReference<>(new Joined(sources, parts));
         return parts;
     }
 

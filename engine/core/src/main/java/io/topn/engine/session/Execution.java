@@ -2,7 +2,6 @@ package io.topn.engine.session;
 
 import io.topn.engine.bind.Binder;
 import io.topn.engine.catalog.Catalog;
-import io.topn.engine.catalog.Members;
 import io.topn.engine.catalog.RowSet;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;
@@ -115,8 +114,7 @@ final class Execution implements DdlEnvironment, SystemEnvironment, AutoCloseabl
         if (FileTables.isFile(table)) {
             return sources().parts(table);
         }
-        Members members = table.members();
-        return members == null ? view.parts(table) : members.parts(view::parts);
+        return view.parts(table);
     }
 
     @Override

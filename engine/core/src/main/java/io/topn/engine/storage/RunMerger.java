@@ -5,6 +5,7 @@ import io.topn.memory.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,11 +59,21 @@ public final class RunMerger {
         return merger;
     }
 
-    /** Adds the ranks {@code [from, to)} of a run. All stretches are added before the first is read. */
+    /** Adds the ranks {@code [from, to)} of a run. Unless {@link #addLazily} asks for it, it is added before the first read. */
     public void add(int part, Run run, int from, int to, boolean reverse) {
         if (from < to) {
             waiting.add(new Cursor(part, run, from, to, reverse));
             unread += to - from;
+        }
+    }
+
+    /**
+     * Has {@code adder} add the stretches of each index of {@code best} only when the merge reaches that value. The values are
+     * in the order of the first term, and no row of those stretches comes before its own.
+     */
+    public void addLazily(Vector best, IntConsumer adder) {
+        if (best.size() > 0) {
+            waiting.add(new Placeholder(best, adder));
         }
     }
 
@@ -109,12 +120,39 @@ public final class RunMerger {
     private int compare(Cursor a, int i, Cursor b, int j) {
         int order = 0;
         for (int term = 0; order == 0 && term < terms.size(); term++) {
+            if (term > 0 && (a instanceof Placeholder || b instanceof Placeholder)) {
+                return a instanceof Placeholder ? -1 : 1;
+            }
             order = terms.get(term).order().compare(a.keys(term), i, b.keys(term), j);
         }
         return order;
     }
 
-    private final class Cursor {
+    /** Stands for the stretches that have not been added, with the best first term that they could hold. */
+    private final class Placeholder extends Cursor {
+        private final Vector best;
+        private final IntConsumer adder;
+
+        Placeholder(Vector best, IntConsumer adder) {
+            super(-1, Run.of(new int[0]), 0, best.size(), false);
+            this.best = best;
+            this.adder = adder;
+        }
+
+        @Override
+        Vector keys(int term) {
+            return best;
+        }
+
+        @Override
+        int load(int share) {
+            adder.accept(from++);
+            head = from;
+            return 1;
+        }
+    }
+
+    private class Cursor {
         private final int part;
         private final Run run;
         private final boolean reverse;
@@ -122,11 +160,11 @@ public final class RunMerger {
         /** Each term of the chunk or, between chunks, of the next rank. Read when first compared. */
         private final @Nullable Vector[] keys = new Vector[terms.size()];
 
-        private int from;
+        int from;
         private int to;
         private int[] chunk = {};
         private int size;
-        private int head;
+        int head;
 
         Cursor(int part, Run run, int from, int to, boolean reverse) {
             this.part = part;

@@ -2,6 +2,7 @@ package io.topn.engine.transaction;
 
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.catalog.HeldPart;
+import io.topn.engine.catalog.Members;
 import io.topn.engine.catalog.RowSet;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;
@@ -47,7 +48,13 @@ public final class StatementView implements AutoCloseable {
     }
 
     public List<PartView> parts(Table table) {
-        return version(table).visible(table);
+        Members members = table.members();
+        if (members == null) {
+            return version(table).visible(table);
+        }
+        // Asking for each member is what tells a serializable transaction that it has read them.
+        boolean plain = drafts.isEmpty() && skipped.isEmpty() && tablesRead == null;
+        return members.parts(plain ? snapshot.state() : this, this::parts);
     }
 
     /** The version whose parts the positions of a scan refer to. */

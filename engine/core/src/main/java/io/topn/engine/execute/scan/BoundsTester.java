@@ -3,6 +3,11 @@ package io.topn.engine.execute.scan;
 import io.topn.engine.expression.EvaluationContext;
 import io.topn.engine.storage.Bounds;
 import io.topn.engine.storage.Domain;
+import io.topn.engine.storage.StoredColumn;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.BytesVector;
+import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.Order;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the blocks whose bounds allow a passing row. */
@@ -14,7 +19,24 @@ record BoundsTester(Blocks blocks, EvaluationContext context) implements Conditi
 
     @Override
     public int keep(Condition.Computed leaf, int[] items, int count) {
-        return keep(leaf.value().bounds(blocks, context), leaf.domain(), items, count);
+        RowValue value = leaf.value();
+        BytesVector sole = value.columns().size() == 1 && !value.canFail() ? soleValue(value.columns().get(0)) : null;
+        if (sole != null) {
+            return leaf.domain().contains(value.compute(new Batch(1, sole), context), 0) ? count : 0;
+        }
+        return keep(value.bounds(blocks, context), leaf.domain(), items, count);
+    }
+
+    @Override
+    public int keep(Condition.Contains leaf, int[] items, int count) {
+        BytesVector sole = soleValue(leaf.column());
+        return sole == null || leaf.needle().occursIn(sole, 0) ? count : 0;
+    }
+
+    /** The text that every row of a segment holds, as in the {@code _table} of a Merge. Any test of it is then exact. */
+    private @Nullable BytesVector soleValue(StoredColumn column) {
+        Bounds bounds = blocks.level() == Blocks.Level.SEGMENT && column.kind() == Kind.BYTES ? blocks.ownBounds(column) : null;
+        return bounds != null && bounds.flags()[0] == Bounds.VALUES && Order.same(bounds.lower(), 0, bounds.upper(), 0) ? (BytesVector) bounds.lower() : null;
     }
 
     private static int keep(@Nullable Bounds bounds, Domain domain, int[] items, int count) {

@@ -34,7 +34,7 @@ public final class ShardLink implements AutoCloseable {
     /** A cancel that arrives before the statement has started is lost, so it is repeated. */
     private static final int CANCELS = 50;
 
-    private static final Pattern SECRET_IN_URL = Pattern.compile("(?i)(?:passw|pwd|secret|token|key)\\w*=([^&;]+)|[:/]([^:/@]+)@");
+    private static final Pattern SECRET_IN_URL = Pattern.compile("(?i)(?:(?:passw|pwd|secret|token)\\w*\\W|key=)([^&;]+)|[:/]([^:/@]+)@");
 
     private final Shard shard;
     private final ExecutionContext context;
@@ -130,7 +130,6 @@ public final class ShardLink implements AutoCloseable {
     private void abort() {
         if (IntStream.range(0, CANCELS).noneMatch(i -> hasEnded())) {
             Optional.ofNullable(connection).ifPresent(ShardConnection::abort);
-            thread.shutdownNow().forEach(Runnable::run);
         }
     }
 

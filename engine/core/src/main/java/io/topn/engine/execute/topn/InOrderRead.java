@@ -9,6 +9,7 @@ import io.topn.engine.profile.Metric;
 import io.topn.engine.storage.PartReader;
 import io.topn.engine.storage.RunMerger;
 import io.topn.memory.vector.Batch;
+import java.util.function.IntConsumer;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,7 @@ final class InOrderRead implements Operator, RunMerger.Sieve {
     private long expected;
     private long found;
     private long work;
+    private long unreached;
     private @Nullable Operator search;
 
     /**
@@ -43,6 +45,7 @@ final class InOrderRead implements Operator, RunMerger.Sieve {
     InOrderRead(
             Ranking ranking,
             OrderMatch match,
+            @Nullable PartQueue queue,
             long from,
             long expected,
             long end,
@@ -56,8 +59,20 @@ final class InOrderRead implements Operator, RunMerger.Sieve {
         this.tally = tally;
         this.searchFrom = searchFrom;
         this.merger = new RunMerger(table.parts(), match.mergeTerms(), this, tally.reads());
-        for (int part = 0; part < table.parts().size(); part++) {
-            addPart(part, match);
+        this.unreached = queue == null ? 0 : table.storedRows();
+        if (queue == null) {
+            for (int part = 0; part < table.parts().size(); part++) {
+                addPart(part, match);
+            }
+        } else {
+            IntConsumer reach = part -> {
+                unreached -= table.parts().get(part).rowCount();
+                addPart(part, match);
+            };
+            for (int part : queue.unbounded()) {
+                reach.accept(part);
+            }
+            merger.addLazily(queue.best(), index -> reach.accept(queue.bounded()[index]));
         }
     }
 
@@ -83,7 +98,7 @@ final class InOrderRead implements Operator, RunMerger.Sieve {
     @Override
     public void close() {
         if (search == null) {
-            tally.add(Metric.ROWS_SKIPPED_BY_EARLY_STOP, merger.unread());
+            tally.add(Metric.ROWS_SKIPPED_BY_EARLY_STOP, merger.unread() + unreached);
         } else {
             search.close();
         }

@@ -39,6 +39,9 @@ public final class OrderedScanSource implements Source {
     private final List<Variable> lateOutputs;
     private final PlainSort plainSort;
 
+    /** A race between executions only makes one twice. */
+    private @Nullable PartQueue latestQueue;
+
     /** How one run finds its rows: in the order of a match, else by a search if it {@code searches}, else by a plain sort. */
     private record Way(
             Ranking ranking,
@@ -153,7 +156,9 @@ public final class OrderedScanSource implements Source {
                 .cut(plainSort.source(ranking.late()).open(ranking.table().context()));
         LongFunction<Operator> searched = rank -> new BestFirstRead(ranking, rank, expected, end, tally, sorted);
         if (way.match() != null) {
-            return new InOrderRead(ranking, way.match(), from, expected, end, tally, way.searches() ? searched : null);
+            PartQueue queue = PartQueue.of(ranking, way.match(), latestQueue);
+            latestQueue = queue;
+            return new InOrderRead(ranking, way.match(), queue, from, expected, end, tally, way.searches() ? searched : null);
         }
         return (way.searches() ? searched : sorted).apply(from);
     }
