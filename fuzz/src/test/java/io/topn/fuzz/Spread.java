@@ -25,8 +25,15 @@ final class Spread implements AutoCloseable {
     Spread(Dice dice, List<String> postgres) throws SQLException {
         this.dice = dice;
         this.postgres = postgres;
-        this.types = Stream.concat(Stream.of(SqlType.INTEGER, SqlType.TEXT), Stream.generate(() -> dice.of(SqlType.values())).limit(dice.between(1, 3))).toList();
-        this.commonValues = types.stream().map(type -> Stream.generate(() -> type.any(dice)).limit(dice.of(2, 5, 200)).toList()).toList();
+        this.types = Stream.concat(
+                        Stream.of(SqlType.INTEGER, SqlType.TEXT),
+                        Stream.generate(() -> dice.of(SqlType.values())).limit(dice.between(1, 3)))
+                .toList();
+        this.commonValues = types.stream()
+                .map(type -> Stream.generate(() -> type.any(dice))
+                        .limit(dice.of(2, 5, 200))
+                        .toList())
+                .toList();
         for (int i = 0; i < 3; i++) {
             databases.add(new Db(url(i)));
         }
@@ -69,7 +76,16 @@ final class Spread implements AutoCloseable {
             for (int child = dice.between(1, 4); child > 0; child--) {
                 any(database, name + "_" + child, depth);
             }
-            databases.get(database).run("CREATE TABLE ", name, " (", columns(false), ") ENGINE = Merge(currentDatabase(), '^", name, "_\\d$')");
+            databases
+                    .get(database)
+                    .run(
+                            "CREATE TABLE ",
+                            name,
+                            " (",
+                            columns(false),
+                            ") ENGINE = Merge(currentDatabase(), '^",
+                            name,
+                            "_\\d$')");
             return;
         }
         String target = "target" + NAMES.incrementAndGet();
@@ -88,7 +104,20 @@ final class Spread implements AutoCloseable {
             shards.add("'" + (shard < postgres.size() ? postgres.get(shard) : url(shard)) + "'");
         }
         databases.get(database).run("CREATE CLUSTER ", name, " SHARDS (", String.join(", ", shards), ")");
-        databases.get(database).run("CREATE TABLE ", name, " (", columns(false), ") ENGINE = Distributed(", name, ", public, ", target, ", c", dice.below(types.size()), ")");
+        databases
+                .get(database)
+                .run(
+                        "CREATE TABLE ",
+                        name,
+                        " (",
+                        columns(false),
+                        ") ENGINE = Distributed(",
+                        name,
+                        ", public, ",
+                        target,
+                        ", c",
+                        dice.below(types.size()),
+                        ")");
         if (routed) {
             fill(database, name);
         }
@@ -97,20 +126,41 @@ final class Spread implements AutoCloseable {
     /** Most tables of a tree have the same keys, as daily tables would, though their columns come in any order. */
     private void stored(int database, String name) throws SQLException {
         Db db = databases.get(database);
-        db.run("CREATE TABLE ", name, " (", columns(true), ", extra INTEGER)", dice.of(" ORDER BY (c0)", " ORDER BY (c0)", " ORDER BY (c0)", " ORDER BY (c1 DESC, extra)", ""), " PROPERTIES (", TableModel.tinySizes(dice), ")");
+        db.run(
+                "CREATE TABLE ",
+                name,
+                " (",
+                columns(true),
+                ", extra INTEGER)",
+                dice.of(" ORDER BY (c0)", " ORDER BY (c0)", " ORDER BY (c0)", " ORDER BY (c1 DESC, extra)", ""),
+                " PROPERTIES (",
+                TableModel.tinySizes(dice),
+                ")");
         if (!dice.oneIn(4)) {
             db.run("CREATE INDEX ON ", name, " (c2 DESC)");
         }
     }
 
     private void fill(int database, String name) throws SQLException {
-        List<List<Object>> added = Stream.generate(() -> IntStream.range(0, types.size()).mapToObj(this::sample).toList()).limit(dice.of(0, 3, 20, 90)).toList();
-        databases.get(database).insert(name + IntStream.range(0, types.size()).mapToObj(i -> "c" + i).collect(Collectors.joining(", ", " (", ")")), added);
+        List<List<Object>> added = Stream.generate(() ->
+                        IntStream.range(0, types.size()).mapToObj(this::sample).toList())
+                .limit(dice.of(0, 3, 20, 90))
+                .toList();
+        databases
+                .get(database)
+                .insert(
+                        name
+                                + IntStream.range(0, types.size())
+                                        .mapToObj(i -> "c" + i)
+                                        .collect(Collectors.joining(", ", " (", ")")),
+                        added);
         rows.addAll(added);
     }
 
     private String columns(boolean shuffled) {
-        List<Integer> order = shuffled ? dice.some(types.size(), types.size()) : IntStream.range(0, types.size()).boxed().toList();
+        List<Integer> order = shuffled
+                ? dice.some(types.size(), types.size())
+                : IntStream.range(0, types.size()).boxed().toList();
         return order.stream().map(i -> "c" + i + " " + types.get(i).sql).collect(Collectors.joining(", "));
     }
 }

@@ -36,8 +36,18 @@ class SpreadProperties {
         try (Spread spread = new Spread(new Dice(seed), List.of())) {
             Dice dice = new Dice(seed + 1);
             for (int i = 0; i < 6; i++) {
-                String profiles = spread.db().profile(checkPage(spread, dice)) + spread.db().profile(checkGroups(spread, dice));
-                Coverage.count(profiles, 3, "Merge sorted streams", "narrowed to", "sql: .* WHERE .* ORDER BY .* LIMIT", "sql: .* GROUP BY", "merges partial groups", "ReadFromMerge of [2-9](.*\\n){3}.*ReadType: In", "ReadFromMerge of [2-9](.*\\n){5}.*best first");
+                String profiles = spread.db().profile(checkPage(spread, dice))
+                        + spread.db().profile(checkGroups(spread, dice));
+                Coverage.count(
+                        profiles,
+                        3,
+                        "Merge sorted streams",
+                        "narrowed to",
+                        "sql: .* WHERE .* ORDER BY .* LIMIT",
+                        "sql: .* GROUP BY",
+                        "merges partial groups",
+                        "ReadFromMerge of [2-9](.*\\n){3}.*ReadType: In",
+                        "ReadFromMerge of [2-9](.*\\n){5}.*best first");
             }
         }
     }
@@ -56,14 +66,32 @@ class SpreadProperties {
     /** Which of the rows that tie fill the page is open. So the keys must be the oracle's, and the rows real. */
     private static Sql checkPage(Spread spread, Dice dice) {
         Filter filter = filter(spread, dice);
-        List<OrderTerm> terms = (dice.oneIn(3) ? List.of(dice.of(0, 2)) : dice.some(dice.between(1, 3), spread.types.size())).stream().map(column -> OrderTerm.column(column, dice)).map(term -> term.value().equals("c0") && dice.oneIn(5) ? term.computed("@ % 7", value -> (int) value % 7) : term).toList();
+        List<OrderTerm> terms = (dice.oneIn(3)
+                        ? List.of(dice.of(0, 2))
+                        : dice.some(dice.between(1, 3), spread.types.size()))
+                .stream()
+                        .map(column -> OrderTerm.column(column, dice))
+                        .map(term -> term.value().equals("c0") && dice.oneIn(5)
+                                ? term.computed("@ % 7", value -> (int) value % 7)
+                                : term)
+                        .toList();
         Comparator<List<Object>> order = OrderTerm.comparator(terms);
-        List<List<Object>> sorted = spread.rows.stream().filter(filter::passes).sorted(order).toList();
+        List<List<Object>> sorted =
+                spread.rows.stream().filter(filter::passes).sorted(order).toList();
         Paging paging = Paging.any(dice, sorted.size(), true);
-        Sql query = Sql.of("SELECT * FROM t WHERE ", filter.sql(), " ORDER BY ", OrderTerm.sql(terms), paging.sql(), settings(dice));
+        Sql query = Sql.of(
+                "SELECT * FROM t WHERE ",
+                filter.sql(),
+                " ORDER BY ",
+                OrderTerm.sql(terms),
+                paging.sql(),
+                settings(dice));
 
         List<List<Object>> actual = spread.db().query(query, column -> spread.types.get(column).javaClass);
-        assertThat(actual).as(() -> spread.db().story(query)).usingElementComparator(order).isEqualTo(paging.cut(sorted, terms));
+        assertThat(actual)
+                .as(() -> spread.db().story(query))
+                .usingElementComparator(order)
+                .isEqualTo(paging.cut(sorted, terms));
         List<String> unused = new ArrayList<>(Db.show(sorted));
         assertThat(Db.show(actual)).as(() -> spread.db().story(query)).allMatch(unused::remove);
         return query;
@@ -73,17 +101,39 @@ class SpreadProperties {
         Filter filter = filter(spread, dice);
         int key = dice.below(spread.types.size());
         int extreme = dice.below(spread.types.size());
-        Map<List<Object>, List<List<Object>>> groups = new TreeMap<>(OrderTerm.comparator(List.of(OrderTerm.column(key, false, false))));
-        spread.rows.stream().filter(filter::passes).forEach(row -> groups.computeIfAbsent(row, first -> new ArrayList<>()).add(row));
+        Map<List<Object>, List<List<Object>>> groups =
+                new TreeMap<>(OrderTerm.comparator(List.of(OrderTerm.column(key, false, false))));
+        spread.rows.stream()
+                .filter(filter::passes)
+                .forEach(row ->
+                        groups.computeIfAbsent(row, first -> new ArrayList<>()).add(row));
         List<List<Object>> expected = groups.values().stream()
-                .map(group -> Arrays.asList(group.get(0).get(key), (long) group.size(), values(group, 0).map(value -> (long) (int) value).reduce(Long::sum).orElse(null), values(group, extreme).max(SqlType::compare).orElse(null)))
+                .map(group -> Arrays.asList(
+                        group.get(0).get(key),
+                        (long) group.size(),
+                        values(group, 0)
+                                .map(value -> (long) (int) value)
+                                .reduce(Long::sum)
+                                .orElse(null),
+                        values(group, extreme).max(SqlType::compare).orElse(null)))
                 .toList();
-        Sql query = Sql.of("SELECT c", key, ", count(*), sum(c0), max(c", extreme, ") FROM t WHERE ", filter.sql(), " GROUP BY 1 ORDER BY 1", settings(dice));
+        Sql query = Sql.of(
+                "SELECT c",
+                key,
+                ", count(*), sum(c0), max(c",
+                extreme,
+                ") FROM t WHERE ",
+                filter.sql(),
+                " GROUP BY 1 ORDER BY 1",
+                settings(dice));
 
-        List<Class<?>> classes = List.of(spread.types.get(key).javaClass, Long.class, Long.class, spread.types.get(extreme).javaClass);
+        List<Class<?>> classes =
+                List.of(spread.types.get(key).javaClass, Long.class, Long.class, spread.types.get(extreme).javaClass);
         assertThat(spread.db().query(query, classes::get))
                 .as(() -> spread.db().story(query))
-                .usingElementComparator(OrderTerm.comparator(IntStream.range(0, classes.size()).mapToObj(column -> OrderTerm.column(column, false, false)).toList()))
+                .usingElementComparator(OrderTerm.comparator(IntStream.range(0, classes.size())
+                        .mapToObj(column -> OrderTerm.column(column, false, false))
+                        .toList()))
                 .isEqualTo(expected);
         return query;
     }
@@ -97,14 +147,17 @@ class SpreadProperties {
     }
 
     private static String settings(Dice dice) {
-        return " SETTINGS max_threads = " + dice.between(1, 3) + ", max_streams_multiplier_for_merge_tables = " + dice.of(1, 1, 2, 5) + ", distributed_aggregation_memory_efficient = " + dice.below(2) + (dice.oneIn(8) ? ", topn_opt_limit_threshold = 0" : "");
+        return " SETTINGS max_threads = " + dice.between(1, 3) + ", max_streams_multiplier_for_merge_tables = "
+                + dice.of(1, 1, 2, 5) + ", distributed_aggregation_memory_efficient = " + dice.below(2)
+                + (dice.oneIn(8) ? ", topn_opt_limit_threshold = 0" : "");
     }
 
     /** Two new databases, of which one sorts text as English does. */
     private static List<String> postgres() throws SQLException {
         String server = System.getenv("TOPN_TEST_POSTGRES");
         if (server == null) {
-            System.out.println("Skipped the property with PostgreSQL shards: there is no server. .ci/with-postgres starts one.");
+            System.out.println(
+                    "Skipped the property with PostgreSQL shards: there is no server. .ci/with-postgres starts one.");
             throw new TestAbortedException("no PostgreSQL server");
         }
         String login = "?sslmode=disable&user=topn&password=" + System.getenv("TOPN_TEST_POSTGRES_PASSWORD");
@@ -112,7 +165,10 @@ class SpreadProperties {
             String name = "fuzz" + POSTGRES.size();
             try (Db db = new Db(server + "postgres" + login)) {
                 db.run("DROP DATABASE IF EXISTS ", name);
-                db.run("CREATE DATABASE ", name, POSTGRES.isEmpty() ? " TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en-US'" : "");
+                db.run(
+                        "CREATE DATABASE ",
+                        name,
+                        POSTGRES.isEmpty() ? " TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en-US'" : "");
             }
             POSTGRES.add(server + name + login);
         }

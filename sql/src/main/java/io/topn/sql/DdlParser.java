@@ -88,7 +88,8 @@ final class DdlParser {
             throw in.expected("a constraint, \",\" or \")\"");
         }
         if (engines.atEngine()) {
-            return new Ddl.CreateVirtualTable(name, ifNotExists, List.copyOf(columns), List.copyOf(constraints), engines.engine());
+            return new Ddl.CreateVirtualTable(
+                    name, ifNotExists, List.copyOf(columns), List.copyOf(constraints), engines.engine());
         }
         return new Ddl.CreateTable(name, ifNotExists, List.copyOf(columns), List.copyOf(constraints), layouts.layout());
     }

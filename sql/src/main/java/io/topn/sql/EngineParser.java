@@ -68,7 +68,11 @@ final class EngineParser {
         in.expect(",");
         String schema = schema();
         in.expect(",");
-        return new TableEngine.Distributed(cluster, schema, word(), in.accept(",") ? parser.placeholders.forbiddenIn(parser.expressions::expression) : null);
+        return new TableEngine.Distributed(
+                cluster,
+                schema,
+                word(),
+                in.accept(",") ? parser.placeholders.forbiddenIn(parser.expressions::expression) : null);
     }
 
     private @Nullable String schema() {

@@ -62,7 +62,8 @@ final class LayoutParser {
         }
         in.accept("=");
         if (!in.acceptAny("OLAP", "MERGETREE")) {
-            throw in.unsupported("an engine other than OLAP, MergeTree or, right after the columns, Merge or Distributed,");
+            throw in.unsupported(
+                    "an engine other than OLAP, MergeTree or, right after the columns, Merge or Distributed,");
         }
         in.accept("(", ")");
         return true;

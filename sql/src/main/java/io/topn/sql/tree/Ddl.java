@@ -23,12 +23,22 @@ public sealed interface Ddl extends Statement {
             boolean withData)
             implements Ddl {}
 
-    record CreateVirtualTable(ObjectName name, boolean ifNotExists, List<ColumnDefinition> columns, List<Constraint> constraints, TableEngine engine) implements Ddl {}
+    record CreateVirtualTable(
+            ObjectName name,
+            boolean ifNotExists,
+            List<ColumnDefinition> columns,
+            List<Constraint> constraints,
+            TableEngine engine)
+            implements Ddl {}
 
     record CreateCluster(String name, boolean ifNotExists, List<Shard> shards) implements Ddl {}
 
     /** {@code passwordVariable} is the name after PASSWORD FROM ENV. */
-    record Shard(String url, @Nullable String user, @Nullable String password, @Nullable String passwordVariable) {}
+    record Shard(
+            String url,
+            @Nullable String user,
+            @Nullable String password,
+            @Nullable String passwordVariable) {}
 
     record CreateIndex(
             @Nullable String name, boolean unique, boolean ifNotExists, ObjectName table, List<KeyColumn> columns)

@@ -11,7 +11,8 @@ import java.util.concurrent.TimeUnit;
 /** A top 10 over a Merge of 100 daily tables, against one table with the same rows. The target is at most twice the time. */
 record MergeSuite(Bench.Options options, Report report) {
     private static final int DAYS = 100;
-    private static final String COLUMNS = "(at TIMESTAMP NOT NULL, id BIGINT NOT NULL, duration_ms BIGINT NOT NULL, status INTEGER NOT NULL, url TEXT NOT NULL)";
+    private static final String COLUMNS =
+            "(at TIMESTAMP NOT NULL, id BIGINT NOT NULL, duration_ms BIGINT NOT NULL, status INTEGER NOT NULL, url TEXT NOT NULL)";
 
     private static final Map<String, String> PAGES = new TreeMap<>(Map.of(
             "merge-newest", "ORDER BY at DESC LIMIT 10",
@@ -20,7 +21,10 @@ record MergeSuite(Bench.Options options, Report report) {
             "merge-filtered", "WHERE status = 7 ORDER BY duration_ms DESC LIMIT 10"));
 
     void run() throws SQLException {
-        List<String> names = PAGES.keySet().stream().filter(name -> options.includes("merge", name) && options.engines().contains(Engine.TOPN)).toList();
+        List<String> names = PAGES.keySet().stream()
+                .filter(name ->
+                        options.includes("merge", name) && options.engines().contains(Engine.TOPN))
+                .toList();
         if (names.isEmpty()) {
             return;
         }
@@ -43,10 +47,20 @@ record MergeSuite(Bench.Options options, Report report) {
             Engine.execute(
                     connection,
                     "CREATE TABLE day_" + (1000 + day) + " " + COLUMNS + " ORDER BY (at)",
-                    "INSERT INTO day_" + (1000 + day) + " SELECT TIMESTAMP '2026-01-01' + n * INTERVAL '1 microsecond' * " + TimeUnit.DAYS.toMicros(1) / perDay
-                            + ", n, h, h % 50, '/page/' || h % 100000 FROM (SELECT n, (n + " + (100_000 + options.seed() % 100_000) + ") * n % 2147483579 * n % 2147483579 AS h FROM generate_series(" + day * perDay + "::bigint, " + ((day + 1) * perDay - 1) + ") n) s",
+                    "INSERT INTO day_" + (1000 + day)
+                            + " SELECT TIMESTAMP '2026-01-01' + n * INTERVAL '1 microsecond' * "
+                            + TimeUnit.DAYS.toMicros(1) / perDay
+                            + ", n, h, h % 50, '/page/' || h % 100000 FROM (SELECT n, (n + "
+                            + (100_000 + options.seed() % 100_000)
+                            + ") * n % 2147483579 * n % 2147483579 AS h FROM generate_series(" + day * perDay
+                            + "::bigint, " + ((day + 1) * perDay - 1) + ") n) s",
                     "OPTIMIZE TABLE day_" + (1000 + day));
         }
-        Engine.execute(connection, "CREATE TABLE days " + COLUMNS + " ENGINE = Merge(currentDatabase(), '^day_')", "CREATE TABLE whole " + COLUMNS + " ORDER BY (at)", "INSERT INTO whole SELECT * FROM days", "OPTIMIZE TABLE whole");
+        Engine.execute(
+                connection,
+                "CREATE TABLE days " + COLUMNS + " ENGINE = Merge(currentDatabase(), '^day_')",
+                "CREATE TABLE whole " + COLUMNS + " ORDER BY (at)",
+                "INSERT INTO whole SELECT * FROM days",
+                "OPTIMIZE TABLE whole");
     }
 }

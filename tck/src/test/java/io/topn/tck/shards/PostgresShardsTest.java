@@ -20,16 +20,22 @@ import org.junit.jupiter.api.Test;
 class PostgresShardsTest extends ShardCases {
     private static final String SERVER = System.getenv("TOPN_TEST_POSTGRES");
     private static final String PASSWORD_VARIABLE = "TOPN_TEST_POSTGRES_PASSWORD";
-    private static final String OTHER_SESSIONS = " FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()";
+    private static final String OTHER_SESSIONS =
+            " FROM pg_stat_activity WHERE datname = current_database() AND backend_type = 'client backend' AND pid <> pg_backend_pid()";
 
     @BeforeAll
     static void createDatabases() throws SQLException {
         if (SERVER == null) {
-            System.out.println("Skipped the tests with PostgreSQL shards: there is no server. .ci/with-postgres starts one.");
+            System.out.println(
+                    "Skipped the tests with PostgreSQL shards: there is no server. .ci/with-postgres starts one.");
             Assumptions.abort("no PostgreSQL server");
         }
         try (Db server = connect("postgres")) {
-            server.run("DROP DATABASE IF EXISTS english", "DROP DATABASE IF EXISTS bytes", "CREATE DATABASE english TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en-US'", "CREATE DATABASE bytes");
+            server.run(
+                    "DROP DATABASE IF EXISTS english",
+                    "DROP DATABASE IF EXISTS bytes",
+                    "CREATE DATABASE english TEMPLATE template0 LOCALE_PROVIDER icu ICU_LOCALE 'en-US'",
+                    "CREATE DATABASE bytes");
         }
     }
 
@@ -45,7 +51,10 @@ class PostgresShardsTest extends ShardCases {
 
     @Override
     String shardList() {
-        return Stream.of("english", "bytes").map(name -> "'" + SERVER + name + "?sslmode=disable' USER 'topn' PASSWORD FROM ENV '" + PASSWORD_VARIABLE + "'").collect(Collectors.joining(", "));
+        return Stream.of("english", "bytes")
+                .map(name -> "'" + SERVER + name + "?sslmode=disable' USER 'topn' PASSWORD FROM ENV '"
+                        + PASSWORD_VARIABLE + "'")
+                .collect(Collectors.joining(", "));
     }
 
     @Test
@@ -56,7 +65,10 @@ class PostgresShardsTest extends ShardCases {
 
     @Test
     void enumerationsAndPaddedCharactersSortAsText() throws SQLException {
-        onShards("CREATE TYPE mood AS ENUM ('sad', 'ok')", "CREATE TABLE t (m mood, c CHAR(4))", "INSERT INTO t VALUES ('sad', 'a'), ('ok', 'B')");
+        onShards(
+                "CREATE TYPE mood AS ENUM ('sad', 'ok')",
+                "CREATE TABLE t (m mood, c CHAR(4))",
+                "INSERT INTO t VALUES ('sad', 'a'), ('ok', 'B')");
         db.run("CREATE TABLE t (m TEXT, c TEXT) ENGINE = Distributed(c, public, t)");
         db.expect("SELECT m, c FROM t ORDER BY m LIMIT 1", "ok B");
         db.expect("SELECT m FROM t WHERE c = 'a' ORDER BY c LIMIT 1", "sad");
@@ -75,13 +87,15 @@ class PostgresShardsTest extends ShardCases {
         thread.interrupt();
         assertThat(query.get()).contains("shard 1 of c");
         expectNoSessions();
-        assertThat(db.fails("HV000", "SELECT * FROM slow SETTINGS shard_timeout = 300")).contains("shard 1 of c", "shard_timeout");
+        assertThat(db.fails("HV000", "SELECT * FROM slow SETTINGS shard_timeout = 300"))
+                .contains("shard 1 of c", "shard_timeout");
         expectNoSessions();
     }
 
     @Test
     void anEarlyStopReleasesTheShards() throws Exception {
-        try (Statement statement = db.jdbc.createStatement(); ResultSet rows = statement.executeQuery("SELECT A FROM merge_two ORDER BY A")) {
+        try (Statement statement = db.jdbc.createStatement();
+                ResultSet rows = statement.executeQuery("SELECT A FROM merge_two ORDER BY A")) {
             assertThat(rows.next()).isTrue();
             assertThat(shards.get(0).number("SELECT count(*)" + OTHER_SESSIONS)).isEqualTo(2);
         }
@@ -91,7 +105,8 @@ class PostgresShardsTest extends ShardCases {
     @Test
     void aShardThatDiesMidResultFailsTheQuery() throws SQLException {
         shards.get(1).run("INSERT INTO base SELECT * FROM generate_series(1, 20000)");
-        try (Statement statement = db.jdbc.createStatement(); ResultSet rows = statement.executeQuery("SELECT A FROM dist_1 ORDER BY A")) {
+        try (Statement statement = db.jdbc.createStatement();
+                ResultSet rows = statement.executeQuery("SELECT A FROM dist_1 ORDER BY A")) {
             assertThat(rows.next()).isTrue();
             shards.get(1).run("SELECT pg_terminate_backend(pid, 30000)" + OTHER_SESSIONS);
             assertThatThrownBy(() -> Db.rows(rows)).hasMessageStartingWith("shard 2 of c (" + SERVER + "bytes)");
@@ -100,8 +115,12 @@ class PostgresShardsTest extends ShardCases {
 
     @Test
     void aWrongPasswordIsNotShown() throws SQLException {
-        db.run("CREATE CLUSTER bad SHARDS ('" + SERVER + "bytes?user=topn&password=hunter2')", "CREATE TABLE bad (A BIGINT) ENGINE = Distributed(bad, public, base)");
-        assertThat(db.fails("HV000", "SELECT * FROM bad")).contains("shard 1 of bad", "authentication failed").doesNotContain("hunter2");
+        db.run(
+                "CREATE CLUSTER bad SHARDS ('" + SERVER + "bytes?user=topn&password=hunter2')",
+                "CREATE TABLE bad (A BIGINT) ENGINE = Distributed(bad, public, base)");
+        assertThat(db.fails("HV000", "SELECT * FROM bad"))
+                .contains("shard 1 of bad", "authentication failed")
+                .doesNotContain("hunter2");
     }
 
     private void expectNoSessions() throws Exception {

@@ -28,20 +28,35 @@ class TopNShardsTest extends ShardCases {
     void aShardMayBeTheSameDatabaseAndDefinitionsLast() throws SQLException {
         Path own = folder.resolve("own");
         try (Db first = new Db(own)) {
-            first.run("CREATE TABLE base (A BIGINT)", "CREATE CLUSTER c SHARDS ('jdbc:topn:" + own + "' USER 'u' PASSWORD 'p', 'jdbc:topn:" + folder.resolve("two") + "')", "CREATE TABLE d (A BIGINT DEFAULT 20000) ENGINE = Distributed(c, public, base, A / 10000)", "CREATE TABLE m (A BIGINT) ENGINE = Merge(public, '.')");
+            first.run(
+                    "CREATE TABLE base (A BIGINT)",
+                    "CREATE CLUSTER c SHARDS ('jdbc:topn:" + own + "' USER 'u' PASSWORD 'p', 'jdbc:topn:"
+                            + folder.resolve("two") + "')",
+                    "CREATE TABLE d (A BIGINT DEFAULT 20000) ENGINE = Distributed(c, public, base, A / 10000)",
+                    "CREATE TABLE m (A BIGINT) ENGINE = Merge(public, '.')");
         }
         try (Db again = new Db(own)) {
             again.run("INSERT INTO d VALUES (DEFAULT), (10000)");
-            again.expect("SELECT A, _table, _shard_num FROM m ORDER BY A DESC, _table LIMIT 3", "20000 base 0", "20000 d 1", "10000 d 2");
+            again.expect(
+                    "SELECT A, _table, _shard_num FROM m ORDER BY A DESC, _table LIMIT 3",
+                    "20000 base 0",
+                    "20000 d 1",
+                    "10000 d 2");
             again.expect("SHOW TABLES", "base", "d", "m");
-            again.expect("SELECT table_name, column_name FROM information_schema.columns WHERE table_name IN ('d', 'm')", "d A", "m A");
-            assertThat(Db.rows(again.jdbc.getMetaData().getColumns(null, null, "d", null))).hasSize(1);
+            again.expect(
+                    "SELECT table_name, column_name FROM information_schema.columns WHERE table_name IN ('d', 'm')",
+                    "d A",
+                    "m A");
+            assertThat(Db.rows(again.jdbc.getMetaData().getColumns(null, null, "d", null)))
+                    .hasSize(1);
         }
     }
 
     @Test
     void aCycleThroughShardsIsAnError() throws SQLException {
-        onShards("CREATE CLUSTER c SHARDS (" + shardList() + ")", "CREATE TABLE d (A BIGINT) ENGINE = Distributed(c, public, d, A)");
+        onShards(
+                "CREATE CLUSTER c SHARDS (" + shardList() + ")",
+                "CREATE TABLE d (A BIGINT) ENGINE = Distributed(c, public, d, A)");
         assertThat(shards.get(0).fails("42P19", "SELECT * FROM d")).contains("cycle");
         assertThat(shards.get(0).fails("42P19", "INSERT INTO d VALUES (1)")).contains("cycle");
     }
@@ -58,8 +73,13 @@ class TopNShardsTest extends ShardCases {
         db.run("CREATE TABLE few AS SELECT * FROM (VALUES (3), (4), (-1)) v(n)");
         db.expect("SELECT n, A FROM few JOIN merge_two ON A = n ORDER BY A DESC LIMIT 3", "4 4", "4 4", "3 3");
         db.expect("SELECT n, (SELECT max(A) FROM dist_1 WHERE A < n) FROM few ORDER BY n", "-1 NULL", "3 2", "4 3");
-        db.expect("SELECT n, A FROM few, LATERAL (SELECT A FROM dist_1 WHERE A > n ORDER BY A LIMIT 1) l ORDER BY n", "-1 0", "3 4", "4 5");
-        assertThat(plan("SELECT (SELECT max(A) FROM dist_1 WHERE A < n AND n > 0) FROM few")).contains("WHERE \"A\" < ?");
+        db.expect(
+                "SELECT n, A FROM few, LATERAL (SELECT A FROM dist_1 WHERE A > n ORDER BY A LIMIT 1) l ORDER BY n",
+                "-1 0",
+                "3 4",
+                "4 5");
+        assertThat(plan("SELECT (SELECT max(A) FROM dist_1 WHERE A < n AND n > 0) FROM few"))
+                .contains("WHERE \"A\" < ?");
     }
 
     @Test
@@ -85,19 +105,29 @@ class TopNShardsTest extends ShardCases {
         db.run("CREATE VIEW v AS SELECT * FROM dist_1", "DROP TABLE dist_2");
         db.fails("2BP01", "DROP TABLE dist_1");
         db.fails("2BP01", "DROP CLUSTER c");
-        db.run("DROP CLUSTER c CASCADE", "DROP CLUSTER IF EXISTS c").expect("SHOW TABLES", "merge_dist", "merge_one", "merge_two");
+        db.run("DROP CLUSTER c CASCADE", "DROP CLUSTER IF EXISTS c")
+                .expect("SHOW TABLES", "merge_dist", "merge_one", "merge_two");
         db.fails("42704", "DROP CLUSTER c");
         shards.get(0).expect("SELECT count(*) FROM base", "5000");
     }
 
     @Test
     void forbiddingFileAccessForbidsShards() throws SQLException {
-        shards.get(0).run("CREATE CLUSTER c SHARDS (" + shardList() + ")", "CREATE TABLE d (A BIGINT) ENGINE = Distributed(c, public, base, A)");
+        shards.get(0)
+                .run(
+                        "CREATE CLUSTER c SHARDS (" + shardList() + ")",
+                        "CREATE TABLE d (A BIGINT) ENGINE = Distributed(c, public, base, A)");
         try (Db confined = new Db(folder.resolve("one") + ";enable_file_access=false")) {
-            for (String sql : List.of("CREATE CLUSTER x SHARDS ('jdbc:topn:mem:x')", "DROP CLUSTER c CASCADE", "CREATE TABLE e (A BIGINT) ENGINE = Distributed(c, public, base)", "SELECT * FROM d", "INSERT INTO d VALUES (1)")) {
+            for (String sql : List.of(
+                    "CREATE CLUSTER x SHARDS ('jdbc:topn:mem:x')",
+                    "DROP CLUSTER c CASCADE",
+                    "CREATE TABLE e (A BIGINT) ENGINE = Distributed(c, public, base)",
+                    "SELECT * FROM d",
+                    "INSERT INTO d VALUES (1)")) {
                 confined.fails("42501", sql);
             }
-            confined.run("CREATE TABLE m (A BIGINT) ENGINE = Merge(public, 'base')").expect("SELECT count(*) FROM m", "5000");
+            confined.run("CREATE TABLE m (A BIGINT) ENGINE = Merge(public, 'base')")
+                    .expect("SELECT count(*) FROM m", "5000");
         }
     }
 }

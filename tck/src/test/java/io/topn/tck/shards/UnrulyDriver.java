@@ -40,7 +40,9 @@ final class UnrulyDriver implements Driver {
         }
         String database = url.substring(PREFIX.length()).replaceFirst("\\?.*", "");
         if (database.equals("down")) {
-            throw new SQLException("cannot reach " + url + " with " + properties + " or " + url.substring(url.indexOf('=') + 1), "08001");
+            throw new SQLException(
+                    "cannot reach " + url + " with " + properties + " or " + url.substring(url.indexOf('=') + 1),
+                    "08001");
         }
         Connection connection = DriverManager.getConnection("jdbc:topn:mem:" + database);
         mostOpen.accumulateAndGet(open.incrementAndGet(), Math::max);
@@ -48,21 +50,24 @@ final class UnrulyDriver implements Driver {
     }
 
     private Object watched(Object target, Class<?> type, String database) {
-        return Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-            fault.before(database, method.getName());
-            if (method.getName().equals("prepareStatement")) {
-                queries.add((String) arguments[0]);
-                arguments[0] = rewrite.apply((String) arguments[0]);
-            } else if (method.getName().equals("close") && type == Connection.class) {
-                open.decrementAndGet();
-            }
-            try {
-                Object result = method.invoke(target, arguments);
-                return result instanceof Statement || result instanceof ResultSet ? watched(result, method.getReturnType(), database) : result;
-            } catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
-        });
+        return Proxy.newProxyInstance(
+                getClass().getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    fault.before(database, method.getName());
+                    if (method.getName().equals("prepareStatement")) {
+                        queries.add((String) arguments[0]);
+                        arguments[0] = rewrite.apply((String) arguments[0]);
+                    } else if (method.getName().equals("close") && type == Connection.class) {
+                        open.decrementAndGet();
+                    }
+                    try {
+                        Object result = method.invoke(target, arguments);
+                        return result instanceof Statement || result instanceof ResultSet
+                                ? watched(result, method.getReturnType(), database)
+                                : result;
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                });
     }
 
     @Override

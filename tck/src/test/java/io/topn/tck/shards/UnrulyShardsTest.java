@@ -30,9 +30,13 @@ class UnrulyShardsTest {
     void createShards() throws SQLException {
         DriverManager.registerDriver(driver);
         for (int shard = 1; shard <= 4; shard++) {
-            shards.add(new Db("mem:unruly" + shard).run("CREATE TABLE t AS SELECT n, 'w' || n AS w FROM generate_series(" + shard + ", 40000, 4) n"));
+            shards.add(new Db("mem:unruly" + shard)
+                    .run("CREATE TABLE t AS SELECT n, 'w' || n AS w FROM generate_series(" + shard + ", 40000, 4) n"));
         }
-        db = new Db("mem:").run("CREATE CLUSTER c SHARDS ('jdbc:unruly:unruly1', 'jdbc:unruly:unruly2', 'jdbc:unruly:unruly3', 'jdbc:unruly:unruly4')", "CREATE TABLE d (n INT, w TEXT) ENGINE = Distributed(c, public, t, n)");
+        db = new Db("mem:")
+                .run(
+                        "CREATE CLUSTER c SHARDS ('jdbc:unruly:unruly1', 'jdbc:unruly:unruly2', 'jdbc:unruly:unruly3', 'jdbc:unruly:unruly4')",
+                        "CREATE TABLE d (n INT, w TEXT) ENGINE = Distributed(c, public, t, n)");
     }
 
     @AfterEach
@@ -49,12 +53,18 @@ class UnrulyShardsTest {
     void onlyExactNumbersAreLeftToAnUnknownDatabase() throws SQLException {
         db.expect("SELECT n FROM d WHERE n < 100 ORDER BY n DESC LIMIT 2", "99", "98");
         db.expect("SELECT w FROM d WHERE w < 'w9' AND n < 20 ORDER BY w DESC LIMIT 2", "w8", "w7");
-        assertThat(driver.queries).filteredOn(sql -> sql.contains("?")).containsOnly("SELECT \"n\" FROM \"public\".\"t\" WHERE \"n\" < ? ORDER BY CASE WHEN \"n\" IS NULL THEN 0 ELSE 1 END, \"n\" DESC", "SELECT \"w\" FROM \"public\".\"t\" WHERE \"n\" < ?");
+        assertThat(driver.queries)
+                .filteredOn(sql -> sql.contains("?"))
+                .containsOnly(
+                        "SELECT \"n\" FROM \"public\".\"t\" WHERE \"n\" < ? ORDER BY CASE WHEN \"n\" IS NULL THEN 0 ELSE 1 END, \"n\" DESC",
+                        "SELECT \"w\" FROM \"public\".\"t\" WHERE \"n\" < ?");
     }
 
     @Test
     void narrowingCapsTheOpenConnections() throws SQLException {
-        db.expect("SELECT count(*) FROM d SETTINGS max_threads = 1, max_streams_multiplier_for_merge_tables = 2", "40000");
+        db.expect(
+                "SELECT count(*) FROM d SETTINGS max_threads = 1, max_streams_multiplier_for_merge_tables = 2",
+                "40000");
         assertThat(driver.mostOpen).hasValue(2);
     }
 
@@ -79,7 +89,8 @@ class UnrulyShardsTest {
     @Test
     void sortedStreamsJoinedEndToEndAreAnError() {
         driver.rewrite = sql -> sql.replace("ORDER BY", "ORDER BY n > 8192 DESC,");
-        assertThat(db.fails("HV000", "SELECT count(*) FROM (SELECT n FROM d ORDER BY n LIMIT 39999) s")).contains("of c (jdbc:unruly:", "out of the order n");
+        assertThat(db.fails("HV000", "SELECT count(*) FROM (SELECT n FROM d ORDER BY n LIMIT 39999) s"))
+                .contains("of c (jdbc:unruly:", "out of the order n");
     }
 
     @Test
@@ -90,7 +101,8 @@ class UnrulyShardsTest {
                 throw new SQLException("connection reset", "08006");
             }
         };
-        assertThat(db.fails("HV000", "SELECT count(w) FROM d")).isEqualTo("shard 3 of c (jdbc:unruly:unruly3): connection reset");
+        assertThat(db.fails("HV000", "SELECT count(w) FROM d"))
+                .isEqualTo("shard 3 of c (jdbc:unruly:unruly3): connection reset");
     }
 
     @Test
@@ -104,10 +116,12 @@ class UnrulyShardsTest {
                 throw new SQLException("cancelled", "57014");
             }
         };
-        assertThat(db.fails("HV000", "SELECT * FROM d SETTINGS shard_timeout = 200")).contains("shard 1 of c", "shard_timeout");
+        assertThat(db.fails("HV000", "SELECT * FROM d SETTINGS shard_timeout = 200"))
+                .contains("shard 1 of c", "shard_timeout");
         ShardCases.eventually(() -> driver.open.get() == 0);
         cancels.drainPermits();
-        assertThat(db.fails("57014", "SELECT * FROM d SETTINGS statement_timeout = 500")).contains("timeout", "shard 1 of c");
+        assertThat(db.fails("57014", "SELECT * FROM d SETTINGS statement_timeout = 500"))
+                .contains("timeout", "shard 1 of c");
     }
 
     @Test
@@ -117,7 +131,8 @@ class UnrulyShardsTest {
                 throw new SQLException("connection reset", "08006");
             }
         };
-        assertThat(db.fails("HV000", "INSERT INTO d (n) VALUES (-4), (-3), (-2)")).contains("shard 2 of c", "shards [1] have");
+        assertThat(db.fails("HV000", "INSERT INTO d (n) VALUES (-4), (-3), (-2)"))
+                .contains("shard 2 of c", "shards [1] have");
         db.expect("SELECT n FROM d WHERE n < 0", "-4");
     }
 
@@ -135,15 +150,28 @@ class UnrulyShardsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"'jdbc:unruly:down?password=hunter2'", "'jdbc:unruly:down' PASSWORD 'hunter2'", "'jdbc:nodriver://me:hunter2@127.0.0.1/x'", "'jdbc:nodriver:thin:me/hunter2@127.0.0.1'", "'jdbc:topn:mem:x;password:hunter2'"})
+    @ValueSource(
+            strings = {
+                "'jdbc:unruly:down?password=hunter2'",
+                "'jdbc:unruly:down' PASSWORD 'hunter2'",
+                "'jdbc:nodriver://me:hunter2@127.0.0.1/x'",
+                "'jdbc:nodriver:thin:me/hunter2@127.0.0.1'",
+                "'jdbc:topn:mem:x;password:hunter2'"
+            })
     void aShardThatIsDownIsNamedWithoutItsPassword(String shard) throws SQLException {
-        db.run("CREATE CLUSTER bad SHARDS ('jdbc:unruly:unruly1', " + shard + ")", "CREATE TABLE bad (n INT) ENGINE = Distributed(bad, public, t)");
+        db.run(
+                "CREATE CLUSTER bad SHARDS ('jdbc:unruly:unruly1', " + shard + ")",
+                "CREATE TABLE bad (n INT) ENGINE = Distributed(bad, public, t)");
         SQLException failure = assertThrows(SQLException.class, () -> db.rows("SELECT n FROM bad ORDER BY n LIMIT 1"));
         assertThat(failure.getMessage()).startsWith("shard 2 of bad (jdbc:");
         StringWriter shown = new StringWriter();
         failure.printStackTrace(new PrintWriter(shown));
-        shown.append(db.fails("42601", "CREATE CLUSTER x SHARDS ('jdbc:a:b' " + shard.replace("jdbc", "hunter2") + ")"));
-        for (String sql : List.of("EXPLAIN SELECT * FROM bad", "SELECT * FROM system.query_log", "SELECT * FROM information_schema.tables")) {
+        shown.append(
+                db.fails("42601", "CREATE CLUSTER x SHARDS ('jdbc:a:b' " + shard.replace("jdbc", "hunter2") + ")"));
+        for (String sql : List.of(
+                "EXPLAIN SELECT * FROM bad",
+                "SELECT * FROM system.query_log",
+                "SELECT * FROM information_schema.tables")) {
             shown.append(db.rows(sql).toString());
         }
         assertThat(shown.toString()).doesNotContain("hunter2");
@@ -151,7 +179,9 @@ class UnrulyShardsTest {
 
     @Test
     void aMissingPasswordVariableIsNamed() throws SQLException {
-        db.run("CREATE CLUSTER e SHARDS ('jdbc:unruly:unruly1' PASSWORD FROM ENV 'TOPN_TEST_UNSET')", "CREATE TABLE e (n INT) ENGINE = Distributed(e, public, t)");
+        db.run(
+                "CREATE CLUSTER e SHARDS ('jdbc:unruly:unruly1' PASSWORD FROM ENV 'TOPN_TEST_UNSET')",
+                "CREATE TABLE e (n INT) ENGINE = Distributed(e, public, t)");
         assertThat(db.fails("HV000", "SELECT * FROM e")).contains("shard 1 of e", "TOPN_TEST_UNSET");
     }
 }

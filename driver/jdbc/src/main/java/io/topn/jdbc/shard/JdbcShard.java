@@ -59,7 +59,8 @@ final class JdbcShard implements ShardConnection {
             // A batch's own message spells out its values.
             SQLException e = Objects.requireNonNullElse(thrown.getNextException(), thrown);
             throw Arrays.stream(SqlState.values())
-                    .filter(state -> state.code().equals(e.getSQLState()) && PASSED_ON.contains(state.code().substring(0, 2)))
+                    .filter(state -> state.code().equals(e.getSQLState())
+                            && PASSED_ON.contains(state.code().substring(0, 2)))
                     .findFirst()
                     .orElse(SqlState.FDW_ERROR)
                     .error(String.valueOf(e.getMessage()));
@@ -75,7 +76,8 @@ final class JdbcShard implements ShardConnection {
             DatabaseMetaData product = connection.getMetaData();
             String mark = product.getIdentifierQuoteString().strip();
             UnaryOperator<String> quote = name -> quote(name, mark);
-            UnaryOperator<String> fold = product.storesUpperCaseIdentifiers() ? name -> name.toUpperCase(Locale.ROOT) : Name::fold;
+            UnaryOperator<String> fold =
+                    product.storesUpperCaseIdentifiers() ? name -> name.toUpperCase(Locale.ROOT) : Name::fold;
             String written = quote.apply(table.schema()) + "." + quote.apply(table.name());
             String folded = quote.apply(fold.apply(table.schema())) + "." + quote.apply(fold.apply(table.name()));
             try {
@@ -101,7 +103,12 @@ final class JdbcShard implements ShardConnection {
                 statement.setMaxRows((int) maxRows);
             }
             for (int i = 0; i < parameters.size(); i++) {
-                ShardValues.bind(statement, i + 1, parameters.get(i).type(), parameters.get(i).value(), 0);
+                ShardValues.bind(
+                        statement,
+                        i + 1,
+                        parameters.get(i).type(),
+                        parameters.get(i).value(),
+                        0);
             }
             return statement.executeQuery();
         });
@@ -165,27 +172,32 @@ final class JdbcShard implements ShardConnection {
     }
 
     private void requireUtf8() throws SQLException {
-        try (PreparedStatement statement = prepare("SHOW server_encoding"); ResultSet result = statement.executeQuery()) {
+        try (PreparedStatement statement = prepare("SHOW server_encoding");
+                ResultSet result = statement.executeQuery()) {
             if (!result.next() || !result.getString(1).equals("UTF8")) {
-                throw SqlState.FEATURE_NOT_SUPPORTED.error("its encoding is not UTF8, so it cannot sort text by code point");
+                throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                        "its encoding is not UTF8, so it cannot sort text by code point");
             }
         }
     }
 
     private RemoteTable describe(String table, UnaryOperator<String> quote) throws SQLException {
-        try (PreparedStatement statement = prepare("SELECT * FROM " + table + " WHERE 1 = 0"); ResultSet result = statement.executeQuery()) {
+        try (PreparedStatement statement = prepare("SELECT * FROM " + table + " WHERE 1 = 0");
+                ResultSet result = statement.executeQuery()) {
             ResultSetMetaData shape = result.getMetaData();
             List<RemoteTable.RemoteColumn> columns = new ArrayList<>();
             for (int i = 1; i <= shape.getColumnCount(); i++) {
                 String name = shape.getColumnLabel(i);
-                columns.add(new RemoteTable.RemoteColumn(name, quote.apply(name), shape.getColumnTypeName(i), ShardValues.typeOf(shape, i)));
+                columns.add(new RemoteTable.RemoteColumn(
+                        name, quote.apply(name), shape.getColumnTypeName(i), ShardValues.typeOf(shape, i)));
             }
             return new RemoteTable(table, columns);
         }
     }
 
     private static @Nullable Batch read(ResultSet result, List<Type> types, AtomicBoolean ended) throws SQLException {
-        List<VectorBuilder> columns = types.stream().map(type -> type.kind().builder(16)).toList();
+        List<VectorBuilder> columns =
+                types.stream().map(type -> type.kind().builder(16)).toList();
         int rows = 0;
         for (long bytes = 0; rows < Batch.ROWS && bytes < MAX_BATCH_BYTES && !ended.get(); rows++) {
             if (!result.next()) {
@@ -198,7 +210,9 @@ final class JdbcShard implements ShardConnection {
                 bytes += columns.get(i).retainedBytes();
             }
         }
-        return rows == 0 ? null : new Batch(rows, columns.stream().map(VectorBuilder::build).toArray(Vector[]::new));
+        return rows == 0
+                ? null
+                : new Batch(rows, columns.stream().map(VectorBuilder::build).toArray(Vector[]::new));
     }
 
     private static String quote(String name, String mark) {

@@ -80,9 +80,12 @@ final class ShardValues {
 
     /** Rounding here would break the order and the filter that the shard applied to the unrounded value. */
     private static BigDecimal exact(BigDecimal number, Type type) {
-        boolean rounds = !type.equals(Type.NUMERIC) && number.scale() > type.scale() && number.stripTrailingZeros().scale() > type.scale();
+        boolean rounds = !type.equals(Type.NUMERIC)
+                && number.scale() > type.scale()
+                && number.stripTrailingZeros().scale() > type.scale();
         if (rounds || (type.isInteger() && number.toBigInteger().bitLength() >= Long.SIZE)) {
-            throw SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error("it holds " + number + " in a column that is declared here as " + type);
+            throw SqlState.NUMERIC_VALUE_OUT_OF_RANGE.error(
+                    "it holds " + number + " in a column that is declared here as " + type);
         }
         return number;
     }

@@ -58,29 +58,52 @@ final class VirtualTables {
     Rows read() {
         collect(top, top.name().name());
         boolean remote = !branches.isEmpty();
-        branches.addAll(0, Members.combine(top.name(), top.columns(), stored).stream().map(this::scan).toList());
-        List<Variable> outputs = Variables.concat(binder.row(top.shape()), List.of(variable(Members.LABEL, Type.TEXT), variable(SHARD_NUMBER, Type.INTEGER)));
-        Plan plan = branches.isEmpty() ? new Values(outputs, List.of()) : branches.size() == 1 && !remote ? branches.get(0) : new Union(List.copyOf(branches), outputs, List.of(), top);
+        branches.addAll(
+                0,
+                Members.combine(top.name(), top.columns(), stored).stream()
+                        .map(this::scan)
+                        .toList());
+        List<Variable> outputs = Variables.concat(
+                binder.row(top.shape()),
+                List.of(variable(Members.LABEL, Type.TEXT), variable(SHARD_NUMBER, Type.INTEGER)));
+        Plan plan = branches.isEmpty()
+                ? new Values(outputs, List.of())
+                : branches.size() == 1 && !remote
+                        ? branches.get(0)
+                        : new Union(List.copyOf(branches), outputs, List.of(), top);
 
-        List<Field> fields = new ArrayList<>(Field.ofRow(top.name().name(), top.shape(), plan.outputs().subList(0, top.columns().size())));
+        List<Field> fields = new ArrayList<>(Field.ofRow(
+                top.name().name(),
+                top.shape(),
+                plan.outputs().subList(0, top.columns().size())));
         plan.outputs().stream()
                 .skip(top.columns().size())
                 .filter(virtual -> top.shape().findColumn(virtual.name()).isEmpty())
-                .forEach(virtual -> fields.add(Field.of(virtual).named(top.name().name(), virtual.name()).with(Field.Visibility.HIDDEN)));
+                .forEach(virtual -> fields.add(Field.of(virtual)
+                        .named(top.name().name(), virtual.name())
+                        .with(Field.Visibility.HIDDEN)));
         return new Rows(plan, fields);
     }
 
     /** Fails for a statement that this table cannot take. */
     Routing routing(Dml statement) {
-        if (!(top.engine() instanceof Distributed engine && statement instanceof Dml.Insert insert) || insert.onConflict() != null) {
-            throw SqlState.FEATURE_NOT_SUPPORTED.error("\"" + top.name() + (top.engine() instanceof Merge ? "\" is a Merge table, which is read-only: change one of its tables" : "\" is a Distributed table, which takes only a plain INSERT: run this on the shards"));
+        if (!(top.engine() instanceof Distributed engine && statement instanceof Dml.Insert insert)
+                || insert.onConflict() != null) {
+            throw SqlState.FEATURE_NOT_SUPPORTED.error("\"" + top.name()
+                    + (top.engine() instanceof Merge
+                            ? "\" is a Merge table, which is read-only: change one of its tables"
+                            : "\" is a Distributed table, which takes only a plain INSERT: run this on the shards"));
         }
         Cluster cluster = Cluster.in(binder.catalog, engine.cluster());
         if (engine.shardingKey() == null && cluster.shards().size() > 1) {
-            throw SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE.error("cannot insert into \"" + top.name() + "\": it has several shards and no sharding key");
+            throw SqlState.OBJECT_NOT_IN_PREREQUISITE_STATE.error(
+                    "cannot insert into \"" + top.name() + "\": it has several shards and no sharding key");
         }
         List<Variable> row = binder.row(top.shape());
-        Expression key = engine.shardingKey() == null ? Constant.of(0) : Coercions.resolved(binder.scalar(Sql.parseExpression(engine.shardingKey()), top.name().name(), row));
+        Expression key = engine.shardingKey() == null
+                ? Constant.of(0)
+                : Coercions.resolved(binder.scalar(
+                        Sql.parseExpression(engine.shardingKey()), top.name().name(), row));
         return new Routing(cluster.shards(), engine.target(), route(cluster, engine), row, key);
     }
 
@@ -91,15 +114,23 @@ final class VirtualTables {
             for (Shard shard : cluster.shards()) {
                 binder.complexity.countRelation();
                 Map<Variable, String> columns = new LinkedHashMap<>();
-                top.columns().forEach(column -> columns.put(variable(column.name(), column.type()), table.shape().column(column.name()).name()));
-                branches.add(Project.append(new ShardScan(shard, engine.target(), route, columns), List.of(new Project.Assignment(variable(Members.LABEL, Type.TEXT), Constant.of(label)), shardNumber(shard.number()))));
+                top.columns()
+                        .forEach(column -> columns.put(
+                                variable(column.name(), column.type()),
+                                table.shape().column(column.name()).name()));
+                branches.add(Project.append(
+                        new ShardScan(shard, engine.target(), route, columns),
+                        List.of(
+                                new Project.Assignment(variable(Members.LABEL, Type.TEXT), Constant.of(label)),
+                                shardNumber(shard.number()))));
             }
             return;
         }
         boolean cycle = path.contains(table.name());
         path.add(table.name());
         if (cycle) {
-            throw SqlState.INVALID_RECURSION.error("Merge tables read each other in a cycle: " + path.stream().map(Name::toString).collect(Collectors.joining(" -> ")));
+            throw SqlState.INVALID_RECURSION.error("Merge tables read each other in a cycle: "
+                    + path.stream().map(Name::toString).collect(Collectors.joining(" -> ")));
         }
         Complexity.checkDepth(path.size());
         for (Definition child : children(table.name(), (Merge) table.engine())) {
@@ -120,10 +151,13 @@ final class VirtualTables {
         try {
             pattern = Pattern.compile(merge.pattern(), Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CASE);
         } catch (PatternSyntaxException e) {
-            throw new TopNException(SqlState.INVALID_REGULAR_EXPRESSION, "invalid regular expression: " + e.getDescription(), e);
+            throw new TopNException(
+                    SqlState.INVALID_REGULAR_EXPRESSION, "invalid regular expression: " + e.getDescription(), e);
         }
         return binder.catalog.all(Definition.class).stream()
-                .filter(each -> (each instanceof Table || each instanceof VirtualTable) && Name.matches(each.name().schema(), merge.schema()) && !each.name().equals(self))
+                .filter(each -> (each instanceof Table || each instanceof VirtualTable)
+                        && Name.matches(each.name().schema(), merge.schema())
+                        && !each.name().equals(self))
                 .filter(each -> pattern.matcher(each.name().name()).find())
                 .sorted(Comparator.comparing(each -> Name.fold(each.name().name())))
                 .toList();
@@ -133,17 +167,26 @@ final class VirtualTables {
         String subject = "table \"" + child.name() + "\" matches the Merge table \"" + merge.name() + "\", but ";
         for (Column column : merge.columns()) {
             Type wanted = column.type();
-            Type given = child.findColumn(column.name()).orElseThrow(() -> SqlState.UNDEFINED_COLUMN.error(subject + "has no column \"" + column.name() + "\"")).type();
-            boolean widens = given.hasFormOf(wanted) && (wanted.equals(given.unbounded()) || (given.isInteger() && wanted.isInteger() && given.integerDigits() < wanted.integerDigits()));
+            Type given = child.findColumn(column.name())
+                    .orElseThrow(
+                            () -> SqlState.UNDEFINED_COLUMN.error(subject + "has no column \"" + column.name() + "\""))
+                    .type();
+            boolean widens = given.hasFormOf(wanted)
+                    && (wanted.equals(given.unbounded())
+                            || (given.isInteger()
+                                    && wanted.isInteger()
+                                    && given.integerDigits() < wanted.integerDigits()));
             if (!given.equals(wanted) && !widens) {
-                throw SqlState.DATATYPE_MISMATCH.error(subject + "its column \"" + column.name() + "\" is " + given + ", not " + wanted);
+                throw SqlState.DATATYPE_MISMATCH.error(
+                        subject + "its column \"" + column.name() + "\" is " + given + ", not " + wanted);
             }
         }
     }
 
     private Plan scan(Table combined) {
         Map<Variable, StoredColumn> columns = new LinkedHashMap<>();
-        Stream.concat(combined.columns().stream().limit(top.columns().size()), Stream.of(Members.label(combined))).forEach(column -> columns.put(variable(column.name(), column.type()), column.stored()));
+        Stream.concat(combined.columns().stream().limit(top.columns().size()), Stream.of(Members.label(combined)))
+                .forEach(column -> columns.put(variable(column.name(), column.type()), column.stored()));
         return Project.append(new Scan(combined, columns), List.of(shardNumber(0)));
     }
 
@@ -158,6 +201,7 @@ final class VirtualTables {
     /** A digest, since it is passed on to shards and URLs may hold secrets. */
     private static String route(Cluster cluster, Distributed engine) {
         String urls = cluster.shards().stream().map(Shard::url).collect(Collectors.joining("\n"));
-        return UUID.nameUUIDFromBytes((Name.fold(engine.target().sql()) + urls).getBytes(StandardCharsets.UTF_8)).toString();
+        return UUID.nameUUIDFromBytes((Name.fold(engine.target().sql()) + urls).getBytes(StandardCharsets.UTF_8))
+                .toString();
     }
 }

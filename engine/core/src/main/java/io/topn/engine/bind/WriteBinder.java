@@ -110,7 +110,8 @@ final class WriteBinder {
                 with.around(input),
                 row,
                 insert.onConflict() == null ? null : onConflict(insert.onConflict()),
-                returning(List.of()), routing);
+                returning(List.of()),
+                routing);
     }
 
     private List<Column> targets(Dml.Insert insert, int width) {

@@ -66,7 +66,8 @@ public final class Catalog {
         String noun = Name.fold(kind.getSimpleName());
         throw found == null
                 ? SqlState.UNDEFINED_TABLE.error(noun + " \"" + name + "\" does not exist")
-                : SqlState.WRONG_OBJECT_TYPE.error("\"" + name + "\" is not a " + (found instanceof VirtualTable && kind == Table.class ? "table that stores rows" : noun));
+                : SqlState.WRONG_OBJECT_TYPE.error("\"" + name + "\" is not a "
+                        + (found instanceof VirtualTable && kind == Table.class ? "table that stores rows" : noun));
     }
 
     /** The definitions of one kind, oldest first. */

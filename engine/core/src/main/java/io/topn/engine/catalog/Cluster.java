@@ -13,7 +13,8 @@ public record Cluster(String label, List<Shard> shards) implements Definition {
     }
 
     public static Cluster in(Catalog catalog, String label) {
-        return (Cluster) catalog.find(nameOf(label)).orElseThrow(() -> SqlState.UNDEFINED_OBJECT.error("cluster \"" + label + "\" does not exist"));
+        return (Cluster) catalog.find(nameOf(label))
+                .orElseThrow(() -> SqlState.UNDEFINED_OBJECT.error("cluster \"" + label + "\" does not exist"));
     }
 
     @Override

@@ -45,7 +45,9 @@ final class MemberPart implements Part {
     @Override
     public ColumnReader column(StoredColumn column) {
         int constant = column.id() - mapping.columns().size();
-        return constant < 0 ? part.column(mapping.columns().get(column.id())) : new Uniform(mapping.constants().get(constant), granules);
+        return constant < 0
+                ? part.column(mapping.columns().get(column.id()))
+                : new Uniform(mapping.constants().get(constant), granules);
     }
 
     @Override

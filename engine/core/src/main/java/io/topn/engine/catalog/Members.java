@@ -43,20 +43,33 @@ public final class Members {
         for (Member member : members) {
             Table table = member.table();
             List<StoredColumn> columns = new ArrayList<>(List.of(StoredColumn.ROW_ID));
-            whole.columns().stream().limit(shared).forEach(column -> columns.add(table.column(column.name()).stored()));
+            whole.columns().stream()
+                    .limit(shared)
+                    .forEach(column -> columns.add(table.column(column.name()).stored()));
             Map<StoredOrder, StoredOrder> orders = new IdentityHashMap<>();
             for (StoredOrder order : whole.orders()) {
-                orders.put(order, new StoredOrder(order.terms().stream().filter(term -> term.column().id() <= shared).map(term -> new StoredOrder.Term(columns.get(term.column().id()), term.order())).toList()));
+                orders.put(
+                        order,
+                        new StoredOrder(order.terms().stream()
+                                .filter(term -> term.column().id() <= shared)
+                                .map(term -> new StoredOrder.Term(
+                                        columns.get(term.column().id()), term.order()))
+                                .toList()));
             }
-            mappings.add(new MemberPart.Mapping(columns, List.of(BytesVector.of(member.label()), LongVector.of(mappings.size())), orders));
+            mappings.add(new MemberPart.Mapping(
+                    columns, List.of(BytesVector.of(member.label()), LongVector.of(mappings.size())), orders));
         }
     }
 
     /** One table for each sort key among the members. It has the columns, which every member must have, and then {@link #LABEL}. */
     public static List<Table> combine(Name name, List<Column> columns, List<Member> members) {
         Map<List<KeyColumn>, List<Member>> byKey = new LinkedHashMap<>();
-        members.forEach(member -> byKey.computeIfAbsent(spell(member.table(), member.table().sortKey()), key -> new ArrayList<>()).add(member));
-        return byKey.entrySet().stream().map(alike -> combine(name, columns, alike.getKey(), alike.getValue())).toList();
+        members.forEach(member -> byKey.computeIfAbsent(
+                        spell(member.table(), member.table().sortKey()), key -> new ArrayList<>())
+                .add(member));
+        return byKey.entrySet().stream()
+                .map(alike -> combine(name, columns, alike.getKey(), alike.getValue()))
+                .toList();
     }
 
     public List<Table> tables() {
@@ -73,7 +86,10 @@ public final class Members {
         Joined known = latest.get();
         if (known == null || known.moment() != moment) {
             List<List<PartView>> sources = tables.stream().map(partsOf).toList();
-            known = new Joined(moment, sources, known != null && areSame(known.sources(), sources) ? known.parts() : join(sources));
+            known = new Joined(
+                    moment,
+                    sources,
+                    known != null && areSame(known.sources(), sources) ? known.parts() : join(sources));
             latest = new WeakReference<>(known);
         }
         return known.parts();
@@ -98,26 +114,59 @@ public final class Members {
     private record KeyColumn(String name, Type type, SortOrder order) {}
 
     private static List<KeyColumn> spell(Table table, List<KeyPart> key) {
-        return key.stream().map(part -> new KeyColumn(Name.fold(table.column(part.column()).name()), table.column(part.column()).type(), part.order())).toList();
+        return key.stream()
+                .map(part -> new KeyColumn(
+                        Name.fold(table.column(part.column()).name()),
+                        table.column(part.column()).type(),
+                        part.order()))
+                .toList();
     }
 
     private static Table combine(Name name, List<Column> declared, List<KeyColumn> sortKey, List<Member> members) {
         Table first = members.get(0).table();
         List<List<KeyColumn>> indexes = first.indexes().stream()
                 .map(index -> spell(first, index.key()))
-                .filter(key -> members.stream().map(Member::table).allMatch(table -> table.indexes().stream().anyMatch(index -> spell(table, index.key()).equals(key))))
+                .filter(key -> members.stream()
+                        .map(Member::table)
+                        .allMatch(table -> table.indexes().stream()
+                                .anyMatch(index -> spell(table, index.key()).equals(key))))
                 .toList();
         Map<String, Column> columns = new LinkedHashMap<>();
-        BiConsumer<String, Type> share = (column, type) -> columns.putIfAbsent(Name.fold(column), column(columns.size() + 1, column, type, members.stream().allMatch(member -> member.table().column(column).notNull())));
+        BiConsumer<String, Type> share = (column, type) -> columns.putIfAbsent(
+                Name.fold(column),
+                column(
+                        columns.size() + 1,
+                        column,
+                        type,
+                        members.stream()
+                                .allMatch(
+                                        member -> member.table().column(column).notNull())));
         declared.forEach(column -> share.accept(column.name(), column.type()));
-        Stream.concat(Stream.of(sortKey), indexes.stream()).flatMap(List::stream).forEach(term -> share.accept(term.name(), term.type()));
-        Function<List<KeyColumn>, List<KeyPart>> numbered = key -> key.stream().map(term -> new KeyPart(Objects.requireNonNull(columns.get(term.name())).id(), term.order())).toList();
+        Stream.concat(Stream.of(sortKey), indexes.stream())
+                .flatMap(List::stream)
+                .forEach(term -> share.accept(term.name(), term.type()));
+        Function<List<KeyColumn>, List<KeyPart>> numbered = key -> key.stream()
+                .map(term -> new KeyPart(
+                        Objects.requireNonNull(columns.get(term.name())).id(), term.order()))
+                .toList();
 
         int shared = columns.size();
         Column ordinal = column(shared + 2, ORDINAL, Type.BIGINT, true);
-        return Table.unstored(name, Stream.concat(columns.values().stream(), Stream.of(column(shared + 1, LABEL, Type.TEXT, true), ordinal)).toList())
-                .withSortKey(Stream.concat(numbered.apply(sortKey).stream(), Stream.of(new KeyPart(ordinal.id(), SortOrder.ASC))).toList(), Model.DUPLICATE)
-                .withIndexes(indexes.stream().map(key -> new Index("of each table", Index.Role.PLAIN, numbered.apply(key))).toList())
+        return Table.unstored(
+                        name,
+                        Stream.concat(
+                                        columns.values().stream(),
+                                        Stream.of(column(shared + 1, LABEL, Type.TEXT, true), ordinal))
+                                .toList())
+                .withSortKey(
+                        Stream.concat(
+                                        numbered.apply(sortKey).stream(),
+                                        Stream.of(new KeyPart(ordinal.id(), SortOrder.ASC)))
+                                .toList(),
+                        Model.DUPLICATE)
+                .withIndexes(indexes.stream()
+                        .map(key -> new Index("of each table", Index.Role.PLAIN, numbered.apply(key)))
+                        .toList())
                 .madeOf(whole -> new Members(whole, members, shared));
     }
 

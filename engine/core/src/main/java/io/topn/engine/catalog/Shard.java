@@ -8,7 +8,13 @@ import org.jspecify.annotations.Nullable;
  * @param number from 1
  * @param passwordVariable the environment variable that holds the password
  */
-public record Shard(String cluster, int number, String url, @Nullable String user, @Nullable String password, @Nullable String passwordVariable) {
+public record Shard(
+        String cluster,
+        int number,
+        String url,
+        @Nullable String user,
+        @Nullable String password,
+        @Nullable String passwordVariable) {
     /** The URL as far as it is plainly an address: without options, and without anything that could be a login. */
     public String address() {
         String driver = url.replaceFirst("(?s)^(jdbc:\\w+:).*", "$1");

@@ -59,7 +59,18 @@ public final class Table implements Definition {
 
     /** A table that is in no catalog, and has no rows of its own. */
     public static Table unstored(Name name, List<Column> columns) {
-        return new Table(-1, name, columns, columns.size() + 1, List.of(), Model.DUPLICATE, List.of(), List.of(), List.of(), Placement.NONE, Sizes.DEFAULT);
+        return new Table(
+                -1,
+                name,
+                columns,
+                columns.size() + 1,
+                List.of(),
+                Model.DUPLICATE,
+                List.of(),
+                List.of(),
+                List.of(),
+                Placement.NONE,
+                Sizes.DEFAULT);
     }
 
     /** The same table, with the rows of others. */
@@ -81,7 +92,9 @@ public final class Table implements Definition {
 
     /** What EXPLAIN calls it. */
     public String title() {
-        return members == null ? name.toString() : name + " (ReadFromMerge of " + members.tables().size() + " tables)";
+        return members == null
+                ? name.toString()
+                : name + " (ReadFromMerge of " + members.tables().size() + " tables)";
     }
 
     public int id() {

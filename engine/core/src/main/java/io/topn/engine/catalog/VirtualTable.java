@@ -9,7 +9,8 @@ public record VirtualTable(Name name, List<Column> columns, Engine engine) imple
     public sealed interface Engine {}
 
     /** In the table {@code target} of each shard. The key is an expression over the columns that picks a new row's shard. */
-    public record Distributed(String cluster, Name target, @Nullable String shardingKey) implements Engine {}
+    public record Distributed(
+            String cluster, Name target, @Nullable String shardingKey) implements Engine {}
 
     /** In every other table of a schema whose name holds a match of a regular expression. */
     public record Merge(String schema, String pattern) implements Engine {}

@@ -67,7 +67,10 @@ public final class Compiler {
             runs(KeyPrefixes.class, KeyPrefixesSource::new),
             runs(ExternalScan.class, ExternalScanSource::new),
             runs(ShardScan.class, ShardScanSource::new),
-            runs(SortedAggregate.class, plan -> new SortedAggregateSource(plan, compile(plan.aggregate().input()))),
+            runs(
+                    SortedAggregate.class,
+                    plan -> new SortedAggregateSource(
+                            plan, compile(plan.aggregate().input()))),
             runs(Values.class, ValuesSource::new),
             runs(Series.class, SeriesSource::new),
             runs(Unnest.class, UnnestSource::new),

@@ -39,31 +39,54 @@ import java.util.stream.Stream;
  * @param sorted whether partial groups come sorted by their keys and are merged, so that few are held at a time
  */
 record AggregateOnShards(Variables variables, boolean sorted) implements Rule {
-    private static final Set<AggregateFunction> DIVISIBLE = EnumSet.of(AggregateFunction.COUNT, AggregateFunction.SUM, AggregateFunction.AVG, AggregateFunction.MIN, AggregateFunction.MAX, AggregateFunction.BOOL_AND, AggregateFunction.BOOL_OR);
+    private static final Set<AggregateFunction> DIVISIBLE = EnumSet.of(
+            AggregateFunction.COUNT,
+            AggregateFunction.SUM,
+            AggregateFunction.AVG,
+            AggregateFunction.MIN,
+            AggregateFunction.MAX,
+            AggregateFunction.BOOL_AND,
+            AggregateFunction.BOOL_OR);
 
     @Override
     public Optional<Plan> apply(Plan plan) {
-        if (!(plan instanceof Aggregate aggregate) || !aggregate.measures().stream().allMatch(AggregateOnShards::isDivisible)) {
+        if (!(plan instanceof Aggregate aggregate)
+                || !aggregate.measures().stream().allMatch(AggregateOnShards::isDivisible)) {
             return Optional.empty();
         }
         Plan input = aggregate.input() instanceof Project project ? project.input() : aggregate.input();
-        if (!(input instanceof Union union) || union.table() == null || !union.order().isEmpty()) {
+        if (!(input instanceof Union union)
+                || union.table() == null
+                || !union.order().isEmpty()) {
             return Optional.empty();
         }
         List<Measure> partials = new ArrayList<>();
         List<Measure> totals = new ArrayList<>();
-        List<Assignment> results = new ArrayList<>(aggregate.keys().stream().map(Assignment::keep).toList());
-        aggregate.measures().forEach(measure -> results.add(new Assignment(measure.result(), Coercions.explicit(divide(measure, partials, totals), measure.result().type()))));
+        List<Assignment> results =
+                new ArrayList<>(aggregate.keys().stream().map(Assignment::keep).toList());
+        aggregate
+                .measures()
+                .forEach(measure -> results.add(new Assignment(
+                        measure.result(),
+                        Coercions.explicit(
+                                divide(measure, partials, totals),
+                                measure.result().type()))));
 
-        List<Partial> branches = union.inputs().stream().map(branch -> new Partial(branch, union, aggregate, partials)).toList();
+        List<Partial> branches = union.inputs().stream()
+                .map(branch -> new Partial(branch, union, aggregate, partials))
+                .toList();
         if (branches.stream().allMatch(branch -> branch.onShard().isEmpty())) {
             return Optional.empty();
         }
         boolean merges = sorted && !aggregate.keys().isEmpty();
         Aggregate total = new Aggregate(
                 new Union(
-                        branches.stream().map(branch -> branch.plan(merges, variables)).toList(),
-                        Variables.concat(aggregate.keys(), partials.stream().map(Measure::result).toList()),
+                        branches.stream()
+                                .map(branch -> branch.plan(merges, variables))
+                                .toList(),
+                        Variables.concat(
+                                aggregate.keys(),
+                                partials.stream().map(Measure::result).toList()),
                         merges ? SortedAggregate.orderOf(aggregate.keys()) : List.of(),
                         union.table()),
                 aggregate.keys(),
@@ -72,40 +95,71 @@ record AggregateOnShards(Variables variables, boolean sorted) implements Rule {
     }
 
     private static boolean isDivisible(Measure measure) {
-        return DIVISIBLE.contains(measure.function()) && !measure.distinct() && measure.filter() == null && measure.order().isEmpty() && measure.arguments().size() <= 1 && measure.result().type().id() != Type.Id.INTERVAL;
+        return DIVISIBLE.contains(measure.function())
+                && !measure.distinct()
+                && measure.filter() == null
+                && measure.order().isEmpty()
+                && measure.arguments().size() <= 1
+                && measure.result().type().id() != Type.Id.INTERVAL;
     }
 
     /** Adds the steps of a measure to both stages, and returns its value over the second. */
     private Expression divide(Measure measure, List<Measure> partials, List<Measure> totals) {
         Function<AggregateFunction, Expression> staged = function -> {
             Measure partial = measure(function, measure.arguments());
-            Measure total = measure(function == AggregateFunction.COUNT ? AggregateFunction.SUM : function, List.of(partial.result()));
+            Measure total = measure(
+                    function == AggregateFunction.COUNT ? AggregateFunction.SUM : function, List.of(partial.result()));
             partials.add(partial);
             totals.add(total);
             return total.result();
         };
         return switch (measure.function()) {
             case COUNT -> ExpressionBuilder.coalesce(List.of(staged.apply(AggregateFunction.COUNT), Constant.of(0)));
-            case AVG -> ExpressionBuilder.call("/", Stream.of(AggregateFunction.SUM, AggregateFunction.COUNT).map(staged).map(total -> Coercions.explicit(total, measure.result().type())).toList());
+            case AVG ->
+                ExpressionBuilder.call(
+                        "/",
+                        Stream.of(AggregateFunction.SUM, AggregateFunction.COUNT)
+                                .map(staged)
+                                .map(total -> Coercions.explicit(
+                                        total, measure.result().type()))
+                                .toList());
             default -> staged.apply(measure.function());
         };
     }
 
     private Measure measure(AggregateFunction function, List<Variable> arguments) {
         String name = function + "(" + (arguments.isEmpty() ? "*" : arguments.get(0)) + ")";
-        return new Measure(variables.create(name, function.bind(List.<Expression>copyOf(arguments)).type()), function, arguments, false, null, List.of());
+        return new Measure(
+                variables.create(
+                        name, function.bind(List.<Expression>copyOf(arguments)).type()),
+                function,
+                arguments,
+                false,
+                null,
+                List.of());
     }
 
     /** The partial aggregate of one branch. */
     private record Partial(Plan branch, Union union, Aggregate whole, List<Measure> measures) {
         /** The shard's scan, if it can compute all of this. */
         Optional<ShardScan> onShard() {
-            if (!((branch instanceof Project project ? project.input() : branch) instanceof ShardScan scan) || !scan.isPlain() || scan.dialect() == Dialect.OTHER) {
+            if (!((branch instanceof Project project ? project.input() : branch) instanceof ShardScan scan)
+                    || !scan.isPlain()
+                    || scan.dialect() == Dialect.OTHER) {
                 return Optional.empty();
             }
-            boolean able = whole.keys().stream().map(this::inScan).allMatch(key -> scan.canOrder(key) || scan.isValue(key))
-                    && measures.stream().allMatch(measure -> measure.arguments().stream().map(this::inScan).allMatch(scan::canOrder)
-                            && scan.dialect().computes(measure.function(), measure.arguments().stream().map(Variable::type).toList()));
+            boolean able =
+                    whole.keys().stream().map(this::inScan).allMatch(key -> scan.canOrder(key) || scan.isValue(key))
+                            && measures.stream()
+                                    .allMatch(measure -> measure.arguments().stream()
+                                                    .map(this::inScan)
+                                                    .allMatch(scan::canOrder)
+                                            && scan.dialect()
+                                                    .computes(
+                                                            measure.function(),
+                                                            measure.arguments().stream()
+                                                                    .map(Variable::type)
+                                                                    .toList()));
             return able ? Optional.of(scan) : Optional.empty();
         }
 
@@ -115,26 +169,56 @@ record AggregateOnShards(Variables variables, boolean sorted) implements Rule {
 
         private Plan remote(ShardScan scan, boolean sorted, Variables variables) {
             List<Expression> keys = whole.keys().stream().map(this::inScan).toList();
-            List<Variable> columns = keys.stream().filter(scan::canOrder).map(Variable.class::cast).distinct().toList();
+            List<Variable> columns = keys.stream()
+                    .filter(scan::canOrder)
+                    .map(Variable.class::cast)
+                    .distinct()
+                    .toList();
             List<Measure> own = restated(argument -> (Variable) inScan(argument), variables);
-            return columnsOf(scan.grouped(new ShardScan.Grouping(columns, own)).sorted(sorted ? SortedAggregate.orderOf(columns) : List.of(), Page.ALL), keys, own, variables);
+            return columnsOf(
+                    scan.grouped(new ShardScan.Grouping(columns, own))
+                            .sorted(sorted ? SortedAggregate.orderOf(columns) : List.of(), Page.ALL),
+                    keys,
+                    own,
+                    variables);
         }
 
         private Plan local(boolean sorted, Variables variables) {
             Map<Variable, Variable> copies = new LinkedHashMap<>();
-            UnaryOperator<Variable> copy = column -> copies.computeIfAbsent(column, unused -> variables.create(column.name(), column.type()));
+            UnaryOperator<Variable> copy =
+                    column -> copies.computeIfAbsent(column, unused -> variables.create(column.name(), column.type()));
             List<Variable> keys = whole.keys().stream().map(copy).toList();
             List<Measure> own = restated(copy, variables);
-            Plan groups = new Aggregate(new Project(branch, copies.entrySet().stream().map(column -> new Assignment(column.getValue(), inBranch(column.getKey()))).toList()), keys, own);
+            Plan groups = new Aggregate(
+                    new Project(
+                            branch,
+                            copies.entrySet().stream()
+                                    .map(column -> new Assignment(column.getValue(), inBranch(column.getKey())))
+                                    .toList()),
+                    keys,
+                    own);
             return sorted ? new Sort(groups, SortedAggregate.orderOf(keys)) : groups;
         }
 
         private List<Measure> restated(UnaryOperator<Variable> argument, Variables variables) {
-            return measures.stream().map(measure -> new Measure(variables.create(measure.result().name(), measure.result().type()), measure.function(), measure.arguments().stream().map(argument).toList(), false, null, List.of())).toList();
+            return measures.stream()
+                    .map(measure -> new Measure(
+                            variables.create(
+                                    measure.result().name(), measure.result().type()),
+                            measure.function(),
+                            measure.arguments().stream().map(argument).toList(),
+                            false,
+                            null,
+                            List.of()))
+                    .toList();
         }
 
         private static Plan columnsOf(Plan groups, List<Expression> keys, List<Measure> measures, Variables variables) {
-            return new Project(groups, Stream.concat(keys.stream(), measures.stream().map(Measure::result)).map(value -> new Assignment(variables.create(value.toString(), value.type()), value)).toList());
+            return new Project(
+                    groups,
+                    Stream.concat(keys.stream(), measures.stream().map(Measure::result))
+                            .map(value -> new Assignment(variables.create(value.toString(), value.type()), value))
+                            .toList());
         }
 
         private Expression inBranch(Variable column) {

@@ -54,7 +54,12 @@ public final class Optimizer {
         }
         plan = Rule.rewrite(plan, with(PUSH_DOWN, topN ? List.of(lookups, new StackLimits()) : List.of()));
         if (Plans.anyMatch(plan, ShardScan.class::isInstance)) {
-            plan = Rule.rewrite(plan, List.of(new MergeProjects(), new PushIntoShard(), new AggregateOnShards(variables, settings.get(Settings.MEMORY_EFFICIENT_AGGREGATION))));
+            plan = Rule.rewrite(
+                    plan,
+                    List.of(
+                            new MergeProjects(),
+                            new PushIntoShard(),
+                            new AggregateOnShards(variables, settings.get(Settings.MEMORY_EFFICIENT_AGGREGATION))));
         }
         Ordering.check(plan);
         plan = PruneColumns.in(Rule.rewrite(

@@ -30,11 +30,21 @@ final class PushIntoShard implements Rule {
         if (plan instanceof TopN top && top.input() instanceof ShardScan scan && scan.isPlain()) {
             List<Term> terms = Ordering.telling(top.terms(), scan.outputs());
             return terms.stream().allMatch(term -> scan.canOrder(term.value()))
-                    ? Optional.of(scan.sorted(terms.stream().map(term -> new SortKey((Variable) term.value(), term.order())).toList(), top.stops() ? top.page() : Page.ALL))
+                    ? Optional.of(scan.sorted(
+                            terms.stream()
+                                    .map(term -> new SortKey((Variable) term.value(), term.order()))
+                                    .toList(),
+                            top.stops() ? top.page() : Page.ALL))
                     : Optional.empty();
         }
-        if (plan instanceof Limit limit && limit.input() instanceof Union union && union.table() != null && limit.ties().isEmpty() && limit.page().count() != null && limit.page().isRepeatable()) {
-            Plan limited = Rule.mapInputs(union, branch -> limited(branch, limit.page().withOffsetKept()));
+        if (plan instanceof Limit limit
+                && limit.input() instanceof Union union
+                && union.table() != null
+                && limit.ties().isEmpty()
+                && limit.page().count() != null
+                && limit.page().isRepeatable()) {
+            Plan limited =
+                    Rule.mapInputs(union, branch -> limited(branch, limit.page().withOffsetKept()));
             return limited.equals(union) ? Optional.empty() : Optional.of(limit.withInput(limited));
         }
         return Optional.empty();
@@ -57,6 +67,8 @@ final class PushIntoShard implements Rule {
         if (branch instanceof Project) {
             return Rule.mapInputs(branch, input -> limited(input, page));
         }
-        return branch instanceof ShardScan scan && scan.page().equals(Page.ALL) ? scan.sorted(scan.order(), page) : branch;
+        return branch instanceof ShardScan scan && scan.page().equals(Page.ALL)
+                ? scan.sorted(scan.order(), page)
+                : branch;
     }
 }

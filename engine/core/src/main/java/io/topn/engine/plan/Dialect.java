@@ -14,7 +14,9 @@ public enum Dialect {
     OTHER;
 
     public static Dialect of(Shard shard) {
-        return shard.url().startsWith("jdbc:topn:") ? TOPN : shard.url().startsWith("jdbc:postgresql:") ? POSTGRESQL : OTHER;
+        return shard.url().startsWith("jdbc:topn:")
+                ? TOPN
+                : shard.url().startsWith("jdbc:postgresql:") ? POSTGRESQL : OTHER;
     }
 
     /** Whether it can be made to compare, sort and group values of this type as TopN does. */
@@ -27,10 +29,16 @@ public enum Dialect {
 
     /** Whether it can compute a function that yields a partial result, over arguments of these types. */
     public boolean computes(AggregateFunction function, List<Type> arguments) {
-        return this != OTHER && arguments.stream().allMatch(type -> orders(type) && switch (function) {
-            case COUNT, SUM, BOOL_AND, BOOL_OR -> true;
-            case MIN, MAX -> this == TOPN || !EnumSet.of(Type.Id.BOOLEAN, Type.Id.UUID, Type.Id.BYTEA).contains(type.id());
-            default -> false;
-        });
+        return this != OTHER
+                && arguments.stream()
+                        .allMatch(type -> orders(type)
+                                && switch (function) {
+                                    case COUNT, SUM, BOOL_AND, BOOL_OR -> true;
+                                    case MIN, MAX ->
+                                        this == TOPN
+                                                || !EnumSet.of(Type.Id.BOOLEAN, Type.Id.UUID, Type.Id.BYTEA)
+                                                        .contains(type.id());
+                                    default -> false;
+                                });
     }
 }

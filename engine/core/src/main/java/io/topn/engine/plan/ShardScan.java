@@ -31,7 +31,17 @@ import org.jspecify.annotations.Nullable;
  * @param filter conjuncts that {@link #canTest}
  * @param outputs columns or, if it groups, keys and results. Those of the order are among them.
  */
-public record ShardScan(Shard shard, Name table, String route, Map<Variable, String> columns, List<Expression> filter, @Nullable Grouping grouping, List<SortKey> order, Page page, List<Variable> outputs) implements Plan, Ordering.Declared {
+public record ShardScan(
+        Shard shard,
+        Name table,
+        String route,
+        Map<Variable, String> columns,
+        List<Expression> filter,
+        @Nullable Grouping grouping,
+        List<SortKey> order,
+        Page page,
+        List<Variable> outputs)
+        implements Plan, Ordering.Declared {
     /** Databases limit the parameters of a statement, and the items of a list. */
     private static final int MAX_VALUES = 1000;
 
@@ -52,11 +62,31 @@ public record ShardScan(Shard shard, Name table, String route, Map<Variable, Str
     }
 
     public ShardScan alsoFiltering(Expression conjunct) {
-        return new ShardScan(shard, table, route, columns, Stream.concat(filter.stream(), Stream.of(conjunct)).toList(), grouping, order, page, outputs);
+        return new ShardScan(
+                shard,
+                table,
+                route,
+                columns,
+                Stream.concat(filter.stream(), Stream.of(conjunct)).toList(),
+                grouping,
+                order,
+                page,
+                outputs);
     }
 
     public ShardScan grouped(Grouping groups) {
-        return new ShardScan(shard, table, route, columns, filter, groups, order, page, Variables.concat(groups.keys(), groups.measures().stream().map(Measure::result).toList()));
+        return new ShardScan(
+                shard,
+                table,
+                route,
+                columns,
+                filter,
+                groups,
+                order,
+                page,
+                Variables.concat(
+                        groups.keys(),
+                        groups.measures().stream().map(Measure::result).toList()));
     }
 
     public ShardScan sorted(List<SortKey> keys, Page cut) {
@@ -65,22 +95,39 @@ public record ShardScan(Shard shard, Name table, String route, Map<Variable, Str
 
     /** Without the outputs that are neither wanted nor sorted by. */
     public ShardScan returning(Set<Variable> wanted) {
-        return new ShardScan(shard, table, route, columns, filter, grouping, order, page, outputs.stream().filter(output -> wanted.contains(output) || SortKey.variables(order).contains(output)).toList());
+        return new ShardScan(
+                shard,
+                table,
+                route,
+                columns,
+                filter,
+                grouping,
+                order,
+                page,
+                outputs.stream()
+                        .filter(output -> wanted.contains(output)
+                                || SortKey.variables(order).contains(output))
+                        .toList());
     }
 
     /** Whether an expression has one value for all rows, which is computed here and sent as a parameter. */
     public boolean isValue(Expression expression) {
-        return Collections.disjoint(Expressions.variables(expression), columns.keySet()) && !Expressions.isVolatile(expression);
+        return Collections.disjoint(Expressions.variables(expression), columns.keySet())
+                && !Expressions.isVolatile(expression);
     }
 
     /** Whether a value is a column that the shard orders as TopN does. */
     public boolean canOrder(Expression value) {
-        return value instanceof Variable column && columns.containsKey(column) && dialect().orders(column.type());
+        return value instanceof Variable column
+                && columns.containsKey(column)
+                && dialect().orders(column.type());
     }
 
     /** Whether the shard can test one more condition, with the outcome that it would have here. */
     public boolean canTest(Expression condition) {
-        return isPlain() && isPortable(condition) && values(condition) + filter.stream().mapToInt(this::values).sum() <= MAX_VALUES;
+        return isPlain()
+                && isPortable(condition)
+                && values(condition) + filter.stream().mapToInt(this::values).sum() <= MAX_VALUES;
     }
 
     private boolean isPortable(Expression condition) {
@@ -96,11 +143,15 @@ public record ShardScan(Shard shard, Name table, String route, Map<Variable, Str
         }
         boolean like = condition instanceof Call call && call.function().name().equals("like") && operands.size() == 2;
         return (like || condition instanceof Comparison || condition instanceof In || condition instanceof IsNull)
-                && operands.stream().allMatch(operand -> canOrder(operand) || (isValue(operand) && dialect().orders(operand.type())));
+                && operands.stream()
+                        .allMatch(operand -> canOrder(operand)
+                                || (isValue(operand) && dialect().orders(operand.type())));
     }
 
     private int values(Expression expression) {
-        return isValue(expression) ? 1 : expression.children().stream().mapToInt(this::values).sum();
+        return isValue(expression)
+                ? 1
+                : expression.children().stream().mapToInt(this::values).sum();
     }
 
     @Override

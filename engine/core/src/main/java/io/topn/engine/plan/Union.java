@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param order if not empty, every input is sorted by these outputs and they are merged in that order
  * @param table the Merge or Distributed table whose streams these are, if any
  */
-public record Union(List<Plan> inputs, List<Variable> outputs, List<SortKey> order, @Nullable VirtualTable table) implements Plan, Ordering.Declared {
+public record Union(
+        List<Plan> inputs,
+        List<Variable> outputs,
+        List<SortKey> order,
+        @Nullable VirtualTable table) implements Plan, Ordering.Declared {
     public Union(List<Plan> inputs, List<Variable> outputs) {
         this(inputs, outputs, List.of(), null);
     }

@@ -39,7 +39,9 @@ public sealed interface Write {
             Plan input,
             List<Expression> values,
             @Nullable OnConflict onConflict,
-            Returning returning, @Nullable Routing routing) implements Write {
+            Returning returning,
+            @Nullable Routing routing)
+            implements Write {
         @Override
         public Write with(Plan input, Returning returning) {
             return new Insert(table, input, values, onConflict, returning, routing);

@@ -163,11 +163,34 @@ public record Settings(Map<String, Object> chosen) {
             Parsers::flag,
             "Let statements read and write the files that they name.");
 
-    public static final Setting<Long> MERGE_STREAMS_MULTIPLIER = define("max_streams_multiplier_for_merge_tables", Long.class, 5L, Scope.SESSION, Parsers.whole(1, 1024), "The streams, for each of max_threads, that a Merge or Distributed table keeps open when their order is not needed.");
-    public static final Setting<Boolean> MEMORY_EFFICIENT_AGGREGATION = flag("distributed_aggregation_memory_efficient", true, "Have shards send their groups in key order, and merge them a few at a time. Every shard then stays open.");
-    public static final Setting<Long> SHARD_TIMEOUT = define("shard_timeout", Long.class, 300_000L, Scope.SESSION, Parsers::millis, "The milliseconds for which a statement waits for one answer or batch from a shard; 0 for no limit.");
-    public static final Setting<String> DISTRIBUTED_PATH = define("distributed_path", String.class, "", Scope.CONNECTION, text -> text, "Set by TopN on its connections to shards: the Distributed tables that led there, by which a cycle is found.");
-    public static final Setting<Boolean> ANALYZER = flag("enable_analyzer", true, "Accepted for statements written for ClickHouse. It has no effect.");
+    public static final Setting<Long> MERGE_STREAMS_MULTIPLIER = define(
+            "max_streams_multiplier_for_merge_tables",
+            Long.class,
+            5L,
+            Scope.SESSION,
+            Parsers.whole(1, 1024),
+            "The streams, for each of max_threads, that a Merge or Distributed table keeps open when their order is not needed.");
+    public static final Setting<Boolean> MEMORY_EFFICIENT_AGGREGATION = flag(
+            "distributed_aggregation_memory_efficient",
+            true,
+            "Have shards send their groups in key order, and merge them a few at a time. Every shard then stays open.");
+    public static final Setting<Long> SHARD_TIMEOUT = define(
+            "shard_timeout",
+            Long.class,
+            300_000L,
+            Scope.SESSION,
+            Parsers::millis,
+            "The milliseconds for which a statement waits for one answer or batch from a shard; 0 for no limit.");
+    public static final Setting<String> DISTRIBUTED_PATH = define(
+            "distributed_path",
+            String.class,
+            "",
+            Scope.CONNECTION,
+            text -> text,
+            "Set by TopN on its connections to shards: the Distributed tables that led there, by which a cycle is found.");
+    public static final Setting<Boolean> ANALYZER =
+            flag("enable_analyzer", true, "Accepted for statements written for ClickHouse. It has no effect.");
+
     static {
         RemoteSettings.all().forEach(setting -> REGISTRY.put(setting.name(), setting));
     }

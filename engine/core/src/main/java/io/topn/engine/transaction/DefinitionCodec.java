@@ -61,7 +61,14 @@ final class DefinitionCodec {
                     .int64(sequence.max())
                     .flag(sequence.cycle());
         } else if (definition instanceof Cluster cluster) {
-            out.tag(CLUSTER).text(cluster.label()).list(cluster.shards(), shard -> out.text(shard.url()).optional(shard.user(), out::text).optional(shard.password(), out::text).optional(shard.passwordVariable(), out::text));
+            out.tag(CLUSTER)
+                    .text(cluster.label())
+                    .list(
+                            cluster.shards(),
+                            shard -> out.text(shard.url())
+                                    .optional(shard.user(), out::text)
+                                    .optional(shard.password(), out::text)
+                                    .optional(shard.passwordVariable(), out::text));
         } else if (definition instanceof VirtualTable table) {
             writeVirtual(out, table);
         }
@@ -87,8 +94,13 @@ final class DefinitionCodec {
                         in.int64(),
                         in.flag());
             case CLUSTER -> cluster(in);
-            case DISTRIBUTED -> new VirtualTable(name(in), in.list(() -> column(in)), new VirtualTable.Distributed(in.text(), name(in), in.optional(in::text)));
-            case MERGE -> new VirtualTable(name(in), in.list(() -> column(in)), new VirtualTable.Merge(in.text(), in.text()));
+            case DISTRIBUTED ->
+                new VirtualTable(
+                        name(in),
+                        in.list(() -> column(in)),
+                        new VirtualTable.Distributed(in.text(), name(in), in.optional(in::text)));
+            case MERGE ->
+                new VirtualTable(name(in), in.list(() -> column(in)), new VirtualTable.Merge(in.text(), in.text()));
             default -> throw RecordReader.unknown("definition " + tag);
         };
     }
@@ -115,7 +127,15 @@ final class DefinitionCodec {
     private static Cluster cluster(RecordReader in) {
         String label = in.text();
         AtomicInteger number = new AtomicInteger();
-        return new Cluster(label, in.list(() -> new Shard(label, number.incrementAndGet(), in.text(), in.optional(in::text), in.optional(in::text), in.optional(in::text))));
+        return new Cluster(
+                label,
+                in.list(() -> new Shard(
+                        label,
+                        number.incrementAndGet(),
+                        in.text(),
+                        in.optional(in::text),
+                        in.optional(in::text),
+                        in.optional(in::text))));
     }
 
     private static void writeVirtual(RecordWriter out, VirtualTable table) {

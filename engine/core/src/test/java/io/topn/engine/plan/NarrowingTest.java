@@ -15,7 +15,8 @@ import org.junit.jupiter.api.Test;
 
 /** The plan check stands between narrowed streams and whatever needs them sorted. */
 class NarrowingTest {
-    private static final VirtualTable MERGE = new VirtualTable(new Name("public", "m"), List.of(), new VirtualTable.Merge("public", "d"));
+    private static final VirtualTable MERGE =
+            new VirtualTable(new Name("public", "m"), List.of(), new VirtualTable.Merge("public", "d"));
 
     private final Variables variables = new Variables();
 
@@ -28,23 +29,30 @@ class NarrowingTest {
 
     @Test
     void aMergeRejectsSortedStreamsThatWereNarrowed() {
-        assertThatThrownBy(() -> Ordering.check(union(true, union(false, shard(true), shard(true)), shard(true)))).hasMessageContaining("not sorted");
+        assertThatThrownBy(() -> Ordering.check(union(true, union(false, shard(true), shard(true)), shard(true))))
+                .hasMessageContaining("not sorted");
     }
 
     @Test
     void aMergeRejectsAShardThatDoesNotSort() {
-        assertThatThrownBy(() -> Ordering.check(union(true, union(true, shard(true), shard(false)), shard(true)))).hasMessageContaining("not sorted");
+        assertThatThrownBy(() -> Ordering.check(union(true, union(true, shard(true), shard(false)), shard(true))))
+                .hasMessageContaining("not sorted");
     }
 
     @Test
     void groupsInKeyOrderCannotBeNarrowed() {
         Function<Plan, Plan> grouped = input -> new SortedAggregate(new Aggregate(input, input.outputs(), List.of()));
         Ordering.check(grouped.apply(union(true, shard(true), shard(true))));
-        assertThatThrownBy(() -> Ordering.check(grouped.apply(union(false, shard(true), shard(true))))).hasMessageContaining("not sorted");
+        assertThatThrownBy(() -> Ordering.check(grouped.apply(union(false, shard(true), shard(true)))))
+                .hasMessageContaining("not sorted");
     }
 
     private Plan shard(boolean sorted) {
-        ShardScan scan = new ShardScan(new Shard("c", 1, "jdbc:topn:mem:s", null, null, null), new Name("public", "t"), "", Map.of(variables.create("a", Type.BIGINT), "a"));
+        ShardScan scan = new ShardScan(
+                new Shard("c", 1, "jdbc:topn:mem:s", null, null, null),
+                new Name("public", "t"),
+                "",
+                Map.of(variables.create("a", Type.BIGINT), "a"));
         return sorted ? scan.sorted(order(scan), Page.ALL) : scan;
     }
 

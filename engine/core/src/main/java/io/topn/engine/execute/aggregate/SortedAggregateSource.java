@@ -23,7 +23,8 @@ public final class SortedAggregateSource implements Source {
     public SortedAggregateSource(SortedAggregate plan, Source input) {
         Aggregate aggregate = plan.aggregate();
         this.input = input;
-        this.order = RowOrder.of(SortedAggregate.orderOf(aggregate.keys()), aggregate.input().outputs());
+        this.order = RowOrder.of(
+                SortedAggregate.orderOf(aggregate.keys()), aggregate.input().outputs());
         this.aggregation = new AggregateSource(aggregate, new Source() {
             @Override
             public Operator open(ExecutionContext context) {
@@ -41,13 +42,17 @@ public final class SortedAggregateSource implements Source {
     public Operator open(ExecutionContext context) {
         return new Deferred(owner -> {
             Stretches stretches = new Stretches(owner.own(input.open(context)));
-            return Deferred.chain(() -> stretches.hasNext() ? aggregation.open(context.with(order, stretches.next())) : null);
+            return Deferred.chain(
+                    () -> stretches.hasNext() ? aggregation.open(context.with(order, stretches.next())) : null);
         });
     }
 
     @Override
     public List<String> describe(ExecutionContext context) {
-        return Stream.concat(aggregation.describe(context).stream(), Stream.of("merges partial groups in the order of their keys")).toList();
+        return Stream.concat(
+                        aggregation.describe(context).stream(),
+                        Stream.of("merges partial groups in the order of their keys"))
+                .toList();
     }
 
     @Override

@@ -20,7 +20,9 @@ record BoundsTester(Blocks blocks, EvaluationContext context) implements Conditi
     @Override
     public int keep(Condition.Computed leaf, int[] items, int count) {
         RowValue value = leaf.value();
-        BytesVector sole = value.columns().size() == 1 && !value.canFail() ? soleValue(value.columns().get(0)) : null;
+        BytesVector sole = value.columns().size() == 1 && !value.canFail()
+                ? soleValue(value.columns().get(0))
+                : null;
         if (sole != null) {
             return leaf.domain().contains(value.compute(new Batch(1, sole), context), 0) ? count : 0;
         }
@@ -35,8 +37,11 @@ record BoundsTester(Blocks blocks, EvaluationContext context) implements Conditi
 
     /** The text that every row of a segment holds, as in the {@code _table} of a Merge. Any test of it is then exact. */
     private @Nullable BytesVector soleValue(StoredColumn column) {
-        Bounds bounds = blocks.level() == Blocks.Level.SEGMENT && column.kind() == Kind.BYTES ? blocks.ownBounds(column) : null;
-        return bounds != null && bounds.flags()[0] == Bounds.VALUES && Order.same(bounds.lower(), 0, bounds.upper(), 0) ? (BytesVector) bounds.lower() : null;
+        Bounds bounds =
+                blocks.level() == Blocks.Level.SEGMENT && column.kind() == Kind.BYTES ? blocks.ownBounds(column) : null;
+        return bounds != null && bounds.flags()[0] == Bounds.VALUES && Order.same(bounds.lower(), 0, bounds.upper(), 0)
+                ? (BytesVector) bounds.lower()
+                : null;
     }
 
     private static int keep(@Nullable Bounds bounds, Domain domain, int[] items, int count) {

@@ -54,7 +54,9 @@ public final class GatherSource implements Source {
         Queue<Source> unopened = new ConcurrentLinkedQueue<>(inputs(context));
         int lanes = ownStreams(context, streams);
         int width = openStreams(context);
-        return IntStream.range(0, lanes).<Operator>mapToObj(lane -> new Lane(unopened, (width + lane) / lanes, context)).toList();
+        return IntStream.range(0, lanes)
+                .<Operator>mapToObj(lane -> new Lane(unopened, (width + lane) / lanes, context))
+                .toList();
     }
 
     @Override
@@ -64,7 +66,9 @@ public final class GatherSource implements Source {
 
     @Override
     public int openStreams(ExecutionContext context) {
-        long cap = plan.order().isEmpty() ? context.maxThreads() * context.setting(Settings.MERGE_STREAMS_MULTIPLIER) : Long.MAX_VALUE;
+        long cap = plan.order().isEmpty()
+                ? context.maxThreads() * context.setting(Settings.MERGE_STREAMS_MULTIPLIER)
+                : Long.MAX_VALUE;
         return (int) Math.max(1, Math.min(cap, inputs(context).size()));
     }
 
@@ -72,8 +76,10 @@ public final class GatherSource implements Source {
     public List<String> describe(ExecutionContext context) {
         int kept = inputs(context).size();
         return List.of(
-                (table.engine() instanceof VirtualTable.Merge ? "ReadFromMerge: " : "ReadFromDistributed: ") + table.name(),
-                "streams=" + kept + "/" + inputs.size() + (openStreams(context) < kept ? ", narrowed to " + openStreams(context) : ""));
+                (table.engine() instanceof VirtualTable.Merge ? "ReadFromMerge: " : "ReadFromDistributed: ")
+                        + table.name(),
+                "streams=" + kept + "/" + inputs.size()
+                        + (openStreams(context) < kept ? ", narrowed to " + openStreams(context) : ""));
     }
 
     @Override
@@ -85,7 +91,9 @@ public final class GatherSource implements Source {
     @Override
     public List<Source> inputs(ExecutionContext context) {
         return IntStream.range(0, inputs.size())
-                .filter(i -> !Plans.anyMatch(plan.inputs().get(i), node -> node instanceof ShardScan scan && ShardScanSource.isPruned(scan, context)))
+                .filter(i -> !Plans.anyMatch(
+                        plan.inputs().get(i),
+                        node -> node instanceof ShardScan scan && ShardScanSource.isPruned(scan, context)))
                 .mapToObj(inputs::get)
                 .toList();
     }
@@ -128,7 +136,12 @@ public final class GatherSource implements Source {
     private record Merging(GatherSource streams, RowOrder order) implements Source {
         @Override
         public Operator open(ExecutionContext context) {
-            return new Deferred(owner -> Merge.of(streams.inputs(context).stream().map(input -> owner.own(input.open(context))).toList(), order, Columns.kinds(streams.plan.outputs())));
+            return new Deferred(owner -> Merge.of(
+                    streams.inputs(context).stream()
+                            .map(input -> owner.own(input.open(context)))
+                            .toList(),
+                    order,
+                    Columns.kinds(streams.plan.outputs())));
         }
 
         @Override

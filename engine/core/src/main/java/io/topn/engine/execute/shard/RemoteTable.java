@@ -15,12 +15,16 @@ public record RemoteTable(String sql, List<RemoteColumn> columns) {
 
     /** The column with this name or, failing that, with it in another case. If the shard will compare it, the types must agree. */
     RemoteColumn column(String name, Type declared, Dialect dialect) {
-        RemoteColumn found = Stream.concat(columns.stream().filter(column -> column.name().equals(name)), columns.stream().filter(column -> Name.matches(column.name(), name)))
+        RemoteColumn found = Stream.concat(
+                        columns.stream().filter(column -> column.name().equals(name)),
+                        columns.stream().filter(column -> Name.matches(column.name(), name)))
                 .findFirst()
                 .orElseThrow(() -> SqlState.UNDEFINED_COLUMN.error("table " + sql + " has no column \"" + name + "\""));
-        boolean agrees = found.type() == declared.id() || (found.type() != null && Type.of(found.type()).isExactNumeric() && declared.isExactNumeric());
+        boolean agrees = found.type() == declared.id()
+                || (found.type() != null && Type.of(found.type()).isExactNumeric() && declared.isExactNumeric());
         if (!agrees && dialect.orders(declared)) {
-            throw SqlState.DATATYPE_MISMATCH.error("column " + found.sql() + " of table " + sql + " is " + found.typeName() + ", not " + declared);
+            throw SqlState.DATATYPE_MISMATCH.error(
+                    "column " + found.sql() + " of table " + sql + " is " + found.typeName() + ", not " + declared);
         }
         return found;
     }

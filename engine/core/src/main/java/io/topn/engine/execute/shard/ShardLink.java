@@ -34,7 +34,8 @@ public final class ShardLink implements AutoCloseable {
     /** A cancel that arrives before the statement has started is lost, so it is repeated. */
     private static final int CANCELS = 50;
 
-    private static final Pattern SECRET_IN_URL = Pattern.compile("(?i)(?:(?:passw|pwd|secret|token)\\w*\\W|key=)([^&;]+)|[:/]([^:/@]+)@");
+    private static final Pattern SECRET_IN_URL =
+            Pattern.compile("(?i)(?:(?:passw|pwd|secret|token)\\w*\\W|key=)([^&;]+)|[:/]([^:/@]+)@");
 
     private final Shard shard;
     private final ExecutionContext context;
@@ -49,7 +50,8 @@ public final class ShardLink implements AutoCloseable {
         requireAllowed(context.environment().settings());
         String path = context.setting(Settings.DISTRIBUTED_PATH);
         if (path.contains(route)) {
-            throw SqlState.INVALID_RECURSION.error("Distributed tables read each other in a cycle, through cluster " + shard.cluster());
+            throw SqlState.INVALID_RECURSION.error(
+                    "Distributed tables read each other in a cycle, through cluster " + shard.cluster());
         }
         if (Dialect.of(shard) == Dialect.TOPN) {
             properties.put(Settings.DISTRIBUTED_PATH.name(), path + "/" + route);
@@ -61,7 +63,8 @@ public final class ShardLink implements AutoCloseable {
     /** A JDBC URL can name any file. */
     public static void requireAllowed(Settings settings) {
         if (!settings.get(Settings.FILE_ACCESS)) {
-            throw SqlState.INSUFFICIENT_PRIVILEGE.error("clusters and Distributed tables are forbidden, since enable_file_access is off");
+            throw SqlState.INSUFFICIENT_PRIVILEGE.error(
+                    "clusters and Distributed tables are forbidden, since enable_file_access is off");
         }
     }
 
@@ -92,14 +95,17 @@ public final class ShardLink implements AutoCloseable {
                     // Look for a cancellation, and wait on.
                 } catch (InterruptedException e) {
                     Thread.currentThread().interrupt();
-                    throw SqlState.QUERY_CANCELED.error("the statement was cancelled because its thread was interrupted");
+                    throw SqlState.QUERY_CANCELED.error(
+                            "the statement was cancelled because its thread was interrupted");
                 }
             }
         } catch (TopNException cancelled) {
             throw cancelled.state().error(cancelled.getMessage() + " while it waited for " + shard);
         } catch (ExecutionException e) {
             // The cause is left out, since a driver may quote the URL.
-            throw e.getCause() instanceof TopNException failure ? failed(failure.state(), String.valueOf(failure.getMessage())) : failed(SqlState.FDW_ERROR, String.valueOf(e.getCause()));
+            throw e.getCause() instanceof TopNException failure
+                    ? failed(failure.state(), String.valueOf(failure.getMessage()))
+                    : failed(SqlState.FDW_ERROR, String.valueOf(e.getCause()));
         }
         throw failed(SqlState.FDW_ERROR, "no answer within the shard_timeout of " + allowed + " ms");
     }
@@ -145,14 +151,20 @@ public final class ShardLink implements AutoCloseable {
     private Optional<String> password() {
         String variable = shard.passwordVariable();
         if (variable != null && System.getenv(variable) == null) {
-            throw SqlState.FDW_ERROR.error(shard + ": the environment variable " + variable + ", which should hold its password, is not set");
+            throw SqlState.FDW_ERROR.error(
+                    shard + ": the environment variable " + variable + ", which should hold its password, is not set");
         }
         return Optional.ofNullable(variable == null ? shard.password() : System.getenv(variable));
     }
 
     private TopNException failed(SqlState state, String reason) {
         String clean = reason.replace(shard.url(), shard.address());
-        List<String> secrets = Stream.concat(Stream.ofNullable(properties.get("password")), SECRET_IN_URL.matcher(shard.url()).results().map(found -> Objects.requireNonNullElse(found.group(1), found.group(2))))
+        List<String> secrets = Stream.concat(
+                        Stream.ofNullable(properties.get("password")),
+                        SECRET_IN_URL
+                                .matcher(shard.url())
+                                .results()
+                                .map(found -> Objects.requireNonNullElse(found.group(1), found.group(2))))
                 .filter(secret -> !secret.isEmpty())
                 .toList();
         for (String secret : secrets) {
@@ -162,7 +174,9 @@ public final class ShardLink implements AutoCloseable {
     }
 
     private static ShardConnection.Factory factory() {
-        return ServiceLoader.load(ShardConnection.Factory.class, ShardLink.class.getClassLoader()).findFirst().orElseThrow(() -> SqlState.FEATURE_NOT_SUPPORTED.error("shards need topn-jdbc on the class path"));
+        return ServiceLoader.load(ShardConnection.Factory.class, ShardLink.class.getClassLoader())
+                .findFirst()
+                .orElseThrow(() -> SqlState.FEATURE_NOT_SUPPORTED.error("shards need topn-jdbc on the class path"));
     }
 
     private static Thread daemon(Runnable work) {

@@ -40,7 +40,9 @@ public final class ShardScanSource implements Source {
 
     /** Whether a condition that reads no column, such as one on {@code _table}, is known to rule out all rows. */
     static boolean isPruned(ShardScan scan, ExecutionContext context) {
-        return scan.filter().stream().filter(conjunct -> scan.isValue(conjunct) && context.supplies(Expressions.variables(conjunct))).anyMatch(conjunct -> Evaluators.selectTrue(Evaluators.scalar(conjunct, context), new int[1]) == 0);
+        return scan.filter().stream()
+                .filter(conjunct -> scan.isValue(conjunct) && context.supplies(Expressions.variables(conjunct)))
+                .anyMatch(conjunct -> Evaluators.selectTrue(Evaluators.scalar(conjunct, context), new int[1]) == 0);
     }
 
     @Override
@@ -50,18 +52,40 @@ public final class ShardScanSource implements Source {
             return Operator.of(List.of());
         }
         Map<Expression, Constant> values = new HashMap<>();
-        plan.filter().stream().flatMap(conjunct -> ShardSql.valuesIn(conjunct, plan)).forEach(value -> values.put(value, new Constant(value.type(), Evaluators.scalar(value, context))));
+        plan.filter().stream()
+                .flatMap(conjunct -> ShardSql.valuesIn(conjunct, plan))
+                .forEach(value -> values.put(value, new Constant(value.type(), Evaluators.scalar(value, context))));
         return slice.cut(new Reader(context, connection -> {
-            ShardSql sql = new ShardSql(plan, connection.find(plan.table()), value -> Objects.requireNonNull(values.get(value)), slice.end());
-            return connection.query(sql.text(), sql.parameters(), plan.outputs().stream().map(Variable::type).toList(), slice.end());
+            ShardSql sql = new ShardSql(
+                    plan,
+                    connection.find(plan.table()),
+                    value -> Objects.requireNonNull(values.get(value)),
+                    slice.end());
+            return connection.query(
+                    sql.text(),
+                    sql.parameters(),
+                    plan.outputs().stream().map(Variable::type).toList(),
+                    slice.end());
         }));
     }
 
     @Override
     public List<String> describe(ExecutionContext context) {
-        RemoteTable declared = new RemoteTable(plan.table().sql(), plan.columns().entrySet().stream().map(column -> new RemoteTable.RemoteColumn(column.getValue(), Name.quote(column.getValue()), "", column.getKey().type().id())).toList());
+        RemoteTable declared = new RemoteTable(
+                plan.table().sql(),
+                plan.columns().entrySet().stream()
+                        .map(column -> new RemoteTable.RemoteColumn(
+                                column.getValue(),
+                                Name.quote(column.getValue()),
+                                "",
+                                column.getKey().type().id()))
+                        .toList());
         boolean known = context.supplies(Expressions.variables(plan.expressions()));
-        ShardSql sql = new ShardSql(plan, declared, value -> known ? new Constant(value.type(), Evaluators.scalar(value, context)) : Constant.TRUE, plan.page().count() == null ? Slice.UNBOUNDED : 1);
+        ShardSql sql = new ShardSql(
+                plan,
+                declared,
+                value -> known ? new Constant(value.type(), Evaluators.scalar(value, context)) : Constant.TRUE,
+                plan.page().count() == null ? Slice.UNBOUNDED : 1);
         List<String> lines = new ArrayList<>(List.of("ReadFromShard: " + plan.shard(), "sql: " + sql.text()));
         if (!plan.page().equals(Page.ALL)) {
             lines.add("page: " + plan.page());
@@ -107,7 +131,9 @@ public final class ShardScanSource implements Source {
         private Optional<Batch> fetch() {
             Batch batch = rows.next();
             if (batch != null && !plan.order().isEmpty()) {
-                boolean sorted = (previous == null || order.compare(previous, previous.size() - 1, batch, 0) <= 0) && IntStream.range(1, batch.size()).allMatch(row -> order.compare(batch, row - 1, batch, row) <= 0);
+                boolean sorted = (previous == null || order.compare(previous, previous.size() - 1, batch, 0) <= 0)
+                        && IntStream.range(1, batch.size())
+                                .allMatch(row -> order.compare(batch, row - 1, batch, row) <= 0);
                 if (!sorted) {
                     throw SqlState.FDW_ERROR.error("it sent rows out of the order " + Explain.list(plan.order()));
                 }

@@ -44,9 +44,18 @@ final class ShardSql {
                 .append(scan.outputs().isEmpty() ? "1" : join(scan.outputs(), ", ", this::output))
                 .append(" FROM ")
                 .append(table.sql())
-                .append(clause(" WHERE ", scan.filter().stream().filter(conjunct -> !scan.isValue(conjunct)).toList(), " AND ", this::condition));
+                .append(clause(
+                        " WHERE ",
+                        scan.filter().stream()
+                                .filter(conjunct -> !scan.isValue(conjunct))
+                                .toList(),
+                        " AND ",
+                        this::condition));
         if (grouping != null) {
-            sql.append(grouping.keys().isEmpty() ? " HAVING count(*) > 0" : clause(" GROUP BY ", grouping.keys(), ", ", this::operand));
+            sql.append(
+                    grouping.keys().isEmpty()
+                            ? " HAVING count(*) > 0"
+                            : clause(" GROUP BY ", grouping.keys(), ", ", this::operand));
         }
         sql.append(clause(" ORDER BY ", scan.order(), ", ", this::sortKey));
         if (limit != Slice.UNBOUNDED && dialect != Dialect.OTHER) {
@@ -57,13 +66,17 @@ final class ShardSql {
 
     /** The parts of an expression that are computed before the shard is asked. */
     static Stream<Expression> valuesIn(Expression expression, ShardScan scan) {
-        return scan.isValue(expression) ? Stream.of(expression) : expression.children().stream().flatMap(child -> valuesIn(child, scan));
+        return scan.isValue(expression)
+                ? Stream.of(expression)
+                : expression.children().stream().flatMap(child -> valuesIn(child, scan));
     }
 
     /** The placeholder for a value of a type. Those for which JDBC has no class travel as text. */
     static String placeholder(Type type, Dialect dialect) {
         boolean asText = type.id() == Type.Id.JSON || type.id() == Type.Id.INTERVAL || type.id() == Type.Id.ARRAY;
-        return asText && dialect != Dialect.OTHER ? "CAST(? AS " + type.unbounded().toString().replace("tinyint", "smallint") + ")" : "?";
+        return asText && dialect != Dialect.OTHER
+                ? "CAST(? AS " + type.unbounded().toString().replace("tinyint", "smallint") + ")"
+                : "?";
     }
 
     String text() {
@@ -75,13 +88,21 @@ final class ShardSql {
     }
 
     private String output(Variable output) {
-        return Stream.ofNullable(scan.grouping()).flatMap(grouping -> grouping.measures().stream()).filter(measure -> measure.result().equals(output)).findFirst().map(this::measure).orElseGet(() -> operand(output));
+        return Stream.ofNullable(scan.grouping())
+                .flatMap(grouping -> grouping.measures().stream())
+                .filter(measure -> measure.result().equals(output))
+                .findFirst()
+                .map(this::measure)
+                .orElseGet(() -> operand(output));
     }
 
     private String measure(Measure measure) {
-        String argument = measure.arguments().isEmpty() ? "*" : operand(measure.arguments().get(0));
+        String argument = measure.arguments().isEmpty()
+                ? "*"
+                : operand(measure.arguments().get(0));
         // PostgreSQL would add reals in single precision.
-        boolean widens = measure.function() == AggregateFunction.SUM && measure.arguments().get(0).type().id() == Type.Id.REAL;
+        boolean widens = measure.function() == AggregateFunction.SUM
+                && measure.arguments().get(0).type().id() == Type.Id.REAL;
         return measure.function() + "(" + (widens ? "CAST(" + argument + " AS double precision)" : argument) + ")";
     }
 
@@ -89,7 +110,8 @@ final class ShardSql {
         String value = operand(key.variable());
         String directed = value + (key.order().descending() ? " DESC" : "");
         return dialect == Dialect.OTHER
-                ? "CASE WHEN " + value + " IS NULL THEN " + (key.order().nullsFirst() ? "0 ELSE 1" : "1 ELSE 0") + " END, " + directed
+                ? "CASE WHEN " + value + " IS NULL THEN " + (key.order().nullsFirst() ? "0 ELSE 1" : "1 ELSE 0")
+                        + " END, " + directed
                 : directed + (key.order().nullsFirst() ? " NULLS FIRST" : " NULLS LAST");
     }
 
@@ -107,10 +129,13 @@ final class ShardSql {
         if (condition instanceof Variable) {
             return operand(condition);
         }
-        boolean equality = condition instanceof In || condition instanceof InArray || (condition instanceof Comparison comparison && comparison.operator() == Comparison.Operator.EQ);
+        boolean equality = condition instanceof In
+                || condition instanceof InArray
+                || (condition instanceof Comparison comparison && comparison.operator() == Comparison.Operator.EQ);
         // What is equal byte for byte is equal in any collation, and only the column's own lets its indexes serve.
         return equality && condition.children().stream().anyMatch(this::isCollated)
-                ? "(" + test(condition, value -> isCollated(value) ? asText((Variable) value) : operand(value)) + " AND " + test(condition, this::operand) + ")"
+                ? "(" + test(condition, value -> isCollated(value) ? asText((Variable) value) : operand(value))
+                        + " AND " + test(condition, this::operand) + ")"
                 : test(condition, this::operand);
     }
 
@@ -145,7 +170,8 @@ final class ShardSql {
     }
 
     private String name(Variable column) {
-        return table.column(Objects.requireNonNull(scan.columns().get(column)), column.type(), dialect).sql();
+        return table.column(Objects.requireNonNull(scan.columns().get(column)), column.type(), dialect)
+                .sql();
     }
 
     private String parameter(Constant value) {

@@ -46,8 +46,11 @@ public final class ShardWriter implements AutoCloseable {
     public void add(Batch rows) {
         requireNotNull(rows);
         Vector keys = key.evaluate(rows, context);
-        Map<Integer, List<Integer>> byShard = IntStream.range(0, rows.size()).boxed().collect(Collectors.groupingBy(row -> shardOf(keys, row)));
-        byShard.forEach((shard, picked) -> targets.computeIfAbsent(shard, unused -> new Target(routing.shards().get(shard))).send(rows.gather(picked.stream().mapToInt(Integer::intValue).toArray(), picked.size())));
+        Map<Integer, List<Integer>> byShard =
+                IntStream.range(0, rows.size()).boxed().collect(Collectors.groupingBy(row -> shardOf(keys, row)));
+        byShard.forEach((shard, picked) -> targets.computeIfAbsent(
+                        shard, unused -> new Target(routing.shards().get(shard)))
+                .send(rows.gather(picked.stream().mapToInt(Integer::intValue).toArray(), picked.size())));
     }
 
     public void commit() {
@@ -61,7 +64,8 @@ public final class ShardWriter implements AutoCloseable {
                     return true;
                 }));
             } catch (TopNException e) {
-                throw SqlState.FDW_ERROR.error(e.getMessage() + ". That shard may or may not have committed, shards " + committed + " have, and the rest have not");
+                throw SqlState.FDW_ERROR.error(e.getMessage() + ". That shard may or may not have committed, shards "
+                        + committed + " have, and the rest have not");
             }
             committed.add(shard + 1);
         });
@@ -80,7 +84,10 @@ public final class ShardWriter implements AutoCloseable {
         }
         Type type = routing.key().type();
         if (type.id() == Type.Id.DECIMAL && type.scale() == 0) {
-            return Decimals.get(type, keys, row).toBigInteger().mod(BigInteger.valueOf(shards)).intValue();
+            return Decimals.get(type, keys, row)
+                    .toBigInteger()
+                    .mod(BigInteger.valueOf(shards))
+                    .intValue();
         }
         return Math.floorMod(type.isInteger() ? ((LongVector) keys).get(row) : Order.hash(keys, row), shards);
     }
@@ -89,7 +96,8 @@ public final class ShardWriter implements AutoCloseable {
         for (int i = 0; i < rows.width(); i++) {
             Column column = table.columns().get(i);
             if (column.notNull() && IntStream.range(0, rows.size()).anyMatch(rows.column(i)::isNull)) {
-                throw SqlState.NOT_NULL_VIOLATION.error("column \"" + column.name() + "\" of table \"" + table.name() + "\" cannot be NULL");
+                throw SqlState.NOT_NULL_VIOLATION.error(
+                        "column \"" + column.name() + "\" of table \"" + table.name() + "\" cannot be NULL");
             }
         }
     }
@@ -106,8 +114,13 @@ public final class ShardWriter implements AutoCloseable {
             pending = link.submit(connection -> {
                 RemoteTable remote = connection.find(routing.table());
                 return "INSERT INTO " + remote.sql()
-                        + table.columns().stream().map(column -> remote.column(column.name(), column.type(), dialect).sql()).collect(Collectors.joining(", ", " (", ")"))
-                        + types.stream().map(type -> ShardSql.placeholder(type, dialect)).collect(Collectors.joining(", ", " VALUES (", ")"));
+                        + table.columns().stream()
+                                .map(column -> remote.column(column.name(), column.type(), dialect)
+                                        .sql())
+                                .collect(Collectors.joining(", ", " (", ")"))
+                        + types.stream()
+                                .map(type -> ShardSql.placeholder(type, dialect))
+                                .collect(Collectors.joining(", ", " VALUES (", ")"));
             });
         }
 

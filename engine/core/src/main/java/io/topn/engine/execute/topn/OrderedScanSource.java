@@ -158,7 +158,8 @@ public final class OrderedScanSource implements Source {
         if (way.match() != null) {
             PartQueue queue = PartQueue.of(ranking, way.match(), latestQueue);
             latestQueue = queue;
-            return new InOrderRead(ranking, way.match(), queue, from, expected, end, tally, way.searches() ? searched : null);
+            return new InOrderRead(
+                    ranking, way.match(), queue, from, expected, end, tally, way.searches() ? searched : null);
         }
         return (way.searches() ? searched : sorted).apply(from);
     }

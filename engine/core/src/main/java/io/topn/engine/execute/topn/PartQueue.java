@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param unbounded the parts of which nothing is known
  * @param best for each of {@code bounded}, a value that none of its rows comes before
  */
-record PartQueue(WeakReference<List<PartView>> parts, StoredOrder.Term term, int[] unbounded, int[] bounded, Vector best) {
+record PartQueue(
+        WeakReference<List<PartView>> parts, StoredOrder.Term term, int[] unbounded, int[] bounded, Vector best) {
     /** With fewer, seeking in all of them costs less than queueing them. */
     private static final int MANY_PARTS = 8;
 
@@ -40,7 +41,8 @@ record PartQueue(WeakReference<List<PartView>> parts, StoredOrder.Term term, int
         IntStream.Builder unbounded = IntStream.builder();
         List<Bounded> bounded = new ArrayList<>();
         for (int part = 0; part < parts.size(); part++) {
-            Vector best = unfiltered.best(Blocks.segment(parts.get(part)), ranking.table().context());
+            Vector best = unfiltered.best(
+                    Blocks.segment(parts.get(part)), ranking.table().context());
             if (best == null) {
                 unbounded.add(part);
             } else {
@@ -50,6 +52,11 @@ record PartQueue(WeakReference<List<PartView>> parts, StoredOrder.Term term, int
         bounded.sort((a, b) -> first.order().compare(a.best, 0, b.best, 0));
         VectorBuilder best = value.kind().builder(bounded.size());
         bounded.forEach(each -> best.add(each.best, 0));
-        return new PartQueue(new WeakReference<>(parts), first, unbounded.build().toArray(), bounded.stream().mapToInt(Bounded::part).toArray(), best.build());
+        return new PartQueue(
+                new WeakReference<>(parts),
+                first,
+                unbounded.build().toArray(),
+                bounded.stream().mapToInt(Bounded::part).toArray(),
+                best.build());
     }
 }

@@ -74,7 +74,8 @@ public final class InsertSource extends WriteSource {
         }
         WriteEnvironment.of(context).requireWritable();
         List<Batch> returned = new ArrayList<>();
-        try (ShardWriter shards = new ShardWriter(table, routing, context); Operator rows = opener.get()) {
+        try (ShardWriter shards = new ShardWriter(table, routing, context);
+                Operator rows = opener.get()) {
             rows.forEach(batch -> {
                 Batch written = evaluate(values, batch, context);
                 shards.add(written);

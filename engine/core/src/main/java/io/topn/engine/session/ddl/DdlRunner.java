@@ -138,7 +138,9 @@ public final class DdlRunner {
                     .ifPresent(definition -> writes.define(
                             definition instanceof Table table
                                     ? table.renamed(table.name())
-                                    : definition instanceof VirtualTable virtual ? virtual.copy() : ((View) definition).copy()));
+                                    : definition instanceof VirtualTable virtual
+                                            ? virtual.copy()
+                                            : ((View) definition).copy()));
         }
         List<Integer> horizons = binder.reads().stream()
                 .map(read ->

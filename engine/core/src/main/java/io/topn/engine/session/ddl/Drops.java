@@ -52,12 +52,22 @@ final class Drops {
                     }
                 }
                 case CLUSTER -> {
-                    if (!drop.ifExists() || writes.catalog().find(Cluster.nameOf(written.name())).isPresent()) {
+                    if (!drop.ifExists()
+                            || writes.catalog()
+                                    .find(Cluster.nameOf(written.name()))
+                                    .isPresent()) {
                         ShardLink.requireAllowed(environment.settings());
                         doomed.addAll(withTables(Cluster.in(writes.catalog(), written.name())));
                     }
                 }
-                case TABLE -> find(name, writes.catalog().find(name).orElse(null) instanceof VirtualTable ? VirtualTable.class : Table.class, drop.ifExists(), doomed);
+                case TABLE ->
+                    find(
+                            name,
+                            writes.catalog().find(name).orElse(null) instanceof VirtualTable
+                                    ? VirtualTable.class
+                                    : Table.class,
+                            drop.ifExists(),
+                            doomed);
                 case VIEW -> find(name, View.class, drop.ifExists(), doomed);
                 case SEQUENCE -> find(name, Sequence.class, drop.ifExists(), doomed);
             }
@@ -95,9 +105,12 @@ final class Drops {
         writes.claims().claimName(cluster.name());
         writes.claims().requireLatestCatalog(cluster.name());
         List<Definition> tables = writes.catalog().all(Definition.class).stream()
-                .filter(each -> each instanceof VirtualTable table && table.engine() instanceof VirtualTable.Distributed engine && Name.matches(engine.cluster(), cluster.label()))
+                .filter(each -> each instanceof VirtualTable table
+                        && table.engine() instanceof VirtualTable.Distributed engine
+                        && Name.matches(engine.cluster(), cluster.label()))
                 .toList();
-        tables.forEach(table -> requireCascade("cluster \"" + cluster.label() + "\"", "table \"" + table.name() + "\""));
+        tables.forEach(
+                table -> requireCascade("cluster \"" + cluster.label() + "\"", "table \"" + table.name() + "\""));
         return Constraints.plus(tables, cluster);
     }
 

@@ -39,12 +39,20 @@ record VirtualTableCreation(DdlEnvironment environment) {
         }
         List<Shard> shards = new ArrayList<>();
         for (Ddl.Shard written : create.shards()) {
-            Shard shard = new Shard(create.name(), shards.size() + 1, written.url(), written.user(), written.password(), written.passwordVariable());
+            Shard shard = new Shard(
+                    create.name(),
+                    shards.size() + 1,
+                    written.url(),
+                    written.user(),
+                    written.password(),
+                    written.passwordVariable());
             if (!shard.url().matches("(?s)jdbc:\\w+:.*")) {
-                throw SqlState.INVALID_PARAMETER_VALUE.error("the URL of shard " + shard.number() + " does not start with jdbc: and a driver's name");
+                throw SqlState.INVALID_PARAMETER_VALUE.error(
+                        "the URL of shard " + shard.number() + " does not start with jdbc: and a driver's name");
             }
             if (shard.address().equals("jdbc:topn:mem:")) {
-                throw SqlState.INVALID_PARAMETER_VALUE.error(shard + " would be a new, empty database each time: write jdbc:topn:mem:NAME");
+                throw SqlState.INVALID_PARAMETER_VALUE.error(
+                        shard + " would be a new, empty database each time: write jdbc:topn:mem:NAME");
             }
             shards.add(shard);
         }
@@ -57,19 +65,29 @@ record VirtualTableCreation(DdlEnvironment environment) {
         if (!Names.isFree(name, writes.catalog(), create.ifNotExists())) {
             return;
         }
-        if (!create.constraints().isEmpty() || create.columns().stream().anyMatch(column -> column.identity() != null)) {
-            throw SqlState.FEATURE_NOT_SUPPORTED.error("a Merge or Distributed table cannot have keys, checks or identity columns: put them on the tables that hold its rows");
+        if (!create.constraints().isEmpty()
+                || create.columns().stream().anyMatch(column -> column.identity() != null)) {
+            throw SqlState.FEATURE_NOT_SUPPORTED.error(
+                    "a Merge or Distributed table cannot have keys, checks or identity columns: put them on the tables that hold its rows");
         }
-        Names.requireDistinct(create.columns().stream().map(ColumnDefinition::name).toList());
+        Names.requireDistinct(
+                create.columns().stream().map(ColumnDefinition::name).toList());
         List<Column> columns = new ArrayList<>();
-        create.columns().forEach(column -> columns.add(Columns.define(Table.unstored(name, List.of()), columns.size() + 1, column, environment)));
+        create.columns()
+                .forEach(column -> columns.add(
+                        Columns.define(Table.unstored(name, List.of()), columns.size() + 1, column, environment)));
         VirtualTable table = new VirtualTable(name, List.copyOf(columns), engine(create.engine()));
         writes.define(table);
 
         Binder binder = environment.binder();
         binder.query(Sql.parseQuery("SELECT * FROM " + name.sql()));
         if (create.engine() instanceof TableEngine.Distributed engine && engine.shardingKey() != null) {
-            binder.scalar(engine.shardingKey().node(), name.name(), columns.stream().map(column -> binder.variables().create(column.name(), column.type())).toList());
+            binder.scalar(
+                    engine.shardingKey().node(),
+                    name.name(),
+                    columns.stream()
+                            .map(column -> binder.variables().create(column.name(), column.type()))
+                            .toList());
         }
     }
 
@@ -77,12 +95,18 @@ record VirtualTableCreation(DdlEnvironment environment) {
         Writes writes = environment.writes();
         String current = environment.settings().get(Settings.SEARCH_PATH);
         if (written instanceof TableEngine.Merge merge) {
-            return new VirtualTable.Merge(Names.requireSchema(Objects.requireNonNullElse(merge.schema(), current), writes.catalog()).label(), merge.pattern());
+            return new VirtualTable.Merge(
+                    Names.requireSchema(Objects.requireNonNullElse(merge.schema(), current), writes.catalog())
+                            .label(),
+                    merge.pattern());
         }
         ShardLink.requireAllowed(environment.settings());
         TableEngine.Distributed engine = (TableEngine.Distributed) written;
         Cluster cluster = Cluster.in(writes.catalog(), engine.cluster());
         writes.claims().useName(cluster.name());
-        return new VirtualTable.Distributed(cluster.label(), new Name(Objects.requireNonNullElse(engine.schema(), current), engine.table()), engine.shardingKey() == null ? null : engine.shardingKey().text());
+        return new VirtualTable.Distributed(
+                cluster.label(),
+                new Name(Objects.requireNonNullElse(engine.schema(), current), engine.table()),
+                engine.shardingKey() == null ? null : engine.shardingKey().text());
     }
 }

@@ -54,7 +54,8 @@ final class InformationSchema {
                         environment -> Stream.of(
                                         environment.catalog().all(Table.class).stream()
                                                 .map(table -> new Listed(table.name(), "BASE TABLE")),
-                                        environment.catalog().all(VirtualTable.class).stream().map(table -> new Listed(table.name(), "FOREIGN")),
+                                        environment.catalog().all(VirtualTable.class).stream()
+                                                .map(table -> new Listed(table.name(), "FOREIGN")),
                                         environment.catalog().all(View.class).stream()
                                                 .map(view -> new Listed(view.name(), "VIEW")),
                                         SystemTables.all().stream()
@@ -137,7 +138,10 @@ final class InformationSchema {
 
     private static List<Attribute> attributes(SystemEnvironment environment) {
         List<Attribute> all = new ArrayList<>();
-        for (Table table : Stream.concat(environment.catalog().all(Table.class).stream(), environment.catalog().all(VirtualTable.class).stream().map(VirtualTable::shape)).toList()) {
+        for (Table table : Stream.concat(
+                        environment.catalog().all(Table.class).stream(),
+                        environment.catalog().all(VirtualTable.class).stream().map(VirtualTable::shape))
+                .toList()) {
             int position = 0;
             for (Column column : table.columns()) {
                 all.add(new Attribute(table.name(), ++position, column.name(), column.type(), column));
