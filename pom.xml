@@ -17,6 +17,9 @@
     <module>engine/parquet</module>
     <module>engine/s3</module>
     <module>driver/jdbc</module>
+    <module>driver/hibernate</module>
+    <module>driver/flyway</module>
+    <module>driver/spring</module>
     <module>driver/spark</module>
     <module>driver/shell</module>
     <module>fuzz</module>
@@ -31,6 +34,13 @@
     <!-- Columnar code passes arrays in records, and one-line Javadoc needs no summary fragment. -->
     <errorprone.off>-Xep:ArrayRecordComponent:OFF -Xep:MissingSummary:OFF -Xep:SameNameButDifferent:OFF</errorprone.off>
     <argLine/>
+    <!-- Only the modules with a public API have Javadoc. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <flyway.version>12.11.0</flyway.version>
+    <hibernate.version>7.4.15.Final</hibernate.version>
+    <jooq.version>3.19.40</jooq.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
+    <spring-data.version>4.2.0</spring-data.version>
   </properties>
 
   <dependencyManagement>
@@ -89,6 +99,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.5.1</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -152,6 +169,34 @@
       </activation>
       <build>
         <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <legacyMode>true</legacyMode>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>

@@ -12,6 +12,12 @@
   <artifactId>topn-fuzz</artifactId>
   <description>Properties that compare every optimized answer with a naive full sort.</description>
 
+  <properties>
+    <module.name>io.topn.fuzz</module.name>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.source.skip>true</maven.source.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.topn</groupId>

@@ -12,6 +12,10 @@
   <artifactId>topn-memory</artifactId>
   <description>Off-heap buffers, mapped files, the memory budget, column vectors and kernels.</description>
 
+  <properties>
+    <module.name>io.topn.memory</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>net.openhft</groupId>

@@ -11,4 +11,8 @@
 
   <artifactId>topn-sql</artifactId>
   <description>The lexer, parser and syntax tree.</description>
+
+  <properties>
+    <module.name>io.topn.sql</module.name>
+  </properties>
 </project>

@@ -12,6 +12,11 @@
   <artifactId>topn-jdbc</artifactId>
   <description>The JDBC driver: the one dependency that an application needs.</description>
 
+  <properties>
+    <module.name>io.topn.jdbc</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.topn</groupId>

@@ -12,6 +12,10 @@
   <artifactId>topn-shell</artifactId>
   <description>The command line, and topn.jar.</description>
 
+  <properties>
+    <module.name>io.topn.shell</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.topn</groupId>
@@ -26,13 +30,31 @@
     </dependency>
     <dependency>
       <groupId>io.topn</groupId>
+      <artifactId>topn-hibernate</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.topn</groupId>
       <artifactId>topn-s3</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.topn</groupId>
+      <artifactId>topn-flyway</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.topn</groupId>
       <artifactId>topn-spark</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.topn</groupId>
+      <artifactId>topn-spring</artifactId>
       <version>${project.version}</version>
       <scope>runtime</scope>
     </dependency>
@@ -102,9 +124,13 @@
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">
+                  <resource>META-INF/spring.factories</resource>
+                </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>io.topn.shell.Main</mainClass>
                   <manifestEntries>
+                    <Automatic-Module-Name>io.topn</Automatic-Module-Name>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>
                 </transformer>

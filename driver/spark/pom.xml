@@ -13,6 +13,7 @@
   <description>A dialect with which Spark pushes pages into TopN.</description>
 
   <properties>
+    <module.name>io.topn.spark</module.name>
     <spark.version>4.3.0</spark.version>
     <maven.test.skip>true</maven.test.skip>
   </properties>

@@ -12,6 +12,10 @@
   <artifactId>topn-engine</artifactId>
   <description>Everything between a syntax tree and result batches.</description>
 
+  <properties>
+    <module.name>io.topn.engine</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.topn</groupId>

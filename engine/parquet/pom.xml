@@ -13,6 +13,10 @@
   <artifactId>topn-parquet</artifactId>
   <description>Reads and writes Parquet files, without Hadoop or native libraries.</description>
 
+  <properties>
+    <module.name>io.topn.parquet</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.topn</groupId>

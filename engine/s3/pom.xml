@@ -12,6 +12,10 @@
   <artifactId>topn-s3</artifactId>
   <description>Segments in S3.</description>
 
+  <properties>
+    <module.name>io.topn.s3</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.topn</groupId>

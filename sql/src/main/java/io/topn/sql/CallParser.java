@@ -30,12 +30,29 @@ final class CallParser {
             case "substring" -> substring();
             case "overlay" -> overlay();
             case "trim" -> trim();
+            case "json_array" -> jsonArray();
             default -> ordinary(name);
         };
         if (!in.accept(")")) {
             throw in.expected("\",\" or \")\"");
         }
-        return withClauses(call);
+        return name.equals("json_arrayagg") ? withoutNulls(withClauses(call)) : withClauses(call);
+    }
+
+    private Expr.Call jsonArray() {
+        List<Expr> elements = in.at(")") ? List.of() : parser.expressions.expressions();
+        if (!in.accept("NULL", "ON", "NULL") && !elements.isEmpty()) {
+            throw in.unsupported("json_array without NULL ON NULL");
+        }
+        return Expr.Call.of("json_build_array", elements);
+    }
+
+    /** The standard's aggregate is PostgreSQL's, except that it leaves NULLs out. */
+    private Expr.Call withoutNulls(Expr.Call call) {
+        if (call.arguments().size() != 1 || call.filter() != null) {
+            throw in.unsupported("json_arrayagg with a FILTER, or with other than one argument");
+        }
+        return new Expr.Call("json_agg", call.arguments(), call.distinct(), call.orderBy(), new Expr.IsNull(call.arguments().get(0), true), call.window());
     }
 
     private Expr.Call ordinary(String name) {

@@ -98,11 +98,9 @@ final class CommandParser {
     }
 
     private Statement set() {
-        if (in.at("LOCAL")) {
-            throw in.unsupported("SET LOCAL");
-        }
-        boolean global = in.accept("GLOBAL");
-        boolean session = !global && in.accept("SESSION");
+        boolean local = in.accept("LOCAL");
+        boolean global = !local && in.accept("GLOBAL");
+        boolean session = !local && !global && in.accept("SESSION");
         if (!global && (in.accept("TRANSACTION") || in.accept("CHARACTERISTICS", "AS", "TRANSACTION"))) {
             return new TransactionControl.SetModes(new TransactionParser(in).modes(), session);
         }
@@ -117,8 +115,8 @@ final class CommandParser {
                 throw in.expected("\"=\" or TO");
             }
         }
-        return new Command.SetSetting(
-                name, in.accept("DEFAULT") ? null : String.join(", ", in.list(options::value)), global);
+        String value = in.accept("DEFAULT") ? null : String.join(", ", in.list(options::value));
+        return local ? new Command.SetLocal(name, value) : new Command.SetSetting(name, value, global);
     }
 
     private String subject() {

@@ -24,12 +24,6 @@ abstract class AbsentObjects extends ProductFacts {
     }
 
     @Override
-    public ResultSet getFunctions(String catalog, String schema, String name) {
-        return new MetadataRows("FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS #FUNCTION_TYPE SPECIFIC_NAME")
-                .toResult();
-    }
-
-    @Override
     public ResultSet getFunctionColumns(String catalog, String schema, String name, String column) {
         return new MetadataRows(
                         "FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME COLUMN_NAME #COLUMN_TYPE #DATA_TYPE TYPE_NAME #PRECISION #LENGTH #SCALE #RADIX #NULLABLE REMARKS #CHAR_OCTET_LENGTH #ORDINAL_POSITION IS_NULLABLE SPECIFIC_NAME")

@@ -1,5 +1,7 @@
 package io.topn.jdbc;
 
+import io.topn.engine.catalog.Name;
+import java.util.ArrayList;
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.session.Prepared;
@@ -11,7 +13,6 @@ import java.sql.Array;
 import java.sql.Blob;
 import java.sql.CallableStatement;
 import java.sql.Clob;
-import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
@@ -33,11 +34,12 @@ import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** A connection: one session of a database. */
-final class JdbcConnection extends JdbcWrapper implements Connection {
+final class JdbcConnection extends JdbcWrapper implements TopNConnection {
     private final Session session;
     private final String url;
     private final String user;
     private final Properties clientInfo = new Properties();
+    private final List<JdbcAppender> appenders = new ArrayList<>();
     private int savepoints;
     private int networkTimeout;
 
@@ -87,6 +89,30 @@ final class JdbcConnection extends JdbcWrapper implements Connection {
             throw Errors.invalid("the SQL text is null");
         }
         return Errors.call(() -> keys == null ? session.prepare(sql) : session.prepareReturningKeys(sql, keys));
+    }
+
+    @Override
+    public TopNAppender createAppender(String table) throws SQLException {
+        return createAppender(null, table, List.of());
+    }
+
+    @Override
+    public TopNAppender createAppender(@Nullable String schema, String table, List<String> columns) throws SQLException {
+        Name name = new Name(schema == null ? getSchema() : schema, table);
+        JdbcAppender appender = new JdbcAppender(this, Errors.call(() -> session.catalog().table(name)), columns);
+        appenders.add(appender);
+        return appender;
+    }
+
+    List<JdbcAppender> appenders() {
+        return appenders;
+    }
+
+    /** Appended rows take their place in the transaction before whatever comes next. */
+    void flushAppenders() throws SQLException {
+        for (int i = 0; i < appenders.size(); i++) {
+            appenders.get(i).flush();
+        }
     }
 
     @Override
@@ -174,17 +200,20 @@ final class JdbcConnection extends JdbcWrapper implements Connection {
 
     @Override
     public void setAutoCommit(boolean autoCommit) throws SQLException {
+        flushAppenders();
         change(() -> session.setAutoCommit(autoCommit));
     }
 
     @Override
     public void commit() throws SQLException {
+        flushAppenders();
         inTransaction(session::commit);
     }
 
     @Override
     public void rollback() throws SQLException {
         inTransaction(session::rollback);
+        appenders.forEach(JdbcAppender::discard);
     }
 
     @Override
@@ -204,6 +233,7 @@ final class JdbcConnection extends JdbcWrapper implements Connection {
     public void rollback(Savepoint savepoint) throws SQLException {
         String name = nameOf(savepoint);
         inTransaction(() -> session.rollbackTo(name));
+        appenders.forEach(JdbcAppender::discard);
     }
 
     @Override
@@ -213,6 +243,7 @@ final class JdbcConnection extends JdbcWrapper implements Connection {
     }
 
     private Savepoint mark(JdbcSavepoint savepoint) throws SQLException {
+        flushAppenders();
         inTransaction(() -> session.savepoint(savepoint.sqlName()));
         return savepoint;
     }

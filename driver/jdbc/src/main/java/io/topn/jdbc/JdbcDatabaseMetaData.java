@@ -1,5 +1,6 @@
 package io.topn.jdbc;
 
+import io.topn.engine.expression.BuiltIn;
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.catalog.Column;
 import io.topn.engine.catalog.Definition;
@@ -59,6 +60,21 @@ final class JdbcDatabaseMetaData extends AbsentObjects {
     @Override
     public boolean isReadOnly() throws SQLException {
         return connection.isReadOnly();
+    }
+
+    /** All functions are built in, and so have no schema. */
+    @Override
+    public ResultSet getFunctions(@Nullable String catalog, @Nullable String schema, @Nullable String pattern) {
+        MetadataRows rows = new MetadataRows("FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS #FUNCTION_TYPE SPECIFIC_NAME");
+        Predicate<String> wanted = like(pattern);
+        if (like(schema).test("")) {
+            for (BuiltIn function : BuiltIn.all()) {
+                if (wanted.test(function.name())) {
+                    rows.add(null, null, function.name(), Name.fold(function.kind().name()) + " function", function.kind() == BuiltIn.Kind.TABLE ? functionReturnsTable : functionNoTable, function.name());
+                }
+            }
+        }
+        return rows.toResult(3);
     }
 
     @Override
@@ -324,7 +340,7 @@ final class JdbcDatabaseMetaData extends AbsentObjects {
                     ? "precision,scale"
                     : type.isText() ? "length" : JdbcTypes.scale(type) > 0 ? "precision" : null;
             rows.add(
-                    type.name(),
+                    JdbcTypes.name(type),
                     JdbcTypes.code(type),
                     JdbcTypes.precision(type),
                     quote,

@@ -1,5 +1,8 @@
 package io.topn.jdbc;
 
+import io.topn.engine.session.history.Trace;
+import io.topn.engine.error.Warning;
+import java.sql.SQLWarning;
 import io.topn.engine.error.TopNException;
 import io.topn.engine.session.Cancellation;
 import io.topn.engine.session.Parameters;
@@ -46,6 +49,7 @@ abstract class JdbcStatement extends StatementOptions implements StatementProgre
     private volatile @Nullable Cancellation cancellation;
     private volatile boolean closed;
     private @Nullable Limited limited;
+    private @Nullable SQLWarning warnings;
 
     JdbcStatement(JdbcConnection connection, int resultType) {
         super(resultType);
@@ -64,6 +68,8 @@ abstract class JdbcStatement extends StatementOptions implements StatementProgre
     Cancellation begin() throws SQLException {
         checkOpen();
         release();
+        warnings = null;
+        connection.flushAppenders();
         Cancellation next = new Cancellation(timeoutSeconds * 1000L);
         cancellation = next;
         return next;
@@ -77,6 +83,7 @@ abstract class JdbcStatement extends StatementOptions implements StatementProgre
         }
         try {
             Result result = withinMaxRows(prepared).execute(parameters, control);
+            addWarnings(control);
             addKeys(result.generatedKeys());
             if (result.hasRows() && expecting != Expecting.COUNT) {
                 Cursor cursor = Cursor.open(result, maxRows, !last || resultType != ResultSet.TYPE_FORWARD_ONLY);
@@ -97,6 +104,34 @@ abstract class JdbcStatement extends StatementOptions implements StatementProgre
         } catch (TopNException e) {
             throw Errors.of(e);
         }
+    }
+
+    /** Takes those of the statement that was last executed. */
+    private void addWarnings(Cancellation control) {
+        Trace trace = control.trace();
+        if (trace == null || trace.warnings().isEmpty()) {
+            return;
+        }
+        for (Warning warning : trace.warnings()) {
+            SQLWarning next = new SQLWarning(warning.message(), warning.state());
+            if (warnings == null) {
+                warnings = next;
+            } else {
+                warnings.setNextWarning(next);
+            }
+        }
+    }
+
+    @Override
+    public @Nullable SQLWarning getWarnings() throws SQLException {
+        checkOpen();
+        return warnings;
+    }
+
+    @Override
+    public void clearWarnings() throws SQLException {
+        checkOpen();
+        warnings = null;
     }
 
     /** The planner is told of the row limit, so that it can treat a sorted query as a top N. */

@@ -65,8 +65,14 @@ final class JdbcTypes {
         };
     }
 
+    /** Of a type's spellings, one that code generators know. */
     static String name(Type type) {
-        return type.equals(Type.UNKNOWN) ? Type.TEXT.name() : type.name();
+        return switch (type.id()) {
+            case UNKNOWN -> Type.TEXT.name();
+            case DOUBLE -> "double";
+            case BYTEA -> "varbinary";
+            default -> type.name();
+        };
     }
 
     static Class<?> javaClass(Type type) {

@@ -3,9 +3,7 @@ package io.topn.jdbc;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
 import java.sql.Statement;
-import org.jspecify.annotations.Nullable;
 
 /** The options of a statement, which apply from its next execution. */
 abstract class StatementOptions extends JdbcWrapper implements Statement {
@@ -129,17 +127,6 @@ abstract class StatementOptions extends JdbcWrapper implements Statement {
 
     @Override
     public void setCursorName(String name) throws SQLException {
-        checkOpen();
-    }
-
-    @Override
-    public @Nullable SQLWarning getWarnings() throws SQLException {
-        checkOpen();
-        return null;
-    }
-
-    @Override
-    public void clearWarnings() throws SQLException {
         checkOpen();
     }
 

@@ -28,6 +28,9 @@ public sealed interface Command extends Statement {
      */
     record SetSetting(String name, @Nullable String value, boolean global) implements Command {}
 
+    /** Lasts until the transaction ends. */
+    record SetLocal(String name, @Nullable String value) implements Command {}
+
     record ResetAll() implements Command {}
 
     /** The subject is a setting's name, or words joined by single spaces: {@code all}, {@code query profile}. */

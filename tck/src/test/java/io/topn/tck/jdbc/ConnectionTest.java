@@ -110,4 +110,15 @@ class ConnectionTest extends JdbcFixture {
         assertFails("55000", statement::getMaxRows);
         assertThat(connection.isValid(0)).isTrue();
     }
+
+    @Test
+    void setLocalLastsForTheTransaction() throws SQLException {
+        assertFails("25P01", () -> statement.execute("SET LOCAL lock_timeout = 1"));
+        statement.execute("BEGIN; SET LOCAL lock_timeout = 1; SET LOCAL lock_timeout = 2");
+        assertThat(query("SHOW lock_timeout")).containsExactly("2");
+        statement.execute("ROLLBACK");
+        assertThat(query("SHOW lock_timeout")).containsExactly("10000");
+        statement.execute("BEGIN; SET LOCAL lock_timeout = 1; SET lock_timeout = 3; COMMIT");
+        assertThat(query("SHOW lock_timeout")).containsExactly("3");
+    }
 }

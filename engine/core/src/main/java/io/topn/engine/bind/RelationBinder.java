@@ -98,7 +98,8 @@ final class RelationBinder {
         Stream.of(
                         Field.of("$tablet_id", ExpressionBuilder.call("/", perTablet)),
                         Field.of("$tablet_row_number", ExpressionBuilder.call("%", perTablet)),
-                        Field.of("ctid", rowId))
+                        Field.of("ctid", rowId),
+                        Field.of("tableoid", Constant.of(table.id())))
                 .forEach(
                         field -> fields.add(field.named(qualifier, field.name()).with(Field.Visibility.HIDDEN)));
         return new Rows(new Scan(table, columns), fields, List.of(new Rows.Origin(qualifier, table, position)));

@@ -1,5 +1,6 @@
 package io.topn.engine.expression;
 
+import java.util.stream.Stream;
 import io.topn.engine.type.Decimals;
 import io.topn.engine.type.Type;
 import java.util.Arrays;
@@ -37,6 +38,10 @@ public enum AggregateFunction {
             VAR_SAMP,
             "grouparray",
             ARRAY_AGG);
+
+    static Stream<String> names() {
+        return Stream.concat(Arrays.stream(values()).map(String::valueOf), ALIASES.keySet().stream());
+    }
 
     public static Optional<AggregateFunction> lookup(String name) {
         return Arrays.stream(values())

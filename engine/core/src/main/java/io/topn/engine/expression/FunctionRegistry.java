@@ -1,5 +1,6 @@
 package io.topn.engine.expression;
 
+import java.util.stream.Stream;
 import io.topn.engine.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -85,6 +86,10 @@ final class FunctionRegistry {
         for (String other : others) {
             aliases.put(other, name);
         }
+    }
+
+    Stream<String> names() {
+        return Stream.of(aliases, resolvers, overloads).flatMap(byName -> byName.keySet().stream());
     }
 
     boolean contains(String name) {

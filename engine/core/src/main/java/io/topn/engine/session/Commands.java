@@ -70,6 +70,8 @@ final class Commands {
                             .toList());
         } else if (command instanceof Command.SetSetting set) {
             new SettingCommands(session).set(set.name(), set.value(), set.global());
+        } else if (command instanceof Command.SetLocal set) {
+            new SettingCommands(session).setLocal(set.name(), set.value());
         } else if (command instanceof Command.ResetAll) {
             session.setSettings(session.initialSettings());
         } else if (command instanceof Command.Optimize optimize) {

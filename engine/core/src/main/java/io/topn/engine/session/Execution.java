@@ -1,5 +1,6 @@
 package io.topn.engine.session;
 
+import io.topn.engine.error.Warning;
 import io.topn.engine.bind.Binder;
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.catalog.RowSet;
@@ -229,6 +230,13 @@ final class Execution implements DdlEnvironment, SystemEnvironment, AutoCloseabl
     FileUser fileUser() {
         return new FileUser(
                 settings(), databaseSettings().get(Settings.MEMORY_LIMIT), this::checkCancelled, trace()::reachInFile);
+    }
+
+    @Override
+    public void notice(String message) {
+        if (settings().get(Settings.CLIENT_MIN_MESSAGES).equals("notice")) {
+            trace().warn(Warning.notice(message));
+        }
     }
 
     Trace trace() {

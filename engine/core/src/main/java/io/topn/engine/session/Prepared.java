@@ -1,5 +1,10 @@
 package io.topn.engine.session;
 
+import io.topn.engine.execute.Operator;
+import io.topn.memory.vector.Vector;
+import io.topn.memory.vector.Batch;
+import java.util.function.Function;
+import java.util.Objects;
 import io.topn.engine.bind.Binder;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.session.copy.FileUser;
@@ -99,10 +104,14 @@ public final class Prepared {
             session.database().shutDown();
             return Result.count(0);
         }
+        return execute(parameters, cancellation, invocation -> needsTransaction() ? invocation.run(this::runWithin) : runWithout(invocation));
+    }
+
+    private Result execute(Parameters parameters, Cancellation cancellation, Function<Invocation, Result> work) {
         return session.call(() -> {
             Invocation invocation = invoke(parameters, cancellation);
             try {
-                Result result = needsTransaction() ? invocation.run(this::runWithin) : runWithout(invocation);
+                Result result = work.apply(invocation);
                 result.reportTo(invocation.trace());
                 return result;
             } catch (RuntimeException | Error e) {
@@ -131,6 +140,11 @@ public final class Prepared {
         return batch.isEmpty()
                 ? null
                 : session.<@Nullable Result>call(() -> runBatch(invoke(batch.get(0), cancellation), batch, counts));
+    }
+
+    /** Runs an INSERT of one row of VALUES as one statement for all these rows, which have a column for each parameter. */
+    public void executeForAll(Type[] types, List<Batch> rows, Cancellation cancellation) {
+        execute(new Parameters(types, new Vector[types.length]), cancellation, invocation -> invocation.run(execution -> Objects.requireNonNull(program(execution).runForAll(execution, Operator.of(rows))))).close();
     }
 
     private @Nullable Result runBatch(Invocation invocation, List<Parameters> batch, LongConsumer counts) {
@@ -190,6 +204,7 @@ public final class Prepared {
 
     private Result runWithout(Invocation invocation) {
         if (statement instanceof TransactionControl control) {
+            session.transactions().warningFor(control).ifPresent(invocation.trace()::warn);
             session.transactions().execute(control, invocation.settings());
             return Result.count(0);
         }

@@ -53,6 +53,19 @@ final class SettingCommands {
             session.database().changeSettings(change);
         }
         session.setSettings(changed);
+        session.transactions().resets().remove(setting);
+    }
+
+    void setLocal(String name, @Nullable String value) {
+        Setting<?> setting = Settings.named(name);
+        if (setting.scope() == Setting.Scope.DATABASE) {
+            throw SqlState.CANT_CHANGE_RUNTIME_PARAM.error(name + " has one value for the whole database, and cannot be set for a transaction");
+        }
+        session.transactions().requireLasting("SET LOCAL");
+        Settings before = session.settings();
+        Runnable reset = session.transactions().resets().getOrDefault(setting, () -> session.setSettings(session.settings().withValueOf(setting, before)));
+        set(name, value, false);
+        session.transactions().resets().put(setting, reset);
     }
 
     private static void requireChangeable(Setting<?> setting) {

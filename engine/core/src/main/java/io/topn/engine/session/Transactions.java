@@ -1,5 +1,10 @@
 package io.topn.engine.session;
 
+import io.topn.engine.setting.Setting;
+import java.util.HashMap;
+import java.util.Map;
+import io.topn.engine.error.Warning;
+import java.util.Optional;
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
@@ -16,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** When a session's transactions begin and end, and their modes. */
 final class Transactions {
     private final Store store;
+    private final Map<Setting<?>, Runnable> resets = new HashMap<>();
     private volatile boolean autoCommit = true;
     private Isolation defaultIsolation = Isolation.READ_COMMITTED;
     private boolean defaultReadOnly;
@@ -76,6 +82,15 @@ final class Transactions {
         return transaction == null ? store.catalog() : transaction.catalog();
     }
 
+    /** For a statement that begins or ends nothing. */
+    Optional<Warning> warningFor(TransactionControl control) {
+        if (control instanceof TransactionControl.Begin && open != null) {
+            return Optional.of(new Warning("25001", "there is already a transaction in progress"));
+        }
+        boolean ends = control instanceof TransactionControl.Commit || control instanceof TransactionControl.Rollback;
+        return ends && autoCommit && open == null ? Optional.of(new Warning(SqlState.NO_ACTIVE_SQL_TRANSACTION.code(), "there is no transaction in progress")) : Optional.empty();
+    }
+
     void execute(TransactionControl control, Settings settings) {
         if (control instanceof TransactionControl.Begin begin) {
             lasting();
@@ -111,7 +126,12 @@ final class Transactions {
         return requireLasting("a savepoint");
     }
 
-    private Transaction requireLasting(String subject) {
+    /** What undoes each SET LOCAL when the transaction ends. */
+    Map<Setting<?>, Runnable> resets() {
+        return resets;
+    }
+
+    Transaction requireLasting(String subject) {
         if (autoCommit && open == null) {
             throw SqlState.NO_ACTIVE_SQL_TRANSACTION.error(
                     subject + " needs a transaction: say BEGIN, or turn auto-commit off");
@@ -177,6 +197,8 @@ final class Transactions {
         Transaction transaction = open;
         open = null;
         readOnly = defaultReadOnly;
+        resets.values().forEach(Runnable::run);
+        resets.clear();
         return transaction;
     }
 }

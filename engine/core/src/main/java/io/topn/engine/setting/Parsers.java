@@ -51,6 +51,14 @@ public final class Parsers {
         return (long) Math.ceil(Double.parseDouble(number) * unit);
     }
 
+    static String messageLevel(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "notice" -> "notice";
+            case "warning" -> "warning";
+            default -> throw new IllegalArgumentException("notice or warning");
+        };
+    }
+
     static ZoneId zone(String text) {
         try {
             return ZoneId.of(text);

@@ -63,6 +63,8 @@ final class Alteration {
         } else if (action instanceof AlterAction.DropColumn drop) {
             if (!drop.ifExists() || table.findColumn(drop.column()).isPresent()) {
                 new Drops(environment, drop.cascade()).dropColumn(table, table.column(drop.column()));
+            } else {
+                environment.skipped("column \"" + drop.column() + "\" does not exist");
             }
         } else if (action instanceof AlterAction.RenameColumn rename) {
             renameColumn(table, table.column(rename.column()), rename.newName());
@@ -85,6 +87,8 @@ final class Alteration {
             if (!add.ifNotExists()
                     || Layouts.partition(table, add.partition().name()).isEmpty()) {
                 writes.define(table.withPlacement(Layouts.withPartition(table, add.partition(), environment)));
+            } else {
+                environment.skipped("partition \"" + add.partition().name() + "\" already exists");
             }
         } else if (action instanceof AlterAction.DropPartition drop) {
             dropPartition(table, drop);
@@ -99,6 +103,7 @@ final class Alteration {
     /** Rows that exist get the default's one value without being touched, unless it differs from row to row. */
     private void addColumn(Table table, AlterAction.AddColumn add) {
         if (add.ifNotExists() && table.findColumn(add.column().name()).isPresent()) {
+            environment.skipped("column \"" + add.column().name() + "\" already exists");
             return;
         }
         requireNoColumn(table, add.column().name());
@@ -143,7 +148,7 @@ final class Alteration {
     private void rename(Table table, String newName) {
         Name name = Names.fresh(new ObjectName(table.name().schema(), newName), environment);
         writes.undefine(table.name());
-        Names.isFree(name, writes.catalog(), false);
+        Names.isFree(name, environment, false);
         writes.define(table.renamed(name));
         new Drops(environment, false).dropViewsBrokenBy(table.name());
     }
@@ -233,11 +238,8 @@ final class Alteration {
     private void dropPartition(Table table, AlterAction.DropPartition drop) {
         Optional<Placement.Partition> partition = Layouts.partition(table, drop.name());
         if (partition.isEmpty()) {
-            if (drop.ifExists()) {
-                return;
-            }
-            throw SqlState.UNDEFINED_OBJECT.error(
-                    "table \"" + table.name() + "\" has no partition \"" + drop.name() + "\"");
+            environment.skipOrFail(drop.ifExists(), SqlState.UNDEFINED_OBJECT, "table \"" + table.name() + "\" has no partition \"" + drop.name() + "\"");
+            return;
         }
         Placement placement = table.placement();
         int place = placement.partitions().indexOf(partition.get());

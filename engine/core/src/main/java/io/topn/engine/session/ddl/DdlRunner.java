@@ -53,7 +53,7 @@ public final class DdlRunner {
             createView(create);
         } else if (statement instanceof Ddl.CreateSequence create) {
             Name name = Names.fresh(create.name(), environment);
-            if (Names.isFree(name, writes.catalog(), create.ifNotExists())) {
+            if (Names.isFree(name, environment, create.ifNotExists())) {
                 writes.define(SequenceDefinitions.create(
                         writes.generators().nextObjectId(), name, Type.BIGINT, create.options()));
             }
@@ -75,9 +75,7 @@ public final class DdlRunner {
 
     private <T extends Definition> Optional<T> find(ObjectName written, Class<T> kind, boolean ifExists) {
         Name name = Names.resolve(written, environment.settings());
-        return ifExists && writes.catalog().find(name).isEmpty()
-                ? Optional.empty()
-                : Optional.of(writes.catalog().get(name, kind));
+        return Names.find(name, kind, ifExists, environment);
     }
 
     private Table table(ObjectName name) {
@@ -92,8 +90,8 @@ public final class DdlRunner {
         writes.claims().claimName(schema.name());
         if (writes.catalog().find(schema.name()).isEmpty()) {
             writes.define(schema);
-        } else if (!create.ifNotExists()) {
-            throw SqlState.DUPLICATE_SCHEMA.error("schema \"" + create.name() + "\" already exists");
+        } else {
+            environment.skipOrFail(create.ifNotExists(), SqlState.DUPLICATE_SCHEMA, "schema \"" + create.name() + "\" already exists");
         }
     }
 
@@ -106,7 +104,7 @@ public final class DdlRunner {
                         table, create.columns().stream().map(KeyColumn::name).toList(), "idx", writes.catalog());
         if (Names.isFree(
                 Names.fresh(new ObjectName(table.name().schema(), name), environment),
-                writes.catalog(),
+                environment,
                 create.ifNotExists())) {
             Index index = new Index(
                     name,
@@ -122,7 +120,7 @@ public final class DdlRunner {
         Name name = Names.fresh(create.name(), environment);
         boolean replaces = create.orReplace()
                 && writes.catalog().find(name).filter(View.class::isInstance).isPresent();
-        if (!replaces && !Names.isFree(name, writes.catalog(), create.ifNotExists())) {
+        if (!replaces && !Names.isFree(name, environment, create.ifNotExists())) {
             return;
         }
         Binder binder = environment.binder();

@@ -49,6 +49,8 @@ final class Drops {
                     if (!drop.ifExists()
                             || writes.catalog().findSchema(written.name()).isPresent()) {
                         doomed.addAll(withContents(Names.requireSchema(written.name(), writes.catalog())));
+                    } else {
+                        environment.skipped("schema \"" + written.name() + "\" does not exist");
                     }
                 }
                 case CLUSTER -> {
@@ -84,9 +86,7 @@ final class Drops {
     }
 
     private void find(Name name, Class<? extends Definition> kind, boolean ifExists, List<Definition> found) {
-        if (!ifExists || writes.catalog().find(name).isPresent()) {
-            found.add(writes.catalog().get(name, kind));
-        }
+        Names.find(name, kind, ifExists, environment).ifPresent(found::add);
     }
 
     private List<Definition> withContents(Schema schema) {
@@ -138,8 +138,8 @@ final class Drops {
 
     private void dropIndex(Name name, boolean ifExists) {
         Optional<Table> owner = Names.tableOfIndex(name, writes.catalog());
-        if (owner.isEmpty() && !ifExists) {
-            throw SqlState.UNDEFINED_OBJECT.error("index \"" + name + "\" does not exist");
+        if (owner.isEmpty()) {
+            environment.skipOrFail(ifExists, SqlState.UNDEFINED_OBJECT, "index \"" + name + "\" does not exist");
         }
         owner.ifPresent(table -> {
             writes.claims().claimTable(table);
@@ -153,8 +153,8 @@ final class Drops {
     }
 
     void dropConstraint(Table table, String name, boolean ifExists) {
-        if (!Names.hasConstraint(table, name) && !ifExists) {
-            throw SqlState.UNDEFINED_OBJECT.error("table \"" + table.name() + "\" has no constraint \"" + name + "\"");
+        if (!Names.hasConstraint(table, name)) {
+            environment.skipOrFail(ifExists, SqlState.UNDEFINED_OBJECT, "table \"" + table.name() + "\" has no constraint \"" + name + "\"");
         }
         redefine(
                 table.withIndexes(without(table.indexes(), index -> Name.matches(index.name(), name)))
@@ -258,6 +258,7 @@ final class Drops {
             throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST.error(
                     dependent + " depends on " + subject + ": drop that first, or drop with CASCADE");
         }
+        environment.notice("the drop cascades to " + dependent);
     }
 
     private static <T> List<T> without(List<T> list, Predicate<T> unwanted) {

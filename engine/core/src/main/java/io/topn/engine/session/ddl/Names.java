@@ -1,5 +1,6 @@
 package io.topn.engine.session.ddl;
 
+import io.topn.engine.catalog.Definition;
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.catalog.Check;
 import io.topn.engine.catalog.ForeignKey;
@@ -44,13 +45,26 @@ public final class Names {
     }
 
     /** Whether the name is free. If it is not, and that was not allowed for, it fails. */
-    static boolean isFree(Name name, Catalog catalog, boolean ifNotExists) {
-        boolean taken =
-                catalog.find(name).isPresent() || tableOfIndex(name, catalog).isPresent();
-        if (taken && !ifNotExists) {
-            throw SqlState.DUPLICATE_TABLE.error("\"" + name + "\" already exists");
+    static boolean isFree(Name name, DdlEnvironment environment, boolean ifNotExists) {
+        boolean taken = isTaken(name, environment.writes().catalog());
+        if (taken) {
+            environment.skipOrFail(ifNotExists, SqlState.DUPLICATE_TABLE, "\"" + name + "\" already exists");
         }
         return !taken;
+    }
+
+    private static boolean isTaken(Name name, Catalog catalog) {
+        return catalog.find(name).isPresent() || tableOfIndex(name, catalog).isPresent();
+    }
+
+    /** Empty if there is nothing of that name, and that was allowed for. */
+    static <T extends Definition> Optional<T> find(Name name, Class<T> kind, boolean ifExists, DdlEnvironment environment) {
+        Catalog catalog = environment.writes().catalog();
+        if (ifExists && catalog.find(name).isEmpty()) {
+            environment.skipped("\"" + name + "\" does not exist");
+            return Optional.empty();
+        }
+        return Optional.of(catalog.get(name, kind));
     }
 
     static Optional<Table> tableOfIndex(Name index, Catalog catalog) {
@@ -67,7 +81,7 @@ public final class Names {
                 .collect(Collectors.joining("_"));
         String name = stem;
         for (int number = 1;
-                hasConstraint(table, name) || !isFree(new Name(table.name().schema(), name), catalog, true);
+                hasConstraint(table, name) || isTaken(new Name(table.name().schema(), name), catalog);
                 number++) {
             name = stem + number;
         }

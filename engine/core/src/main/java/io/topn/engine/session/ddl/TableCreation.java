@@ -47,7 +47,7 @@ final class TableCreation {
 
     void create(Ddl.CreateTable create) {
         Name name = Names.fresh(create.name(), environment);
-        if (Names.isFree(name, writes.catalog(), create.ifNotExists())) {
+        if (Names.isFree(name, environment, create.ifNotExists())) {
             Names.requireDistinct(
                     create.columns().stream().map(ColumnDefinition::name).toList());
             Table empty = empty(name, create.layout());
@@ -60,7 +60,7 @@ final class TableCreation {
 
     void create(Ddl.CreateTableAs create) {
         Name name = Names.fresh(create.name(), environment);
-        if (!Names.isFree(name, writes.catalog(), create.ifNotExists())) {
+        if (!Names.isFree(name, environment, create.ifNotExists())) {
             return;
         }
         Binder binder = environment.binder();

@@ -1,5 +1,7 @@
 package io.topn.engine.session.history;
 
+import io.topn.engine.error.Warning;
+import java.util.stream.Stream;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
 import io.topn.engine.profile.Flight;
@@ -12,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One call of a statement, from its start until its last row is read. Workers add to it, and any thread may read it. */
 public final class Trace {
+    private static final int MOST_WARNINGS = 100;
+
     private final History.Caller caller;
     private final StatementText text;
     private final boolean logged;
@@ -32,6 +36,7 @@ public final class Trace {
     private @Nullable SqlState errorState;
     private String errorMessage = "";
     private List<String> profile = List.of();
+    private List<Warning> warnings = List.of();
 
     Trace(History.Caller caller, long id, StatementText text, boolean logged) {
         this.caller = caller;
@@ -63,6 +68,17 @@ public final class Trace {
 
     public void wrote(long rows) {
         writtenRows += rows;
+    }
+
+    /** A statement that runs again says each thing once. */
+    public void warn(Warning warning) {
+        if (warnings.size() < MOST_WARNINGS && !warnings.contains(warning)) {
+            warnings = Stream.concat(warnings.stream(), Stream.of(warning)).toList();
+        }
+    }
+
+    public List<Warning> warnings() {
+        return warnings;
     }
 
     public void servedFromCache() {
