@@ -41,7 +41,6 @@ class JooqGeneratorTest extends FreshDatabase {
             assertThat(author.fieldStream().map(column -> column.getType().getSimpleName()).collect(Collectors.joining(" ")))
                     .isEqualTo("Long String String UUID LocalDate OffsetDateTime LocalDateTime BigDecimal Double Float Boolean byte[] Integer Short LocalTime JSON Object");
             assertThat(((Table<?>) tables.getField("NAMES").get(null)).fields()).hasSize(1);
-            System.out.println("READ FK " + ((Table<?>) tables.getField("POST").get(null)).getReferencesTo(author));
             for (SQLDialect dialect : List.of(SQLDialect.DEFAULT, SQLDialect.POSTGRES)) {
                 UpdatableRecord<?> record = (UpdatableRecord<?>) DSL.using(connection, dialect).newRecord(author);
                 record.set(author.field("name", String.class), dialect.name());

@@ -150,4 +150,10 @@ class JooqPagingTest {
     void search() {
         assertCheap("SELECT id FROM post WHERE id % 50 = 0 ORDER BY id DESC LIMIT 20", sql.select(ID, BODY).from(POST).where(BODY.containsIgnoreCase("0% full")).orderBy(TS.desc(), ID.desc()).limit(20));
     }
+
+    @Test
+    void countingAColumnIsFreeOnlyWhereItCannotBeNull() {
+        assertThat(Forum.cheap(() -> sql.select(DSL.count(ID)).from(POST).fetchSingle().value1())).isEqualTo(Forum.POSTS);
+        assertThat(sql.select(DSL.count(AUTHOR_ID), DSL.count(ID), DSL.countDistinct(AUTHOR_ID)).from(AUTHOR).leftJoin(POST).on(ID.eq(AUTHOR_ID)).where(AUTHOR_ID.lt(3L)).fetchSingle().intoList()).containsExactly(3, 2, 3);
+    }
 }
