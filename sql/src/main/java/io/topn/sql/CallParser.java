@@ -52,7 +52,13 @@ final class CallParser {
         if (call.arguments().size() != 1 || call.filter() != null) {
             throw in.unsupported("json_arrayagg with a FILTER, or with other than one argument");
         }
-        return new Expr.Call("json_agg", call.arguments(), call.distinct(), call.orderBy(), new Expr.IsNull(call.arguments().get(0), true), call.window());
+        return new Expr.Call(
+                "json_agg",
+                call.arguments(),
+                call.distinct(),
+                call.orderBy(),
+                new Expr.IsNull(call.arguments().get(0), true),
+                call.window());
     }
 
     private Expr.Call ordinary(String name) {

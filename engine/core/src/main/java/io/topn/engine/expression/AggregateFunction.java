@@ -1,6 +1,5 @@
 package io.topn.engine.expression;
 
-import java.util.stream.Stream;
 import io.topn.engine.type.Decimals;
 import io.topn.engine.type.Type;
 import java.util.Arrays;
@@ -8,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The aggregate functions, and the types that they take and give. {@code count(*)} is COUNT with no argument. */
 public enum AggregateFunction {

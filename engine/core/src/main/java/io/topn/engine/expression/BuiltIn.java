@@ -6,15 +6,24 @@ import java.util.stream.Stream;
 
 /** A function's name, for tools that list them. */
 public record BuiltIn(String name, Kind kind) {
-    public enum Kind { SCALAR, AGGREGATE, WINDOW, TABLE }
+    public enum Kind {
+        SCALAR,
+        AGGREGATE,
+        WINDOW,
+        TABLE
+    }
 
     /** With aliases, and without operators. */
     public static List<BuiltIn> all() {
         return Stream.of(
-                named(FunctionRegistry.BUILT_IN.names().filter(name -> Character.isLetter(name.charAt(0))), Kind.SCALAR),
-                named(AggregateFunction.names(), Kind.AGGREGATE),
-                named(Arrays.stream(WindowFunction.values()).map(String::valueOf), Kind.WINDOW),
-                named(Stream.of("generate_series", "unnest"), Kind.TABLE)).flatMap(functions -> functions).toList();
+                        named(
+                                FunctionRegistry.BUILT_IN.names().filter(name -> Character.isLetter(name.charAt(0))),
+                                Kind.SCALAR),
+                        named(AggregateFunction.names(), Kind.AGGREGATE),
+                        named(Arrays.stream(WindowFunction.values()).map(String::valueOf), Kind.WINDOW),
+                        named(Stream.of("generate_series", "unnest"), Kind.TABLE))
+                .flatMap(functions -> functions)
+                .toList();
     }
 
     private static Stream<BuiltIn> named(Stream<String> names, Kind kind) {

@@ -1,12 +1,12 @@
 package io.topn.engine.expression;
 
-import java.util.stream.Stream;
 import io.topn.engine.type.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Every scalar function and operator, by name. */

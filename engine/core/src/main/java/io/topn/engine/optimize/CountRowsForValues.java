@@ -15,13 +15,27 @@ final class CountRowsForValues implements Rule {
             return Optional.empty();
         }
         List<Measure> measures = aggregate.measures().stream()
-                .map(measure -> countsEveryRow(measure, aggregate.input()) ? new Measure(measure.result(), AggregateFunction.COUNT, List.of(), false, measure.filter(), List.of()) : measure)
+                .map(measure -> countsEveryRow(measure, aggregate.input())
+                        ? new Measure(
+                                measure.result(),
+                                AggregateFunction.COUNT,
+                                List.of(),
+                                false,
+                                measure.filter(),
+                                List.of())
+                        : measure)
                 .toList();
-        return measures.equals(aggregate.measures()) ? Optional.empty() : Optional.of(new Aggregate(aggregate.input(), aggregate.keys(), measures));
+        return measures.equals(aggregate.measures())
+                ? Optional.empty()
+                : Optional.of(new Aggregate(aggregate.input(), aggregate.keys(), measures));
     }
 
     private static boolean countsEveryRow(Measure measure, Plan input) {
-        return measure.function() == AggregateFunction.COUNT && !measure.distinct() && measure.arguments().size() == 1
-                && Origin.of(input, measure.arguments().get(0)).filter(Origin::isNotNull).isPresent();
+        return measure.function() == AggregateFunction.COUNT
+                && !measure.distinct()
+                && measure.arguments().size() == 1
+                && Origin.of(input, measure.arguments().get(0))
+                        .filter(Origin::isNotNull)
+                        .isPresent();
     }
 }

@@ -46,7 +46,8 @@ public final class Optimizer {
 
     private Plan optimize(Plan naive) {
         boolean topN = settings.get(Settings.TOPN_OPT_LIMIT_THRESHOLD) > 0;
-        Plan plan = Rule.rewrite(naive, List.of(new RaiseSort(ties), new BreakWindowTies(ties), new CountRowsForValues()));
+        Plan plan =
+                Rule.rewrite(naive, List.of(new RaiseSort(ties), new BreakWindowTies(ties), new CountRowsForValues()));
         plan = Rule.rewrite(PruneColumns.in(plan), with(List.of(new SubqueryToJoin()), PUSH_DOWN));
         plan = new ReorderJoins(estimates).in(plan);
         if (topN) {

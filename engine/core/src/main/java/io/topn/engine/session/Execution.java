@@ -1,12 +1,12 @@
 package io.topn.engine.session;
 
-import io.topn.engine.error.Warning;
 import io.topn.engine.bind.Binder;
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.catalog.RowSet;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;
 import io.topn.engine.error.SqlState;
+import io.topn.engine.error.Warning;
 import io.topn.engine.execute.Source;
 import io.topn.engine.execute.Workers;
 import io.topn.engine.execute.write.TableRules;

@@ -1,18 +1,16 @@
 package io.topn.engine.session;
 
-import io.topn.engine.execute.Operator;
-import io.topn.memory.vector.Vector;
-import io.topn.memory.vector.Batch;
-import java.util.function.Function;
-import java.util.Objects;
 import io.topn.engine.bind.Binder;
 import io.topn.engine.error.SqlState;
+import io.topn.engine.execute.Operator;
 import io.topn.engine.session.copy.FileUser;
 import io.topn.engine.session.ddl.DdlRunner;
 import io.topn.engine.session.history.StatementText;
 import io.topn.engine.session.history.Trace;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.type.Type;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.Vector;
 import io.topn.sql.ParsedStatement;
 import io.topn.sql.tree.Command;
 import io.topn.sql.tree.Ddl;
@@ -23,6 +21,8 @@ import io.topn.sql.tree.Statement;
 import io.topn.sql.tree.TransactionControl;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -104,7 +104,10 @@ public final class Prepared {
             session.database().shutDown();
             return Result.count(0);
         }
-        return execute(parameters, cancellation, invocation -> needsTransaction() ? invocation.run(this::runWithin) : runWithout(invocation));
+        return execute(
+                parameters,
+                cancellation,
+                invocation -> needsTransaction() ? invocation.run(this::runWithin) : runWithout(invocation));
     }
 
     private Result execute(Parameters parameters, Cancellation cancellation, Function<Invocation, Result> work) {
@@ -144,7 +147,12 @@ public final class Prepared {
 
     /** Runs an INSERT of one row of VALUES as one statement for all these rows, which have a column for each parameter. */
     public void executeForAll(Type[] types, List<Batch> rows, Cancellation cancellation) {
-        execute(new Parameters(types, new Vector[types.length]), cancellation, invocation -> invocation.run(execution -> Objects.requireNonNull(program(execution).runForAll(execution, Operator.of(rows))))).close();
+        execute(
+                        new Parameters(types, new Vector[types.length]),
+                        cancellation,
+                        invocation -> invocation.run(execution ->
+                                Objects.requireNonNull(program(execution).runForAll(execution, Operator.of(rows)))))
+                .close();
     }
 
     private @Nullable Result runBatch(Invocation invocation, List<Parameters> batch, LongConsumer counts) {

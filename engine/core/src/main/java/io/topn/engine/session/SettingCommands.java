@@ -59,11 +59,15 @@ final class SettingCommands {
     void setLocal(String name, @Nullable String value) {
         Setting<?> setting = Settings.named(name);
         if (setting.scope() == Setting.Scope.DATABASE) {
-            throw SqlState.CANT_CHANGE_RUNTIME_PARAM.error(name + " has one value for the whole database, and cannot be set for a transaction");
+            throw SqlState.CANT_CHANGE_RUNTIME_PARAM.error(
+                    name + " has one value for the whole database, and cannot be set for a transaction");
         }
         session.transactions().requireLasting("SET LOCAL");
         Settings before = session.settings();
-        Runnable reset = session.transactions().resets().getOrDefault(setting, () -> session.setSettings(session.settings().withValueOf(setting, before)));
+        Runnable reset = session.transactions()
+                .resets()
+                .getOrDefault(
+                        setting, () -> session.setSettings(session.settings().withValueOf(setting, before)));
         set(name, value, false);
         session.transactions().resets().put(setting, reset);
     }

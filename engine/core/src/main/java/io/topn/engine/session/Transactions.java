@@ -1,19 +1,19 @@
 package io.topn.engine.session;
 
-import io.topn.engine.setting.Setting;
-import java.util.HashMap;
-import java.util.Map;
-import io.topn.engine.error.Warning;
-import java.util.Optional;
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
+import io.topn.engine.error.Warning;
+import io.topn.engine.setting.Setting;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.transaction.Isolation;
 import io.topn.engine.transaction.Store;
 import io.topn.engine.transaction.Transaction;
 import io.topn.sql.tree.TransactionControl;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -88,7 +88,10 @@ final class Transactions {
             return Optional.of(new Warning("25001", "there is already a transaction in progress"));
         }
         boolean ends = control instanceof TransactionControl.Commit || control instanceof TransactionControl.Rollback;
-        return ends && autoCommit && open == null ? Optional.of(new Warning(SqlState.NO_ACTIVE_SQL_TRANSACTION.code(), "there is no transaction in progress")) : Optional.empty();
+        return ends && autoCommit && open == null
+                ? Optional.of(
+                        new Warning(SqlState.NO_ACTIVE_SQL_TRANSACTION.code(), "there is no transaction in progress"))
+                : Optional.empty();
     }
 
     void execute(TransactionControl control, Settings settings) {

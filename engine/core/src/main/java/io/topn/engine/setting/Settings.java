@@ -76,7 +76,13 @@ public record Settings(Map<String, Object> chosen) {
             Scope.SESSION,
             Parsers::millis,
             "The milliseconds after which a statement is cancelled; 0 for never.");
-    public static final Setting<String> CLIENT_MIN_MESSAGES = define("client_min_messages", String.class, "notice", Scope.SESSION, Parsers::messageLevel, "With warning, definitions do not report what they skipped or dropped in passing.");
+    public static final Setting<String> CLIENT_MIN_MESSAGES = define(
+            "client_min_messages",
+            String.class,
+            "notice",
+            Scope.SESSION,
+            Parsers::messageLevel,
+            "With warning, definitions do not report what they skipped or dropped in passing.");
     public static final Setting<Long> LOCK_TIMEOUT = define(
             "lock_timeout",
             Long.class,

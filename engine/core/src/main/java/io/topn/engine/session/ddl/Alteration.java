@@ -238,7 +238,10 @@ final class Alteration {
     private void dropPartition(Table table, AlterAction.DropPartition drop) {
         Optional<Placement.Partition> partition = Layouts.partition(table, drop.name());
         if (partition.isEmpty()) {
-            environment.skipOrFail(drop.ifExists(), SqlState.UNDEFINED_OBJECT, "table \"" + table.name() + "\" has no partition \"" + drop.name() + "\"");
+            environment.skipOrFail(
+                    drop.ifExists(),
+                    SqlState.UNDEFINED_OBJECT,
+                    "table \"" + table.name() + "\" has no partition \"" + drop.name() + "\"");
             return;
         }
         Placement placement = table.placement();

@@ -91,7 +91,8 @@ public final class DdlRunner {
         if (writes.catalog().find(schema.name()).isEmpty()) {
             writes.define(schema);
         } else {
-            environment.skipOrFail(create.ifNotExists(), SqlState.DUPLICATE_SCHEMA, "schema \"" + create.name() + "\" already exists");
+            environment.skipOrFail(
+                    create.ifNotExists(), SqlState.DUPLICATE_SCHEMA, "schema \"" + create.name() + "\" already exists");
         }
     }
 

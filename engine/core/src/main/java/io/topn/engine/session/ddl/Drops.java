@@ -154,7 +154,10 @@ final class Drops {
 
     void dropConstraint(Table table, String name, boolean ifExists) {
         if (!Names.hasConstraint(table, name)) {
-            environment.skipOrFail(ifExists, SqlState.UNDEFINED_OBJECT, "table \"" + table.name() + "\" has no constraint \"" + name + "\"");
+            environment.skipOrFail(
+                    ifExists,
+                    SqlState.UNDEFINED_OBJECT,
+                    "table \"" + table.name() + "\" has no constraint \"" + name + "\"");
         }
         redefine(
                 table.withIndexes(without(table.indexes(), index -> Name.matches(index.name(), name)))

@@ -1,8 +1,8 @@
 package io.topn.engine.session.ddl;
 
-import io.topn.engine.catalog.Definition;
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.catalog.Check;
+import io.topn.engine.catalog.Definition;
 import io.topn.engine.catalog.ForeignKey;
 import io.topn.engine.catalog.Index;
 import io.topn.engine.catalog.Name;
@@ -58,7 +58,8 @@ public final class Names {
     }
 
     /** Empty if there is nothing of that name, and that was allowed for. */
-    static <T extends Definition> Optional<T> find(Name name, Class<T> kind, boolean ifExists, DdlEnvironment environment) {
+    static <T extends Definition> Optional<T> find(
+            Name name, Class<T> kind, boolean ifExists, DdlEnvironment environment) {
         Catalog catalog = environment.writes().catalog();
         if (ifExists && catalog.find(name).isEmpty()) {
             environment.skipped("\"" + name + "\" does not exist");

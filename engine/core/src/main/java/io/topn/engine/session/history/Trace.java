@@ -1,15 +1,15 @@
 package io.topn.engine.session.history;
 
-import io.topn.engine.error.Warning;
-import java.util.stream.Stream;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
+import io.topn.engine.error.Warning;
 import io.topn.engine.profile.Flight;
 import io.topn.engine.profile.QueryEvent;
 import io.topn.engine.type.Times;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a statement, from its start until its last row is read. Workers add to it, and any thread may read it. */
