@@ -1,5 +1,10 @@
 package io.topn.tck.topn;
 
+import java.sql.ResultSet;
+import java.sql.Statement;
+import java.sql.DriverManager;
+import java.sql.Connection;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
@@ -169,5 +174,15 @@ class RulesTest {
         db.of("SELECT count(*) FROM events").readsAtMost(0);
         assertThat(db.of("SELECT max(amount), sum(amount) FROM events").count("RawRowsRead"))
                 .isEqualTo(EVENTS);
+    }
+
+    @Test
+    void aColumnOfAUnionMayBeNullThoughItsFirstBranchCannot() throws SQLException {
+        try (Connection own = DriverManager.getConnection("jdbc:topn:mem:"); Statement sql = own.createStatement()) {
+            sql.execute("CREATE TABLE a (x INT NOT NULL); CREATE TABLE b (x INT); INSERT INTO a VALUES (1); INSERT INTO b VALUES (NULL)");
+            ResultSet counts = sql.executeQuery("SELECT (SELECT count(x) FROM (SELECT x FROM a UNION ALL SELECT x FROM b)), (SELECT count(*) FROM a WHERE x NOT IN (SELECT x FROM a WHERE x > 1 UNION ALL SELECT x FROM b))");
+            counts.next();
+            assertThat(List.of(counts.getInt(1), counts.getInt(2))).containsExactly(1, 0);
+        }
     }
 }

@@ -34,8 +34,6 @@ final class CountRowsForValues implements Rule {
         return measure.function() == AggregateFunction.COUNT
                 && !measure.distinct()
                 && measure.arguments().size() == 1
-                && Origin.of(input, measure.arguments().get(0))
-                        .filter(Origin::isNotNull)
-                        .isPresent();
+                && Origin.isNeverNull(input, measure.arguments().get(0));
     }
 }

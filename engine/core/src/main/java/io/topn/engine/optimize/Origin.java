@@ -1,5 +1,6 @@
 package io.topn.engine.optimize;
 
+import java.util.function.Function;
 import io.topn.engine.expression.Constant;
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Variable;
@@ -21,29 +22,40 @@ import java.util.stream.Collectors;
 
 /** The scanned column that an output is, by a path down which a filter on it would be pushed. */
 record Origin(Scan scan, Variable column) {
+    /** Of a union, it is that of the first branch. */
     static Optional<Origin> of(Plan plan, Expression value) {
+        return trace(plan, value, false);
+    }
+
+    /** Whether the value is a NOT NULL column, in every branch of a union. */
+    static boolean isNeverNull(Plan plan, Expression value) {
+        return trace(plan, value, true).isPresent();
+    }
+
+    private static Optional<Origin> trace(Plan plan, Expression value, boolean notNull) {
         if (!(value instanceof Variable variable)) {
             return Optional.empty();
         }
         if (plan instanceof Scan scan) {
-            return scan.columns().containsKey(variable) ? Optional.of(new Origin(scan, variable)) : Optional.empty();
+            return scan.columns().containsKey(variable) ? Optional.of(new Origin(scan, variable)).filter(origin -> !notNull || origin.isNotNull()) : Optional.empty();
         }
         if (plan instanceof Project project) {
-            return of(project.input(), project.meanings().getOrDefault(variable, Constant.NULL));
+            return trace(project.input(), project.meanings().getOrDefault(variable, Constant.NULL), notNull);
         }
         if (plan instanceof Union union) {
-            Plan first = union.inputs().get(0);
-            return Optional.ofNullable(union.meaningsIn(first).get(variable)).flatMap(column -> of(first, column));
+            Function<Plan, Optional<Origin>> within = branch -> Optional.ofNullable(union.meaningsIn(branch).get(variable)).flatMap(column -> trace(branch, column, notNull));
+            boolean inAll = !notNull || union.inputs().stream().skip(1).map(within).allMatch(Optional::isPresent);
+            return inAll ? within.apply(union.inputs().get(0)) : Optional.empty();
         }
         if (plan instanceof Join join && join.kind() != Join.Kind.FULL && join.kind() != Join.Kind.RIGHT) {
-            return of(join.left(), variable)
-                    .or(() -> join.kind() == Join.Kind.INNER ? of(join.right(), variable) : Optional.empty());
+            return trace(join.left(), variable, notNull)
+                    .or(() -> join.kind() == Join.Kind.INNER ? trace(join.right(), variable, notNull) : Optional.empty());
         }
         boolean passes = plan instanceof Filter
                 || plan instanceof Apply
                 || (plan instanceof Aggregate aggregate && aggregate.keys().contains(variable))
                 || (plan instanceof Window window && window.partition().contains(variable));
-        return passes ? of(plan.inputs().get(0), variable) : Optional.empty();
+        return passes ? trace(plan.inputs().get(0), variable, notNull) : Optional.empty();
     }
 
     /** Whether a plan's rows with given values in one of these columns can be found by seeking. */
@@ -65,7 +77,7 @@ record Origin(Scan scan, Variable column) {
                         && order.columns().contains(stored));
     }
 
-    boolean isNotNull() {
+    private boolean isNotNull() {
         return scan.column(column).id() <= 0
                 || scan.table().column(scan.column(column).id()).notNull();
     }

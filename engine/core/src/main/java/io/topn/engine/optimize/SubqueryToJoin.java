@@ -66,11 +66,7 @@ final class SubqueryToJoin implements Rule {
         return !(apply.use() instanceof Apply.Any any)
                 || (any.test() instanceof Comparison test
                         && test.children().stream()
-                                .allMatch(side -> Origin.of(apply.input(), side)
-                                        .or(() -> Origin.of(apply.subquery(), side))
-                                        .filter(Origin::isNotNull)
-                                        .isPresent())
-                        && !Plans.anyMatch(apply, Union.class::isInstance));
+                                .allMatch(side -> Origin.isNeverNull(apply.input(), side) || Origin.isNeverNull(apply.subquery(), side)));
     }
 
     private static Lifted lift(Plan plan, List<Expression> conditions, Set<Variable> outer) {

@@ -62,7 +62,7 @@ record VirtualTableCreation(DdlEnvironment environment) {
     void create(Ddl.CreateVirtualTable create) {
         Name name = Names.fresh(create.name(), environment);
         Writes writes = environment.writes();
-        if (!Names.isFree(name, writes.catalog(), create.ifNotExists())) {
+        if (!Names.isFree(name, environment, create.ifNotExists())) {
             return;
         }
         if (!create.constraints().isEmpty()
