@@ -1,7 +1,5 @@
 package io.topn.hibernate;
 
-import org.hibernate.query.sqm.IntervalType;
-import org.hibernate.query.common.TemporalUnit;
 import org.hibernate.type.descriptor.sql.internal.DdlTypeImpl;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -87,18 +85,6 @@ public class TopNDialect extends PostgreSQLDialect {
         functions.length_characterLength();
         functions.octetLength();
         functions.bitLength_pattern("(octet_length(?1)*8)");
-    }
-
-    /** Hibernate stores a Duration as nanoseconds, and adds it to a time as this unit. */
-    @Override
-    public long getFractionalSecondPrecisionInNanos() {
-        return 1;
-    }
-
-    @Override
-    @SuppressWarnings("deprecation") // TemporalType is, but Hibernate still asks by it.
-    public String timestampaddPattern(TemporalUnit unit, jakarta.persistence.TemporalType type, IntervalType interval) {
-        return super.timestampaddPattern(unit == TemporalUnit.NATIVE ? TemporalUnit.NANOSECOND : unit, type, interval);
     }
 
     @Override

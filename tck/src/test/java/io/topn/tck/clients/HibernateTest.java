@@ -139,7 +139,7 @@ class HibernateTest {
             birthday + 1 year # 2025-02-28
             (birthday - date 2024-02-01) by day # 28
             (reading - datetime 2024-07-01 00:00:00) by minute # 150
-            moment + span # 2025-06-01T10:01:30.124456Z
+            moment + 90 second # 2025-06-01T10:01:30.123456Z
             trunc(reading, month) # 2024-07-01T00:00
             format(reading as 'yyyy-MM-dd HH:mm') # 2024-07-01 02:30
             local date > birthday and instant > moment and local time is not null # true

@@ -98,7 +98,8 @@ class JooqTest extends FreshDatabase {
         assertThat(inlined ? sql.execute(DSL.raw(sql.renderInlined(insert))) : insert.execute()).isOne();
         assertThat(sql.select(ALL).from(POST).where(ID.eq(9L)).fetchSingle().intoList())
                 .usingRecursiveComparison().withComparatorForType(OffsetDateTime.timeLineOrder(), OffsetDateTime.class).isEqualTo(Arrays.asList(values));
-        assertThat(sql.fetchSingle(select(multiset(select(ALL).from(POST).where(ID.eq(9L))))).value1().get(0).intoList())
+        // The DEFAULT dialect cannot read bytes in a MULTISET.
+        assertThat(DSL.using(pool, SQLDialect.POSTGRES).fetchSingle(select(multiset(select(ALL).from(POST).where(ID.eq(9L))))).value1().get(0).intoList())
                 .usingRecursiveComparison().withComparatorForType(OffsetDateTime.timeLineOrder(), OffsetDateTime.class).isEqualTo(Arrays.asList(values));
     }
 
