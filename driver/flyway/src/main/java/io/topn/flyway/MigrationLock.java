@@ -31,7 +31,8 @@ final class MigrationLock {
         if (held) {
             return call(work);
         }
-        try (Connection connection = connections.get(); Statement sql = connection.createStatement()) {
+        try (Connection connection = connections.get();
+                Statement sql = connection.createStatement()) {
             sql.execute("BEGIN ISOLATION LEVEL READ COMMITTED");
             try {
                 sql.execute("/*+ SET_VAR(lock_timeout = " + timeoutMillis + ") */ CREATE SCHEMA " + quotedName);

@@ -30,7 +30,8 @@ final class ScriptParser extends Parser {
     }
 
     @Override
-    protected Token handleAlternativeStringLiteral(PeekingReader reader, ParserContext context, int position, int line, int column) throws IOException {
+    protected Token handleAlternativeStringLiteral(
+            PeekingReader reader, ParserContext context, int position, int line, int column) throws IOException {
         if (reader.peek('e')) {
             reader.swallow(2);
             reader.swallowUntilIncludingWithEscape('\'', true, '\\');

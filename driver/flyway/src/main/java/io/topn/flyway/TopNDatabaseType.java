@@ -50,7 +50,8 @@ public final class TopNDatabaseType extends BaseDatabaseType {
     }
 
     @Override
-    public Database<?> createDatabase(Configuration configuration, JdbcConnectionFactory connections, StatementInterceptor interceptor) {
+    public Database<?> createDatabase(
+            Configuration configuration, JdbcConnectionFactory connections, StatementInterceptor interceptor) {
         return new TopNDatabase(configuration, connections, interceptor);
     }
 

@@ -17,16 +17,22 @@ final class TopNSchema extends Schema<TopNDatabase, TopNTable> {
     }
 
     private List<String> relations(String type) throws SQLException {
-        return jdbcTemplate.queryForStringList("SELECT table_name FROM information_schema.tables WHERE lower(table_schema) = lower(?) AND table_type = ?", name, type);
+        return jdbcTemplate.queryForStringList(
+                "SELECT table_name FROM information_schema.tables WHERE lower(table_schema) = lower(?) AND table_type = ?",
+                name,
+                type);
     }
 
     private List<String> sequences() throws SQLException {
-        return jdbcTemplate.queryForStringList("SELECT sequence_name FROM information_schema.sequences WHERE lower(sequence_schema) = lower(?)", name);
+        return jdbcTemplate.queryForStringList(
+                "SELECT sequence_name FROM information_schema.sequences WHERE lower(sequence_schema) = lower(?)", name);
     }
 
     @Override
     protected boolean doExists() throws SQLException {
-        return jdbcTemplate.queryForInt("SELECT count(*) FROM information_schema.schemata WHERE lower(schema_name) = lower(?)", name) > 0;
+        return jdbcTemplate.queryForInt(
+                        "SELECT count(*) FROM information_schema.schemata WHERE lower(schema_name) = lower(?)", name)
+                > 0;
     }
 
     @Override
@@ -53,7 +59,9 @@ final class TopNSchema extends Schema<TopNDatabase, TopNTable> {
 
     private void drop(String kind, List<String> objects) throws SQLException {
         if (!objects.isEmpty()) {
-            jdbcTemplate.execute(objects.stream().map(object -> database.quote(name, object)).collect(Collectors.joining(", ", "DROP " + kind + " ", " CASCADE")));
+            jdbcTemplate.execute(objects.stream()
+                    .map(object -> database.quote(name, object))
+                    .collect(Collectors.joining(", ", "DROP " + kind + " ", " CASCADE")));
         }
     }
 

@@ -1,6 +1,5 @@
 package io.topn.hibernate;
 
-import org.hibernate.type.descriptor.sql.internal.DdlTypeImpl;
 import java.sql.SQLException;
 import java.sql.Types;
 import org.hibernate.boot.model.FunctionContributions;
@@ -22,6 +21,7 @@ import org.hibernate.type.SqlTypes;
 import org.hibernate.type.descriptor.jdbc.BlobJdbcType;
 import org.hibernate.type.descriptor.jdbc.ClobJdbcType;
 import org.hibernate.type.descriptor.jdbc.spi.JdbcTypeRegistry;
+import org.hibernate.type.descriptor.sql.internal.DdlTypeImpl;
 
 /** PostgreSQL's dialect, without what it assumes of that server's catalog, large objects and driver. */
 public class TopNDialect extends PostgreSQLDialect {
@@ -51,7 +51,10 @@ public class TopNDialect extends PostgreSQLDialect {
     @Override
     protected void registerColumnTypes(TypeContributions contributions, ServiceRegistry services) {
         super.registerColumnTypes(contributions, services);
-        contributions.getTypeConfiguration().getDdlTypeRegistry().addDescriptor(new DdlTypeImpl(SqlTypes.INTERVAL_SECOND, "interval", this));
+        contributions
+                .getTypeConfiguration()
+                .getDdlTypeRegistry()
+                .addDescriptor(new DdlTypeImpl(SqlTypes.INTERVAL_SECOND, "interval", this));
     }
 
     @Override
@@ -94,7 +97,8 @@ public class TopNDialect extends PostgreSQLDialect {
 
     /** There are no temporary tables and no writes inside WITH, so a change to a hierarchy of tables lists the ids. */
     @Override
-    public SqmMultiTableMutationStrategy getFallbackSqmMutationStrategy(EntityMappingType entity, RuntimeModelCreationContext context) {
+    public SqmMultiTableMutationStrategy getFallbackSqmMutationStrategy(
+            EntityMappingType entity, RuntimeModelCreationContext context) {
         return new InlineMutationStrategy(this);
     }
 

@@ -13,7 +13,13 @@ final class TopNLockingSupport extends PostgreSQLLockingSupport {
 
     @Override
     public Timeout getLockTimeout(Connection connection, SessionFactoryImplementor factory) {
-        return Helper.getLockTimeout("show lock_timeout", row -> row.getLong(1) == 0 ? Timeouts.WAIT_FOREVER : Timeout.milliseconds((int) Math.min(row.getLong(1), Integer.MAX_VALUE)), connection, factory);
+        return Helper.getLockTimeout(
+                "show lock_timeout",
+                row -> row.getLong(1) == 0
+                        ? Timeouts.WAIT_FOREVER
+                        : Timeout.milliseconds((int) Math.min(row.getLong(1), Integer.MAX_VALUE)),
+                connection,
+                factory);
     }
 
     @Override

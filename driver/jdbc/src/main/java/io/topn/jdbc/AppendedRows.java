@@ -30,7 +30,9 @@ final class AppendedRows {
     AppendedRows(List<Column> columns, ZoneId zone) {
         this.columns = columns;
         this.zone = zone;
-        this.parsers = columns.stream().map(column -> TextParser.of(column.type(), zone)).toArray(TextParser[]::new);
+        this.parsers = columns.stream()
+                .map(column -> TextParser.of(column.type(), zone))
+                .toArray(TextParser[]::new);
         this.builders = new VectorBuilder[columns.size()];
         restart();
     }
@@ -89,7 +91,9 @@ final class AppendedRows {
                 && (given.equals(type)
                         || (given.isInteger() && type.isInteger())
                         || (given.isExactNumeric() && type.id() == Type.Id.DECIMAL)
-                        || (given.isTimestamp() && given.id() == type.id() && JdbcTypes.scale(type) == Times.FRACTION_DIGITS));
+                        || (given.isTimestamp()
+                                && given.id() == type.id()
+                                && JdbcTypes.scale(type) == Times.FRACTION_DIGITS));
     }
 
     /** Hands over the rows, and starts anew. */
@@ -104,7 +108,12 @@ final class AppendedRows {
 
     private void seal(int rows) {
         if (rows > 0) {
-            Batch batch = new Batch(rows, Arrays.stream(builders).map(VectorBuilder::build).map(all -> all.size() == rows ? all : all.slice(0, rows)).toArray(Vector[]::new));
+            Batch batch = new Batch(
+                    rows,
+                    Arrays.stream(builders)
+                            .map(VectorBuilder::build)
+                            .map(all -> all.size() == rows ? all : all.slice(0, rows))
+                            .toArray(Vector[]::new));
             batches.add(batch);
             batchBytes += batch.retainedBytes();
         }

@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** Runs one INSERT for many rows at a time, which reach the engine as columns. */
 final class JdbcAppender implements TopNAppender {
     /** A flush that fills a segment is written directly, and fewer segments need less merging. */
-    private static final long MOST_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
+    private static final long MOST_BYTES =
+            Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 16);
 
     private final JdbcConnection connection;
     private final Prepared insert;
@@ -27,7 +28,9 @@ final class JdbcAppender implements TopNAppender {
 
     JdbcAppender(JdbcConnection connection, Table table, List<String> names) throws SQLException {
         List<Column> columns = names.isEmpty()
-                ? table.columns().stream().filter(column -> !column.generatedAlways()).toList()
+                ? table.columns().stream()
+                        .filter(column -> !column.generatedAlways())
+                        .toList()
                 : Errors.call(() -> names.stream().map(table::column).toList());
         if (columns.isEmpty()) {
             throw Errors.invalid("table \"" + table.name() + "\" has no column that takes a value");
@@ -36,10 +39,13 @@ final class JdbcAppender implements TopNAppender {
         this.types = columns.stream().map(Column::type).toArray(Type[]::new);
         this.rows = new AppendedRows(columns, connection.zone());
         this.insert = connection.prepare(
-                "INSERT INTO %s (%s) VALUES (%s)".formatted(
-                        table.name().sql(),
-                        columns.stream().map(column -> Name.quote(column.name())).collect(Collectors.joining(", ")),
-                        String.join(", ", Collections.nCopies(types.length, "?"))),
+                "INSERT INTO %s (%s) VALUES (%s)"
+                        .formatted(
+                                table.name().sql(),
+                                columns.stream()
+                                        .map(column -> Name.quote(column.name()))
+                                        .collect(Collectors.joining(", ")),
+                                String.join(", ", Collections.nCopies(types.length, "?"))),
                 null);
         // Refuses a repeated or generated column now, and not at the first flush.
         Errors.run(() -> insert.describe(List.of(types)));
@@ -74,7 +80,11 @@ final class JdbcAppender implements TopNAppender {
                 insert.executeForAll(types, rows.take(), new Cancellation(0));
             }
         } catch (TopNException e) {
-            throw Errors.of(new TopNException(e.state(), "appended rows " + (accepted - count + 1) + " to " + accepted + " were not stored: " + e.getMessage(), e));
+            throw Errors.of(new TopNException(
+                    e.state(),
+                    "appended rows " + (accepted - count + 1) + " to " + accepted + " were not stored: "
+                            + e.getMessage(),
+                    e));
         }
     }
 

@@ -1,8 +1,7 @@
 package io.topn.jdbc;
 
-import io.topn.engine.catalog.Name;
-import java.util.ArrayList;
 import io.topn.engine.catalog.Catalog;
+import io.topn.engine.catalog.Name;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.session.Prepared;
 import io.topn.engine.session.Session;
@@ -25,6 +24,7 @@ import java.sql.Savepoint;
 import java.sql.Statement;
 import java.sql.Struct;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -97,9 +97,11 @@ final class JdbcConnection extends JdbcWrapper implements TopNConnection {
     }
 
     @Override
-    public TopNAppender createAppender(@Nullable String schema, String table, List<String> columns) throws SQLException {
+    public TopNAppender createAppender(@Nullable String schema, String table, List<String> columns)
+            throws SQLException {
         Name name = new Name(schema == null ? getSchema() : schema, table);
-        JdbcAppender appender = new JdbcAppender(this, Errors.call(() -> session.catalog().table(name)), columns);
+        JdbcAppender appender =
+                new JdbcAppender(this, Errors.call(() -> session.catalog().table(name)), columns);
         appenders.add(appender);
         return appender;
     }

@@ -1,6 +1,5 @@
 package io.topn.jdbc;
 
-import io.topn.engine.expression.BuiltIn;
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.catalog.Column;
 import io.topn.engine.catalog.Definition;
@@ -12,6 +11,7 @@ import io.topn.engine.catalog.Schema;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.View;
 import io.topn.engine.catalog.VirtualTable;
+import io.topn.engine.expression.BuiltIn;
 import io.topn.engine.session.Prepared;
 import io.topn.engine.type.Decimals;
 import io.topn.engine.type.Type;
@@ -65,12 +65,19 @@ final class JdbcDatabaseMetaData extends AbsentObjects {
     /** All functions are built in, and so have no schema. */
     @Override
     public ResultSet getFunctions(@Nullable String catalog, @Nullable String schema, @Nullable String pattern) {
-        MetadataRows rows = new MetadataRows("FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS #FUNCTION_TYPE SPECIFIC_NAME");
+        MetadataRows rows =
+                new MetadataRows("FUNCTION_CAT FUNCTION_SCHEM FUNCTION_NAME REMARKS #FUNCTION_TYPE SPECIFIC_NAME");
         Predicate<String> wanted = like(pattern);
         if (like(schema).test("")) {
             for (BuiltIn function : BuiltIn.all()) {
                 if (wanted.test(function.name())) {
-                    rows.add(null, null, function.name(), Name.fold(function.kind().name()) + " function", function.kind() == BuiltIn.Kind.TABLE ? functionReturnsTable : functionNoTable, function.name());
+                    rows.add(
+                            null,
+                            null,
+                            function.name(),
+                            Name.fold(function.kind().name()) + " function",
+                            function.kind() == BuiltIn.Kind.TABLE ? functionReturnsTable : functionNoTable,
+                            function.name());
                 }
             }
         }

@@ -1,9 +1,7 @@
 package io.topn.jdbc;
 
-import io.topn.engine.session.history.Trace;
-import io.topn.engine.error.Warning;
-import java.sql.SQLWarning;
 import io.topn.engine.error.TopNException;
+import io.topn.engine.error.Warning;
 import io.topn.engine.session.Cancellation;
 import io.topn.engine.session.Parameters;
 import io.topn.engine.session.Prepared;
@@ -15,6 +13,7 @@ import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

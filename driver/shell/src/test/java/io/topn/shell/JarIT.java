@@ -28,10 +28,13 @@ class JarIT {
         "services/org.hibernate.engine.jdbc.dialect.spi.DialectResolver, io.topn.hibernate.TopNDialectResolver",
         "services/org.flywaydb.core.extensibility.Plugin, io.topn.flyway.TopNDatabaseType",
         "spring.factories, io.topn.spring.TopNDefaults",
-        "spring.factories, io.topn.spring.TopNDialectProvider"})
+        "spring.factories, io.topn.spring.TopNDialectProvider"
+    })
     void registersEachAdapter(String registry, String adapter) throws IOException {
         try (JarFile jar = new JarFile(JAR.toFile())) {
-            assertThat(jar.getInputStream(jar.getEntry("META-INF/" + registry))).asString(StandardCharsets.UTF_8).contains(adapter);
+            assertThat(jar.getInputStream(jar.getEntry("META-INF/" + registry)))
+                    .asString(StandardCharsets.UTF_8)
+                    .contains(adapter);
             assertThat(jar.getEntry(adapter.replace('.', '/') + ".class")).isNotNull();
         }
     }
@@ -39,11 +42,18 @@ class JarIT {
     @Test
     void holdsNoFrameworkAndWorksWithoutThem() throws IOException, SQLException {
         try (JarFile jar = new JarFile(JAR.toFile())) {
-            assertThat(jar.stream().map(JarEntry::getName)).noneMatch(name -> name.matches("org/(hibernate|flywaydb|springframework|junit)/.*"));
+            assertThat(jar.stream().map(JarEntry::getName))
+                    .noneMatch(name -> name.matches("org/(hibernate|flywaydb|springframework|junit)/.*"));
         }
-        try (URLClassLoader alone = new URLClassLoader(new URL[] {JAR.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
-                Connection connection = ServiceLoader.load(Driver.class, alone).findFirst().orElseThrow().connect("jdbc:topn:mem:", new Properties());
-                ResultSet rows = connection.createStatement().executeQuery("SELECT i FROM generate_series(1, 9) AS s(i) ORDER BY i DESC LIMIT 1")) {
+        try (URLClassLoader alone =
+                        new URLClassLoader(new URL[] {JAR.toUri().toURL()}, ClassLoader.getPlatformClassLoader());
+                Connection connection = ServiceLoader.load(Driver.class, alone)
+                        .findFirst()
+                        .orElseThrow()
+                        .connect("jdbc:topn:mem:", new Properties());
+                ResultSet rows = connection
+                        .createStatement()
+                        .executeQuery("SELECT i FROM generate_series(1, 9) AS s(i) ORDER BY i DESC LIMIT 1")) {
             assertThat(rows.next()).isTrue();
             assertThat(rows.getInt(1)).isEqualTo(9);
         }

@@ -11,7 +11,10 @@ import org.springframework.jdbc.core.JdbcOperations;
 public final class TopNDialectProvider implements DialectResolver.JdbcDialectProvider {
     @Override
     public Optional<Dialect> getDialect(JdbcOperations operations) {
-        ConnectionCallback<String> product = connection -> connection.getMetaData().getDatabaseProductName();
-        return "TopN".equals(operations.execute(product)) ? Optional.of(JdbcPostgresDialect.INSTANCE) : Optional.empty();
+        ConnectionCallback<String> product =
+                connection -> connection.getMetaData().getDatabaseProductName();
+        return "TopN".equals(operations.execute(product))
+                ? Optional.of(JdbcPostgresDialect.INSTANCE)
+                : Optional.empty();
     }
 }

@@ -1,11 +1,11 @@
 package io.topn.tck.clients;
-import java.net.URLClassLoader;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +22,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Every Java block in the README and the docs compiles. One with a main method prints the text block that follows it. */
 class DocsTest {
     private static final Path ROOT = Path.of("..");
-    private static final Pattern EXAMPLE = Pattern.compile("```java\\R(.*?)```(?:\\s*```text\\R(.*?)```)?", Pattern.DOTALL);
+    private static final Pattern EXAMPLE =
+            Pattern.compile("```java\\R(.*?)```(?:\\s*```text\\R(.*?)```)?", Pattern.DOTALL);
     private static final Pattern CLASS_NAME = Pattern.compile("public (?:class|interface) (\\w+)");
 
     record Example(String source, String output) {}
@@ -30,8 +31,14 @@ class DocsTest {
     static List<Named<Example>> examples() throws IOException {
         List<Named<Example>> examples = new ArrayList<>();
         try (Stream<Path> docs = Files.walk(ROOT.resolve("docs"))) {
-            for (Path page : Stream.concat(Stream.of(ROOT.resolve("README.md")), docs.filter(file -> file.toString().endsWith(".md"))).toList()) {
-                EXAMPLE.matcher(Files.readString(page)).results().forEach(block -> examples.add(Named.of(page.toString(), new Example(block.group(1), block.group(2)))));
+            for (Path page : Stream.concat(
+                            Stream.of(ROOT.resolve("README.md")),
+                            docs.filter(file -> file.toString().endsWith(".md")))
+                    .toList()) {
+                EXAMPLE.matcher(Files.readString(page))
+                        .results()
+                        .forEach(block ->
+                                examples.add(Named.of(page.toString(), new Example(block.group(1), block.group(2)))));
             }
         }
         return examples;

@@ -1,6 +1,4 @@
 package io.topn.tck.clients;
-import org.flywaydb.core.Flyway;
-import org.flywaydb.core.api.FlywayException;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -12,6 +10,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.FlywayException;
 import org.flywaydb.core.api.MigrationVersion;
 import org.flywaydb.core.api.configuration.FluentConfiguration;
 import org.flywaydb.core.api.migration.Context;
@@ -35,7 +35,8 @@ class FlywayTest extends FreshDatabase {
     }
 
     private List<String> tables() {
-        return column("SELECT table_schema || '.' || table_name FROM information_schema.tables WHERE table_schema NOT IN ('system', 'information_schema') ORDER BY 1");
+        return column(
+                "SELECT table_schema || '.' || table_name FROM information_schema.tables WHERE table_schema NOT IN ('system', 'information_schema') ORDER BY 1");
     }
 
     @Test
@@ -49,7 +50,8 @@ class FlywayTest extends FreshDatabase {
         write("R__view", "CREATE OR REPLACE VIEW liked AS SELECT id FROM post");
         assertThat(flyway().load().migrate().migrationsExecuted).isEqualTo(3);
         assertThat(flyway().load().migrate().migrationsExecuted).isZero();
-        assertThat(column("SELECT `odd;name` FROM post ORDER BY id")).containsExactly("a;b", "it's; c", " $$; ", "';", "';", "end");
+        assertThat(column("SELECT `odd;name` FROM post ORDER BY id"))
+                .containsExactly("a;b", "it's; c", " $$; ", "';", "';", "end");
         assertThat(flyway().load().info().current().getInstalledOn()).isCloseTo(Instant.now(), 600_000);
 
         write("R__view", "CREATE OR REPLACE VIEW liked AS SELECT id FROM post WHERE likes > 0");
@@ -66,8 +68,12 @@ class FlywayTest extends FreshDatabase {
     @ValueSource(booleans = {false, true})
     void aFailedMigrationLeavesNothing(boolean grouped) throws IOException {
         write("V1__good", "CREATE TABLE a (id INT PRIMARY KEY)");
-        write("V2__bad", "CREATE TABLE b (id INT); INSERT INTO a VALUES (1); ALTER TABLE a ADD COLUMN x INT; INSERT INTO a (id) VALUES (1)");
-        assertThatThrownBy(flyway().group(grouped).load()::migrate).isInstanceOf(FlywayException.class).hasMessageContaining("23505");
+        write(
+                "V2__bad",
+                "CREATE TABLE b (id INT); INSERT INTO a VALUES (1); ALTER TABLE a ADD COLUMN x INT; INSERT INTO a (id) VALUES (1)");
+        assertThatThrownBy(flyway().group(grouped).load()::migrate)
+                .isInstanceOf(FlywayException.class)
+                .hasMessageContaining("23505");
         assertThat(tables()).hasSize(grouped ? 1 : 2).doesNotContain("public.b");
         assertThat(column("SELECT version FROM flyway_schema_history")).hasSize(grouped ? 0 : 1);
 
@@ -78,18 +84,23 @@ class FlywayTest extends FreshDatabase {
     @Test
     void baselinesMakesSchemasAndCleans() throws IOException {
         Sql.run(url, "CREATE TABLE old (id SERIAL)");
-        write("V2__new", "CREATE SEQUENCE s; CREATE TABLE a (id SERIAL PRIMARY KEY); CREATE TABLE b (a INT REFERENCES a); CREATE VIEW v AS SELECT * FROM b");
+        write(
+                "V2__new",
+                "CREATE SEQUENCE s; CREATE TABLE a (id SERIAL PRIMARY KEY); CREATE TABLE b (a INT REFERENCES a); CREATE VIEW v AS SELECT * FROM b");
         assertThatThrownBy(flyway().load()::migrate).hasMessageContaining("non-empty schema");
         flyway().baselineOnMigrate(true).load().migrate();
-        assertThat(column("SELECT type FROM flyway_schema_history ORDER BY installed_rank")).containsExactly("BASELINE", "SQL");
+        assertThat(column("SELECT type FROM flyway_schema_history ORDER BY installed_rank"))
+                .containsExactly("BASELINE", "SQL");
         flyway().schemas("My \"App\"").load().migrate();
         assertThat(tables()).contains("My \"App\".v", "My \"App\".flyway_schema_history");
 
         flyway().schemas("My \"App\"").cleanDisabled(false).load().clean();
         flyway().cleanDisabled(false).load().clean();
         assertThat(tables()).isEmpty();
-        assertThat(column("SELECT sequence_name FROM information_schema.sequences")).isEmpty();
-        assertThat(column("SELECT schema_name FROM information_schema.schemata WHERE schema_name LIKE 'lock%'")).isEmpty();
+        assertThat(column("SELECT sequence_name FROM information_schema.sequences"))
+                .isEmpty();
+        assertThat(column("SELECT schema_name FROM information_schema.schemata WHERE schema_name LIKE 'lock%'"))
+                .isEmpty();
     }
 
     @Test
@@ -98,7 +109,10 @@ class FlywayTest extends FreshDatabase {
         for (int version = 2; version <= 6; version++) {
             write("V" + version + "__count", "INSERT INTO applied VALUES (" + version + ")");
         }
-        List<CompletableFuture<Integer>> starts = Stream.generate(() -> CompletableFuture.supplyAsync(() -> flyway().load().migrate().migrationsExecuted, work -> new Thread(work).start())).limit(4).toList();
+        List<CompletableFuture<Integer>> starts = Stream.generate(() -> CompletableFuture.supplyAsync(
+                        () -> flyway().load().migrate().migrationsExecuted, work -> new Thread(work).start()))
+                .limit(4)
+                .toList();
         assertThat(starts.stream().mapToInt(CompletableFuture::join).sum()).isEqualTo(6);
         assertThat(column("SELECT version FROM applied ORDER BY 1")).containsExactly("2", "3", "4", "5", "6");
     }
@@ -128,9 +142,12 @@ class FlywayTest extends FreshDatabase {
 
             @Override
             public void migrate(Context context) {
-                assertThatThrownBy(flyway().lockRetryCount(0).load()::migrate).hasMessageContaining("Unable to lock").hasMessageContaining("55P03");
+                assertThatThrownBy(flyway().lockRetryCount(0).load()::migrate)
+                        .hasMessageContaining("Unable to lock")
+                        .hasMessageContaining("55P03");
             }
         }
-        assertThat(flyway().javaMigrations(new Rival()).load().migrate().migrationsExecuted).isOne();
+        assertThat(flyway().javaMigrations(new Rival()).load().migrate().migrationsExecuted)
+                .isOne();
     }
 }

@@ -63,7 +63,8 @@ final class Forum {
         T result = call.get();
         List<String> sent = Sql.column(URL, "SELECT query" + since);
         assertThat(sent).isNotEmpty();
-        long read = Long.parseLong(Sql.column(URL, "SELECT sum(read_rows)" + since).get(0));
+        long read =
+                Long.parseLong(Sql.column(URL, "SELECT sum(read_rows)" + since).get(0));
         assertThat(read).as("rows read by %s", sent).isLessThan(FEW_ROWS);
         return result;
     }

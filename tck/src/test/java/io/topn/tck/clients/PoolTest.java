@@ -1,16 +1,15 @@
 package io.topn.tck.clients;
-import java.sql.Statement;
-import com.zaxxer.hikari.HikariDataSource;
-import io.topn.jdbc.TopNConnection;
-import org.springframework.jdbc.core.simple.JdbcClient;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariDataSource;
+import io.topn.jdbc.TopNConnection;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -23,6 +22,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.springframework.jdbc.core.simple.JdbcClient;
 
 /** HikariCP under concurrent load. */
 class PoolTest {
@@ -38,8 +38,11 @@ class PoolTest {
         pool.setJdbcUrl("jdbc:topn:" + folder + ";synchronous_commit=off");
         pool.setMaximumPoolSize(4);
         sql = JdbcClient.create(pool);
-        sql.sql("CREATE TABLE account (id INT PRIMARY KEY, balance INT, changes INT)").update();
-        sql.sql("INSERT INTO account SELECT i, 0, 0 FROM generate_series(0, ?) AS s(i)").param(ACCOUNTS - 1).update();
+        sql.sql("CREATE TABLE account (id INT PRIMARY KEY, balance INT, changes INT)")
+                .update();
+        sql.sql("INSERT INTO account SELECT i, 0, 0 FROM generate_series(0, ?) AS s(i)")
+                .param(ACCOUNTS - 1)
+                .update();
     }
 
     @AfterEach
@@ -50,17 +53,23 @@ class PoolTest {
     @Test
     void transfersBalanceInEveryPageThatIsReadMeanwhile() throws Exception {
         ExecutorService threads = Executors.newFixedThreadPool(THREADS);
-        List<Callable<Void>> work = IntStream.range(0, THREADS).<Callable<Void>>mapToObj(seed -> () -> {
-            Random random = new Random(seed);
-            for (int i = 0; i < TRANSFERS; i++) {
-                int from = random.nextInt(ACCOUNTS - 1);
-                transfer(from, random.nextInt(from + 1, ACCOUNTS), random.nextInt(-50, 50), i % 10 != 0);
-                List<Integer> page = sql.sql("SELECT balance FROM account ORDER BY balance DESC LIMIT ?").param(ACCOUNTS).query(Integer.class).list();
-                assertThat(page).hasSize(ACCOUNTS).isSortedAccordingTo(Comparator.reverseOrder());
-                assertThat(page.stream().mapToInt(balance -> balance).sum()).isZero();
-            }
-            return null;
-        }).toList();
+        List<Callable<Void>> work = IntStream.range(0, THREADS)
+                .<Callable<Void>>mapToObj(seed -> () -> {
+                    Random random = new Random(seed);
+                    for (int i = 0; i < TRANSFERS; i++) {
+                        int from = random.nextInt(ACCOUNTS - 1);
+                        transfer(from, random.nextInt(from + 1, ACCOUNTS), random.nextInt(-50, 50), i % 10 != 0);
+                        List<Integer> page = sql.sql("SELECT balance FROM account ORDER BY balance DESC LIMIT ?")
+                                .param(ACCOUNTS)
+                                .query(Integer.class)
+                                .list();
+                        assertThat(page).hasSize(ACCOUNTS).isSortedAccordingTo(Comparator.reverseOrder());
+                        assertThat(page.stream().mapToInt(balance -> balance).sum())
+                                .isZero();
+                    }
+                    return null;
+                })
+                .toList();
         try {
             for (Future<Void> done : threads.invokeAll(work)) {
                 done.get();
@@ -68,12 +77,17 @@ class PoolTest {
         } finally {
             threads.shutdown();
         }
-        assertThat(sql.sql("SELECT sum(changes) FROM account").query(Integer.class).single()).isEqualTo(2 * THREADS * TRANSFERS * 9 / 10);
+        assertThat(sql.sql("SELECT sum(changes) FROM account")
+                        .query(Integer.class)
+                        .single())
+                .isEqualTo(2 * THREADS * TRANSFERS * 9 / 10);
     }
 
     /** The pool rolls back one that is not committed. */
     private void transfer(int from, int to, int amount, boolean commit) throws SQLException {
-        try (Connection connection = pool.getConnection(); PreparedStatement change = connection.prepareStatement("UPDATE account SET balance = balance + ?, changes = changes + 1 WHERE id = ?")) {
+        try (Connection connection = pool.getConnection();
+                PreparedStatement change = connection.prepareStatement(
+                        "UPDATE account SET balance = balance + ?, changes = changes + 1 WHERE id = ?")) {
             connection.setAutoCommit(false);
             for (int account : new int[] {from, to}) {
                 change.setInt(1, account == from ? -amount : amount);
@@ -89,11 +103,13 @@ class PoolTest {
     @Test
     void errorsDoNotCostTheConnectionAndItsModesAreReset() throws SQLException {
         Connection physical;
-        try (Connection connection = pool.getConnection(); Statement statement = connection.createStatement()) {
+        try (Connection connection = pool.getConnection();
+                Statement statement = connection.createStatement()) {
             physical = connection.unwrap(TopNConnection.class);
             connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
             connection.setAutoCommit(false);
-            for (String bad : List.of("INSERT INTO account VALUES (1, 0, 0)", "SELEC", "SELECT 1 / 0", "GRANT ALL ON account TO x")) {
+            for (String bad : List.of(
+                    "INSERT INTO account VALUES (1, 0, 0)", "SELEC", "SELECT 1 / 0", "GRANT ALL ON account TO x")) {
                 assertThatThrownBy(() -> statement.execute(bad)).isInstanceOf(SQLException.class);
                 assertThat(statement.getMaxRows()).isZero();
             }

@@ -1,14 +1,14 @@
 package io.topn.tck.jdbc;
-import java.sql.Timestamp;
-import io.topn.jdbc.TopNConnection;
-import io.topn.jdbc.TopNAppender;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.topn.jdbc.TopNAppender;
+import io.topn.jdbc.TopNConnection;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Timestamp;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -24,7 +24,8 @@ class AppenderTest extends JdbcFixture {
     @BeforeEach
     void createTable() throws SQLException {
         topn = connection.unwrap(TopNConnection.class);
-        statement.execute("CREATE TABLE t (n BIGINT GENERATED ALWAYS AS IDENTITY, id INT PRIMARY KEY, name VARCHAR(3) DEFAULT 'x')");
+        statement.execute(
+                "CREATE TABLE t (n BIGINT GENERATED ALWAYS AS IDENTITY, id INT PRIMARY KEY, name VARCHAR(3) DEFAULT 'x')");
     }
 
     @Test
@@ -33,8 +34,27 @@ class AppenderTest extends JdbcFixture {
                 CREATE TABLE "a""b" (ok BOOLEAN, small SMALLINT, price DECIMAL(6, 2), ratio REAL, rate DOUBLE, body TEXT, data BYTEA, token UUID, day DATE,
                     local TIMESTAMP(3), at TIMESTAMPTZ(6), legacy TIMESTAMPTZ, span INTERVAL, extra JSON, tags BIGINT[], "?" INT)""");
         Instant at = Instant.parse("2025-06-01T10:00:00.123456Z");
-        Object[] row = {true, 7L, new BigDecimal("1.005"), 0.1, 3, "é'", new byte[] {0, -1}, new UUID(1, 2), java.sql.Date.valueOf("2024-02-29"), LocalDateTime.of(2024, 1, 1, 0, 0, 0, 999_999_000), at, Timestamp.from(at), Duration.ofMinutes(90), "{\"b\":1,\"a\":2}", List.of(1, 2), "42"};
-        try (PreparedStatement insert = connection.prepareStatement("INSERT INTO \"a\"\"b\" VALUES (?" + ", ?".repeat(row.length - 1) + ")"); TopNAppender appender = topn.createAppender("a\"b")) {
+        Object[] row = {
+            true,
+            7L,
+            new BigDecimal("1.005"),
+            0.1,
+            3,
+            "é'",
+            new byte[] {0, -1},
+            new UUID(1, 2),
+            java.sql.Date.valueOf("2024-02-29"),
+            LocalDateTime.of(2024, 1, 1, 0, 0, 0, 999_999_000),
+            at,
+            Timestamp.from(at),
+            Duration.ofMinutes(90),
+            "{\"b\":1,\"a\":2}",
+            List.of(1, 2),
+            "42"
+        };
+        try (PreparedStatement insert = connection.prepareStatement(
+                        "INSERT INTO \"a\"\"b\" VALUES (?" + ", ?".repeat(row.length - 1) + ")");
+                TopNAppender appender = topn.createAppender("a\"b")) {
             for (int i = 0; i < row.length; i++) {
                 insert.setObject(i + 1, row[i]);
             }
@@ -43,7 +63,9 @@ class AppenderTest extends JdbcFixture {
             appender.appendRow(new Object[row.length]);
         }
         List<String> stored = query("SELECT * FROM \"a\"\"b\"");
-        assertThat(stored).containsExactly(stored.get(0), stored.get(0), "null ".repeat(row.length).strip());
+        assertThat(stored)
+                .containsExactly(
+                        stored.get(0), stored.get(0), "null ".repeat(row.length).strip());
     }
 
     @Test
@@ -53,7 +75,8 @@ class AppenderTest extends JdbcFixture {
                 appender.appendRow(id);
             }
         }
-        assertThat(query("SELECT count(*), max(n), min(name) FROM t WHERE n = id")).containsExactly("50000 50000 x");
+        assertThat(query("SELECT count(*), max(n), min(name) FROM t WHERE n = id"))
+                .containsExactly("50000 50000 x");
     }
 
     @Test
@@ -89,7 +112,9 @@ class AppenderTest extends JdbcFixture {
             appender.flush();
             appender.appendRow(2, "b");
             appender.appendRow(1, "c");
-            assertThatThrownBy(appender::flush).isInstanceOf(java.sql.SQLIntegrityConstraintViolationException.class).hasMessageContaining("rows 2 to 3");
+            assertThatThrownBy(appender::flush)
+                    .isInstanceOf(java.sql.SQLIntegrityConstraintViolationException.class)
+                    .hasMessageContaining("rows 2 to 3");
             appender.appendRow(4, "d");
         }
         assertThat(query("SELECT id FROM t")).containsExactly("1", "4");

@@ -109,9 +109,13 @@ class MetaDataTest extends JdbcFixture {
 
     @Test
     void listsFunctions() throws SQLException {
-        assertThat(lines(connection.getMetaData().getFunctions(null, null, "%RANK"), "FUNCTION_NAME")).containsExactly("dense_rank", "percent_rank", "rank");
+        assertThat(lines(connection.getMetaData().getFunctions(null, null, "%RANK"), "FUNCTION_NAME"))
+                .containsExactly("dense_rank", "percent_rank", "rank");
         assertThat(lines(connection.getMetaData().getFunctions(null, "", null), "FUNCTION_NAME", "FUNCTION_TYPE"))
-                .contains("lower 1", "ifnull 1", "sum 1", "unnest 2").doesNotContain("+ 1").doesNotHaveDuplicates();
-        assertThat(lines(connection.getMetaData().getFunctions(null, "public", null))).isEmpty();
+                .contains("lower 1", "ifnull 1", "sum 1", "unnest 2")
+                .doesNotContain("+ 1")
+                .doesNotHaveDuplicates();
+        assertThat(lines(connection.getMetaData().getFunctions(null, "public", null)))
+                .isEmpty();
     }
 }

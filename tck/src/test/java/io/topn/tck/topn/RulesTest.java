@@ -1,13 +1,13 @@
 package io.topn.tck.topn;
 
-import java.sql.ResultSet;
-import java.sql.Statement;
-import java.sql.DriverManager;
-import java.sql.Connection;
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -178,9 +178,12 @@ class RulesTest {
 
     @Test
     void aColumnOfAUnionMayBeNullThoughItsFirstBranchCannot() throws SQLException {
-        try (Connection own = DriverManager.getConnection("jdbc:topn:mem:"); Statement sql = own.createStatement()) {
-            sql.execute("CREATE TABLE a (x INT NOT NULL); CREATE TABLE b (x INT); INSERT INTO a VALUES (1); INSERT INTO b VALUES (NULL)");
-            ResultSet counts = sql.executeQuery("SELECT (SELECT count(x) FROM (SELECT x FROM a UNION ALL SELECT x FROM b)), (SELECT count(*) FROM a WHERE x NOT IN (SELECT x FROM a WHERE x > 1 UNION ALL SELECT x FROM b))");
+        try (Connection own = DriverManager.getConnection("jdbc:topn:mem:");
+                Statement sql = own.createStatement()) {
+            sql.execute(
+                    "CREATE TABLE a (x INT NOT NULL); CREATE TABLE b (x INT); INSERT INTO a VALUES (1); INSERT INTO b VALUES (NULL)");
+            ResultSet counts = sql.executeQuery(
+                    "SELECT (SELECT count(x) FROM (SELECT x FROM a UNION ALL SELECT x FROM b)), (SELECT count(*) FROM a WHERE x NOT IN (SELECT x FROM a WHERE x > 1 UNION ALL SELECT x FROM b))");
             counts.next();
             assertThat(List.of(counts.getInt(1), counts.getInt(2))).containsExactly(1, 0);
         }

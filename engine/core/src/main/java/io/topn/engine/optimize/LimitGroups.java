@@ -57,8 +57,7 @@ record LimitGroups(Pages pages) implements Rule {
         }
         // A group whose values are all NULL is known only at the end, so it must not come first.
         Variable value = measure.arguments().get(0);
-        boolean nullsLast = !first.order().nullsFirst()
-                || Origin.isNeverNull(aggregate.input(), value);
+        boolean nullsLast = !first.order().nullsFirst() || Origin.isNeverNull(aggregate.input(), value);
         return nullsLast
                 ? Optional.of(new SortKey(value, SortOrder.of(first.order().descending(), false)))
                 : Optional.empty();

@@ -1,6 +1,5 @@
 package io.topn.engine.optimize;
 
-import java.util.function.Function;
 import io.topn.engine.expression.Constant;
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Variable;
@@ -18,6 +17,7 @@ import io.topn.engine.storage.StoredColumn;
 import java.util.Collection;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** The scanned column that an output is, by a path down which a filter on it would be pushed. */
@@ -37,19 +37,25 @@ record Origin(Scan scan, Variable column) {
             return Optional.empty();
         }
         if (plan instanceof Scan scan) {
-            return scan.columns().containsKey(variable) ? Optional.of(new Origin(scan, variable)).filter(origin -> !notNull || origin.isNotNull()) : Optional.empty();
+            return scan.columns().containsKey(variable)
+                    ? Optional.of(new Origin(scan, variable)).filter(origin -> !notNull || origin.isNotNull())
+                    : Optional.empty();
         }
         if (plan instanceof Project project) {
             return trace(project.input(), project.meanings().getOrDefault(variable, Constant.NULL), notNull);
         }
         if (plan instanceof Union union) {
-            Function<Plan, Optional<Origin>> within = branch -> Optional.ofNullable(union.meaningsIn(branch).get(variable)).flatMap(column -> trace(branch, column, notNull));
-            boolean inAll = !notNull || union.inputs().stream().skip(1).map(within).allMatch(Optional::isPresent);
+            Function<Plan, Optional<Origin>> within =
+                    branch -> Optional.ofNullable(union.meaningsIn(branch).get(variable))
+                            .flatMap(column -> trace(branch, column, notNull));
+            boolean inAll =
+                    !notNull || union.inputs().stream().skip(1).map(within).allMatch(Optional::isPresent);
             return inAll ? within.apply(union.inputs().get(0)) : Optional.empty();
         }
         if (plan instanceof Join join && join.kind() != Join.Kind.FULL && join.kind() != Join.Kind.RIGHT) {
             return trace(join.left(), variable, notNull)
-                    .or(() -> join.kind() == Join.Kind.INNER ? trace(join.right(), variable, notNull) : Optional.empty());
+                    .or(() ->
+                            join.kind() == Join.Kind.INNER ? trace(join.right(), variable, notNull) : Optional.empty());
         }
         boolean passes = plan instanceof Filter
                 || plan instanceof Apply

@@ -13,7 +13,6 @@ import io.topn.engine.plan.Join;
 import io.topn.engine.plan.Plan;
 import io.topn.engine.plan.Plans;
 import io.topn.engine.plan.Project;
-import io.topn.engine.plan.Union;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -66,7 +65,8 @@ final class SubqueryToJoin implements Rule {
         return !(apply.use() instanceof Apply.Any any)
                 || (any.test() instanceof Comparison test
                         && test.children().stream()
-                                .allMatch(side -> Origin.isNeverNull(apply.input(), side) || Origin.isNeverNull(apply.subquery(), side)));
+                                .allMatch(side -> Origin.isNeverNull(apply.input(), side)
+                                        || Origin.isNeverNull(apply.subquery(), side)));
     }
 
     private static Lifted lift(Plan plan, List<Expression> conditions, Set<Variable> outer) {

@@ -1,17 +1,20 @@
 package io.topn.tck.clients.forum;
+
 import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.FetchType;
 import jakarta.persistence.Id;
 import jakarta.persistence.ManyToOne;
-import jakarta.persistence.FetchType;
-import jakarta.persistence.Enumerated;
-import jakarta.persistence.EnumType;
-
 import java.time.Instant;
 
 /** A row of the large database. */
 @Entity(name = "Post")
 public class Post {
-    public enum Kind { TEXT, LINK }
+    public enum Kind {
+        TEXT,
+        LINK
+    }
 
     @Id
     public Long id;
