@@ -5,6 +5,7 @@ import io.topn.engine.storage.ColumnReader;
 import io.topn.engine.storage.Layout;
 import io.topn.engine.storage.Part;
 import io.topn.engine.storage.PartView;
+import io.topn.engine.storage.Prefetch;
 import io.topn.engine.storage.Reads;
 import io.topn.engine.storage.Run;
 import io.topn.engine.storage.Statistics;
@@ -13,6 +14,7 @@ import io.topn.engine.storage.StoredOrder;
 import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.Vector;
 import io.topn.memory.vector.VectorBuilder;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -63,6 +65,30 @@ final class MemberPart implements Part {
     @Override
     public int zoneRows() {
         return part.zoneRows();
+    }
+
+    @Override
+    public boolean isRemote() {
+        return part.isRemote();
+    }
+
+    @Override
+    public void prefetchColumns(List<StoredColumn> columns, boolean bounds, Prefetch prefetch) {
+        part.prefetchColumns(stored(columns), bounds, prefetch);
+    }
+
+    @Override
+    public void prefetchBlocks(List<StoredColumn> columns, BitSet wanted, Prefetch prefetch) {
+        part.prefetchBlocks(stored(columns), wanted, prefetch);
+    }
+
+    /** The member's own for those of the columns that it stores. */
+    private List<StoredColumn> stored(List<StoredColumn> columns) {
+        return columns.stream()
+                .map(StoredColumn::id)
+                .filter(id -> id >= 0 && id < mapping.columns().size())
+                .map(mapping.columns()::get)
+                .toList();
     }
 
     /** One value in every row, with the bounds that say so. */
