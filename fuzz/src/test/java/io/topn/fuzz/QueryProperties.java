@@ -3,9 +3,11 @@ package io.topn.fuzz;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -57,6 +59,27 @@ class QueryProperties {
                         "(?s)Merge.*TopN",
                         "(?s)Window.*with ties",
                         "(?s)Aggregate.*page: limit 1\\b");
+            }
+        }
+    }
+
+    @Property(tries = 25)
+    void theLargestGroupsAreThoseOfAFullCount(@ForAll("seeds") long seed) throws SQLException {
+        Dice dice = new Dice(seed);
+        try (Db db = Db.inMemory()) {
+            db.run("CREATE TABLE t (c0 INTEGER, c1 INTEGER) PROPERTIES (", TableModel.tinySizes(dice), ")");
+            int skew = dice.between(4, 16);
+            List<List<Object>> rows = Stream.generate(() -> Arrays.<Object>asList(
+                            dice.oneIn(15) ? null : (Object) dice.below(1 << dice.below(skew)), dice.below(100)))
+                    .limit(1500)
+                    .toList();
+            db.insert("t", rows);
+            Relation groups = Relation.table("t", 2, rows).grouped(List.of(0), List.of("count(*)", "max"), 1);
+            List<OrderTerm> terms = List.of(OrderTerm.column(1, true, true), OrderTerm.column(2, dice));
+            for (int i = 0; i < 8; i++) {
+                Relation page = groups.page(terms, Paging.any(dice, 12, false));
+                check(db, page.sql(), groups, page, terms);
+                Coverage.count(db.profile(page.sql()), 5, "frequent keys\\n", "frequent keys; abandoned");
             }
         }
     }

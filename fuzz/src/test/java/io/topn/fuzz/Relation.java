@@ -156,7 +156,9 @@ record Relation(Sql sql, int width, List<List<Object>> rows) {
                         functions.stream()
                                 .map(function -> function.startsWith("m")
                                         ? function + "(x.c" + column + ")"
-                                        : "CAST(" + function + "(x.c" + column + ") AS INTEGER)"))
+                                        : function.equals("count(*)")
+                                                ? function
+                                                : "CAST(" + function + "(x.c" + column + ") AS INTEGER)"))
                 .toList();
         Collection<List<List<Object>>> groups = keys.isEmpty() ? List.of(rows) : partitions(keys);
         return new Relation(
@@ -268,8 +270,8 @@ record Relation(Sql sql, int width, List<List<Object>> rows) {
                 .map(row -> (Integer) row.get(column))
                 .filter(Objects::nonNull)
                 .toList();
-        if (function.equals("count")) {
-            return values.size();
+        if (function.startsWith("count")) {
+            return function.equals("count(*)") ? group.size() : values.size();
         }
         return values.stream()
                 .reduce(function.equals("sum") ? Integer::sum : function.equals("min") ? Math::min : Math::max)

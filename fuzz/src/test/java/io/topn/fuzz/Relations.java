@@ -39,7 +39,12 @@ final class Relations {
             case 5, 6 ->
                 input.grouped(
                         dice.some(dice.of(0, 1, 1, 1, 2), input.width()),
-                        dice.of(List.of("max"), List.of("min"), List.of("min", "max"), List.of("count", "sum")),
+                        dice.of(
+                                List.of("max"),
+                                List.of("min"),
+                                List.of("min", "max"),
+                                List.of("count", "sum"),
+                                List.of("count(*)", "max")),
                         column(input));
             case 7, 8 -> ranked(input);
             default -> combined(input, any(dice.below(depth)));

@@ -166,6 +166,19 @@ class RulesTest {
     }
 
     @Test
+    void theLargestGroupsAreCountedAlone() throws SQLException {
+        db.run(
+                "CREATE TABLE visits AS SELECT nullif(CAST(exp(i * 7919 % 60013 / 4000.0) AS INT), 3) AS page, i FROM generate_series(1, 60000) AS numbers (i)",
+                "OPTIMIZE TABLE visits");
+        String query = "SELECT page, count(*) AS n, max(i) FROM visits GROUP BY page ORDER BY n DESC LIMIT 5";
+        db.of(query).shows("FrequentKeys").lacks("abandoned");
+        db.of(query.replace("n DESC", "n")).lacks("FrequentKeys");
+        db.of(query.replace("count(*)", "count(*) FILTER (WHERE i > 9)")).lacks("FrequentKeys");
+        db.of("SELECT amount, count(*) FROM events GROUP BY amount ORDER BY 2 DESC LIMIT 5")
+                .shows("abandoned");
+    }
+
+    @Test
     void extremesAndCountsNeedNoScan() throws SQLException {
         db.of("SELECT min(amount), max(amount), max(note) FROM events").readsAtMost(1000);
         db.of("SELECT max(at) FROM events WHERE asset = 4")

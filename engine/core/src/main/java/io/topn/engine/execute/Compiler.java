@@ -21,6 +21,7 @@ import io.topn.engine.execute.topn.AttemptSource;
 import io.topn.engine.execute.topn.BestOfGroupsSource;
 import io.topn.engine.execute.topn.FetchSource;
 import io.topn.engine.execute.topn.FirstGroupsSource;
+import io.topn.engine.execute.topn.FrequentKeysSource;
 import io.topn.engine.execute.topn.OrderedScanSource;
 import io.topn.engine.execute.window.WindowSource;
 import io.topn.engine.execute.write.LockRowsSource;
@@ -32,6 +33,7 @@ import io.topn.engine.plan.ExternalScan;
 import io.topn.engine.plan.Fetch;
 import io.topn.engine.plan.Filter;
 import io.topn.engine.plan.FirstGroups;
+import io.topn.engine.plan.FrequentKeys;
 import io.topn.engine.plan.Join;
 import io.topn.engine.plan.KeyPrefixes;
 import io.topn.engine.plan.Limit;
@@ -83,6 +85,7 @@ public final class Compiler {
             unary(Window.class, WindowSource::new),
             unary(Fetch.class, FetchSource::new),
             unary(FirstGroups.class, FirstGroupsSource::new),
+            unary(FrequentKeys.class, FrequentKeysSource::new),
             unary(BestOfGroups.class, BestOfGroupsSource::new),
             unary(Attempt.Ration.class, AttemptSource.RationSource::new),
             unary(LockRows.class, LockRowsSource::new),

@@ -89,6 +89,7 @@ public final class Optimizer {
                         new LimitBeforeEnrichment(pages),
                         new PushTopNThroughRanking(pages),
                         new LimitGroups(pages),
+                        new CountOnlyFrequentGroups(variables, estimates),
                         new ExtremesFromOrder(ties)));
         Plan pushed = Rule.rewrite(new SelectBestPerGroup(variables, pages).in(plan), rules);
         return settings.get(Settings.READ_IN_ORDER_THROUGH_JOIN)

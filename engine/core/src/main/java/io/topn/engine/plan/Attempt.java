@@ -7,7 +7,7 @@ import java.util.List;
 
 /**
  * Two plans with the same rows: one that is far faster if the data is kind, and one to fall back on. The first holds a
- * {@link Ration}; its rows are kept back until it has finished within that.
+ * node that may abandon it, such as a {@link Ration}, so its rows are kept back until it has finished.
  *
  * @param page the page that the first plan hopes to fill soon
  * @param hope what the first plan does, for EXPLAIN

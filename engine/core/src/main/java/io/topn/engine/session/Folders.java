@@ -9,7 +9,9 @@ import io.topn.engine.storage.file.Folder;
 import io.topn.engine.storage.remote.ReaderFolder;
 import io.topn.engine.storage.remote.WriterFolder;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the folder that an address means: a local one, one with its segments in a bucket, or a bucket alone. */
@@ -28,7 +30,7 @@ final class Folders {
             if (local == null) {
                 return address.isBucket() ? ReaderFolder.open(address.location(), settings) : null;
             }
-            if (!inBucket && local.list().contains(WriterFolder.CLAIM)) {
+            if (!inBucket && Files.exists(Path.of(local.location(), WriterFolder.CLAIM))) {
                 throw SqlState.CONNECTION_FAILED.error(local.location()
                         + " keeps its segments in a bucket; name it with the option storage=s3://bucket/prefix");
             }

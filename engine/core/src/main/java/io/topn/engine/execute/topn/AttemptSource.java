@@ -25,8 +25,8 @@ public record AttemptSource(Attempt plan, Source fast, Source plain) implements 
     /** A longer page gains too little from stopping early. */
     private static final int MAX_PAGE = 1 << 16;
 
-    /** Leaves the fast plan from wherever its ration ran out. */
-    private static final class Abandoned extends RuntimeException {
+    /** Leaves the fast plan from wherever it proved hopeless. */
+    static final class Abandoned extends RuntimeException {
         Abandoned() {
             super(null, null, false, false);
         }

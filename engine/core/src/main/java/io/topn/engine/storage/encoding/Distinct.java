@@ -5,14 +5,14 @@ import io.topn.memory.vector.Vector;
 import java.util.Arrays;
 
 /** Numbers the distinct non-null values of a vector, in order of first appearance. */
-final class Distinct {
+public final class Distinct {
     private final Vector all;
     private final int[] numbers;
     private final int[] firstRows;
     private final long[] hashes;
     private int count;
 
-    Distinct(Vector values) {
+    public Distinct(Vector values) {
         all = values;
         numbers = new int[values.size()];
         firstRows = new int[values.size()];
@@ -26,16 +26,16 @@ final class Distinct {
         }
     }
 
-    int count() {
+    public int count() {
         return count;
     }
 
     /** Zero for a NULL. */
-    int numberOf(int row) {
+    public int numberOf(int row) {
         return numbers[row];
     }
 
-    Vector values() {
+    public Vector values() {
         return all.gather(firstRows, count);
     }
 

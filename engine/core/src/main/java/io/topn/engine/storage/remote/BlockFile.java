@@ -10,7 +10,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
@@ -33,13 +32,13 @@ final class BlockFile implements Closeable {
 
     private static final Set<Path> OPEN = ConcurrentHashMap.newKeySet();
 
-    record Key(UUID object, int block) {}
+    record BlockId(UUID object, int block) {}
 
     /** Not a channel, which an interrupt would close for every thread. */
     private final RandomAccessFile file;
 
     private final int capacity;
-    private final Map<Key, Integer> slots = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<BlockId, Integer> slots = new LinkedHashMap<>(16, 0.75f, true);
     private final Deque<Integer> free = new ArrayDeque<>();
     private int used;
 
@@ -81,7 +80,7 @@ final class BlockFile implements Closeable {
     }
 
     /** Null if it is not there, whole. */
-    synchronized @Nullable ByteBuffer get(Key key) {
+    synchronized @Nullable ByteBuffer get(BlockId key) {
         Integer slot = slots.get(key);
         if (slot == null) {
             return null;
@@ -100,7 +99,7 @@ final class BlockFile implements Closeable {
         return null;
     }
 
-    synchronized void remove(Key key) {
+    synchronized void remove(BlockId key) {
         Integer slot = slots.remove(key);
         if (slot != null) {
             free.add(slot);
@@ -108,22 +107,21 @@ final class BlockFile implements Closeable {
     }
 
     /** False if there is no room, or the disk fails: a query does not depend on its cache. */
-    synchronized boolean put(Key key, ByteBuffer block) {
+    synchronized boolean put(BlockId key, ByteBuffer block) {
         if (capacity == 0 || slots.containsKey(key)) {
             return false;
         }
-        Integer slot = !free.isEmpty()
-                ? free.remove()
-                : used < capacity
-                        ? used++
-                        : slots.remove(slots.keySet().iterator().next());
+        if (free.isEmpty() && used == capacity) {
+            remove(slots.keySet().iterator().next());
+        }
+        int slot = free.isEmpty() ? used++ : free.remove();
         ByteBuffer bytes = ByteBuffer.allocate(SLOT_BYTES).putInt(0).putInt(block.remaining());
         bytes.putLong(key.object().getMostSignificantBits())
                 .putLong(key.object().getLeastSignificantBits())
                 .putInt(key.block())
                 .put(block.duplicate());
         try {
-            file.seek((long) Objects.requireNonNull(slot) * SLOT_BYTES);
+            file.seek((long) slot * SLOT_BYTES);
             file.write(bytes.putInt(0, checksum(bytes)).array());
             slots.put(key, slot);
             return true;
@@ -140,13 +138,13 @@ final class BlockFile implements Closeable {
         file.close();
     }
 
-    private static Key keyIn(ByteBuffer slot) {
-        return new Key(new UUID(slot.getLong(8), slot.getLong(16)), slot.getInt(24));
+    private static BlockId keyIn(ByteBuffer slot) {
+        return new BlockId(new UUID(slot.getLong(8), slot.getLong(16)), slot.getInt(24));
     }
 
     private static int checksum(ByteBuffer slot) {
         CRC32C checksum = new CRC32C();
-        checksum.update(slot.array(), Integer.BYTES, SLOT_BYTES - Integer.BYTES);
+        checksum.update(slot.slice(Integer.BYTES, SLOT_BYTES - Integer.BYTES));
         return (int) checksum.getValue();
     }
 

@@ -4,7 +4,7 @@ import static io.topn.engine.storage.remote.BlockFile.BLOCK_BYTES;
 
 import io.topn.engine.profile.Counters;
 import io.topn.engine.profile.Metric;
-import io.topn.engine.storage.remote.BlockFile.Key;
+import io.topn.engine.storage.remote.BlockFile.BlockId;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
@@ -23,7 +23,7 @@ final class FileCache {
     private final BlockFile blocks;
 
     /** Each completes with its block, or with null if its download failed. */
-    private final Map<Key, CompletableFuture<@Nullable ByteBuffer>> downloading = new ConcurrentHashMap<>();
+    private final Map<BlockId, CompletableFuture<@Nullable ByteBuffer>> downloading = new ConcurrentHashMap<>();
 
     /** An object. Its key is its name in the cache, where other databases have objects too. */
     record Cached(String name, UUID key, int size) {}
@@ -38,7 +38,7 @@ final class FileCache {
         int first = offset / BLOCK_BYTES;
         @Nullable ByteBuffer[] found = new ByteBuffer[(offset + length - 1) / BLOCK_BYTES - first + 1];
         long start = System.nanoTime();
-        Arrays.setAll(found, i -> blocks.get(new Key(object.key(), first + i)));
+        Arrays.setAll(found, i -> blocks.get(new BlockId(object.key(), first + i)));
         long hits = Arrays.stream(found).filter(Objects::nonNull).count();
         if (!keep && hits < found.length) {
             io.add(Metric.SKIP_CACHE_IO_COUNT, 1);
@@ -66,7 +66,7 @@ final class FileCache {
         CompletableFuture<@Nullable ByteBuffer> others = null;
         while (to < found.length
                 && found[to] == null
-                && (others = downloading.putIfAbsent(new Key(object.key(), first + to), new CompletableFuture<>()))
+                && (others = downloading.putIfAbsent(new BlockId(object.key(), first + to), new CompletableFuture<>()))
                         == null) {
 
             to++;
@@ -78,7 +78,7 @@ final class FileCache {
         try {
             // Some may have arrived since the cache was asked.
             int missing = from;
-            while (missing < to && (found[missing] = blocks.get(new Key(object.key(), first + missing))) == null) {
+            while (missing < to && (found[missing] = blocks.get(new BlockId(object.key(), first + missing))) == null) {
                 missing++;
             }
             if (missing > from) {
@@ -86,7 +86,7 @@ final class FileCache {
             }
         } finally {
             for (int i = from; i < to; i++) {
-                Objects.requireNonNull(downloading.remove(new Key(object.key(), first + i)))
+                Objects.requireNonNull(downloading.remove(new BlockId(object.key(), first + i)))
                         .complete(found[i]);
             }
         }
@@ -101,7 +101,9 @@ final class FileCache {
             int at = (i - from) * BLOCK_BYTES;
             ByteBuffer block = bytes.slice(at, Math.min(BLOCK_BYTES, bytes.limit() - at));
             found[i] = block;
-            io.add(Metric.WRITE_CACHE_BYTES, blocks.put(new Key(object.key(), first + i), block) ? block.limit() : 0);
+            io.add(
+                    Metric.WRITE_CACHE_BYTES,
+                    blocks.put(new BlockId(object.key(), first + i), block) ? block.limit() : 0);
         }
         io.add(Metric.WRITE_CACHE_NANOS, System.nanoTime() - start);
     }
@@ -118,7 +120,7 @@ final class FileCache {
     /** Drops the blocks of a range that proved to be damaged, so that the next read fetches them again. */
     void forget(Cached object, int offset, int length) {
         for (int block = offset / BLOCK_BYTES; block <= (offset + length - 1) / BLOCK_BYTES; block++) {
-            blocks.remove(new Key(object.key(), block));
+            blocks.remove(new BlockId(object.key(), block));
         }
     }
 

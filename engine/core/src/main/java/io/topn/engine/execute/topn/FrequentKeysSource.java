@@ -1,0 +1,146 @@
+package io.topn.engine.execute.topn;
+
+import io.topn.engine.execute.Deferred;
+import io.topn.engine.execute.ExecutionContext;
+import io.topn.engine.execute.Operator;
+import io.topn.engine.execute.Slice;
+import io.topn.engine.execute.Source;
+import io.topn.engine.execute.aggregate.KeyTable;
+import io.topn.engine.plan.FrequentKeys;
+import io.topn.engine.storage.encoding.Distinct;
+import io.topn.engine.type.ArrayValues;
+import io.topn.memory.MemoryBudget;
+import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.BytesVector;
+import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Runs {@link FrequentKeys}. It counts a key only in batches where it repeats, so each count falls short by at most the
+ * number of batches. A key whose count, with that added, is below the k-th count cannot be among the k most frequent.
+ */
+public record FrequentKeysSource(FrequentKeys plan, Source input) implements Source {
+    /** After this many rows, a thread judges whether going on will pay. */
+    private static final int TRIAL_ROWS = 1 << 15;
+
+    private static final int MAX_CANDIDATES_PER_ROW = 8;
+
+    @Override
+    public Operator open(ExecutionContext context) {
+        return new Deferred(owner -> {
+            int k = (int) Math.max(1, Slice.of(plan.page(), context).end());
+            int column = plan.input().outputs().indexOf(plan.key());
+            List<Operator> streams = input.openShared(context, context.maxThreads());
+            List<Repeats> shares = new ArrayList<>();
+            for (Operator stream : streams) {
+                owner.own(stream);
+                MemoryBudget.Reservation memory = context.environment().budget().reserve("frequent keys");
+                owner.onClose(memory::close);
+                shares.add(new Repeats(plan.key().type().kind(), k, memory));
+            }
+            context.environment()
+                    .workers()
+                    .run(
+                            streams.size(),
+                            i -> streams.get(i).forEach(batch -> shares.get(i).add(batch.column(column))));
+            shares.stream().skip(1).forEach(shares.get(0)::absorb);
+            BytesVector.Builder array = new BytesVector.Builder(1);
+            ArrayValues.append(shares.get(0).candidates(), array);
+            return Operator.of(new Batch(1, array.build()));
+        });
+    }
+
+    @Override
+    public Flow flow(int index) {
+        return Flow.GATHERED;
+    }
+
+    @Override
+    public List<String> describe(ExecutionContext context) {
+        return List.of("FrequentKeys: " + plan.key());
+    }
+
+    @Override
+    public List<Source> inputs() {
+        return List.of(input);
+    }
+
+    private static final class Repeats {
+        private final KeyTable keys;
+        private final int k;
+        private final MemoryBudget.Reservation memory;
+        private long[] counts = new long[16];
+        private long rows;
+        private long singles;
+        private long batches;
+
+        Repeats(Kind kind, int k, MemoryBudget.Reservation memory) {
+            this.keys = new KeyTable(List.of(kind));
+            this.k = k;
+            this.memory = memory;
+        }
+
+        void add(Vector values) {
+            Distinct distinct = new Distinct(values);
+            int[] times = new int[distinct.count()];
+            for (int row = 0; row < values.size(); row++) {
+                if (!values.isNull(row)) {
+                    times[distinct.numberOf(row)]++;
+                }
+            }
+            int[] repeated = IntStream.range(0, times.length)
+                    .filter(number -> times[number] > 1)
+                    .toArray();
+            count(distinct.values().gather(repeated, repeated.length), i -> times[repeated[i]]);
+            singles += times.length - repeated.length;
+            batches++;
+            boolean judged = rows >= TRIAL_ROWS;
+            rows += values.size();
+            // Where most rows repeat, the keys are so few that grouping them all is cheaper than a second pass.
+            boolean hopeless = !judged && rows >= TRIAL_ROWS && (4 * singles < rows || kthCount() <= batches);
+            if (hopeless || !memory.tryResize(keys.retainedBytes() + (long) Long.BYTES * counts.length)) {
+                throw new AttemptSource.Abandoned();
+            }
+        }
+
+        void absorb(Repeats other) {
+            count(other.keys.keys().column(0), number -> other.counts[number]);
+            batches += other.batches;
+        }
+
+        Vector candidates() {
+            long least = kthCount() - batches;
+            int[] numbers = IntStream.range(0, keys.size())
+                    .filter(number -> counts[number] >= least)
+                    .toArray();
+            if (least <= 0 || numbers.length > Batch.ROWS + MAX_CANDIDATES_PER_ROW * k) {
+                throw new AttemptSource.Abandoned();
+            }
+            return keys.keys().column(0).gather(numbers, numbers.length);
+        }
+
+        private void count(Vector values, IntToLongFunction times) {
+            int[] numbers = keys.add(new Batch(values.size(), values));
+            counts = counts.length < keys.size() ? Arrays.copyOf(counts, 2 * keys.size()) : counts;
+            for (int i = 0; i < numbers.length; i++) {
+                counts[numbers[i]] += times.applyAsLong(i);
+            }
+        }
+
+        /** Zero if there are fewer keys. */
+        private long kthCount() {
+            return Arrays.stream(counts, 0, keys.size())
+                    .map(count -> -count)
+                    .sorted()
+                    .skip(k - 1L)
+                    .map(count -> -count)
+                    .findFirst()
+                    .orElse(0);
+        }
+    }
+}
