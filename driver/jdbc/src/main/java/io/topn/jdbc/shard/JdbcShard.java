@@ -9,8 +9,6 @@ import io.topn.engine.plan.Dialect;
 import io.topn.engine.plan.TableSource;
 import io.topn.engine.type.Type;
 import io.topn.memory.vector.Batch;
-import io.topn.memory.vector.Vector;
-import io.topn.memory.vector.VectorBuilder;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
@@ -24,7 +22,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -33,13 +30,11 @@ final class JdbcShard implements ShardConnection {
     /** The classes of SQLSTATE that blame the statement or its data. Another might make a pool drop the caller's connection. */
     private static final Set<String> PASSED_ON = Set.of("22", "23", "42");
 
-    private static final int MAX_BATCH_BYTES = 4 << 20;
-
     private final Connection connection;
     private final Dialect dialect;
     private volatile @Nullable Statement running;
 
-    interface Call<T extends @Nullable Object> {
+    interface Call<T> {
         T run() throws SQLException;
     }
 
@@ -52,7 +47,7 @@ final class JdbcShard implements ShardConnection {
         this.dialect = dialect;
     }
 
-    static <T extends @Nullable Object> T call(Call<T> work) {
+    static <T> T call(Call<T> work) {
         try {
             return work.run();
         } catch (SQLException thrown) {
@@ -112,8 +107,7 @@ final class JdbcShard implements ShardConnection {
             }
             return statement.executeQuery();
         });
-        AtomicBoolean ended = new AtomicBoolean();
-        return () -> JdbcShard.<@Nullable Batch>call(() -> read(result, types, ended));
+        return new ShardRows(result, types);
     }
 
     @Override
@@ -193,26 +187,6 @@ final class JdbcShard implements ShardConnection {
             }
             return new RemoteTable(table, columns);
         }
-    }
-
-    private static @Nullable Batch read(ResultSet result, List<Type> types, AtomicBoolean ended) throws SQLException {
-        List<VectorBuilder> columns =
-                types.stream().map(type -> type.kind().builder(16)).toList();
-        int rows = 0;
-        for (long bytes = 0; rows < Batch.ROWS && bytes < MAX_BATCH_BYTES && !ended.get(); rows++) {
-            if (!result.next()) {
-                ended.set(true);
-                break;
-            }
-            bytes = 0;
-            for (int i = 0; i < columns.size(); i++) {
-                ShardValues.read(result, i + 1, types.get(i), columns.get(i));
-                bytes += columns.get(i).retainedBytes();
-            }
-        }
-        return rows == 0
-                ? null
-                : new Batch(rows, columns.stream().map(VectorBuilder::build).toArray(Vector[]::new));
     }
 
     private static String quote(String name, String mark) {

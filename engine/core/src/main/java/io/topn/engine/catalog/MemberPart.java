@@ -15,8 +15,8 @@ import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.Vector;
 import io.topn.memory.vector.VectorBuilder;
 import java.util.BitSet;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,8 @@ final class MemberPart implements Part {
      * @param constants the values of the columns after those
      * @param orders the member's own, for each instance in the combined table's {@link Table#orders}
      */
-    record Mapping(List<StoredColumn> columns, List<Vector> constants, Map<StoredOrder, StoredOrder> orders) {}
+    record Mapping(
+            List<StoredColumn> columns, List<Vector> constants, IdentityHashMap<StoredOrder, StoredOrder> orders) {}
 
     MemberPart(PartView view, Mapping mapping) {
         this.part = view.part();

@@ -46,7 +46,7 @@ public final class Members {
             whole.columns().stream()
                     .limit(shared)
                     .forEach(column -> columns.add(table.column(column.name()).stored()));
-            Map<StoredOrder, StoredOrder> orders = new IdentityHashMap<>();
+            IdentityHashMap<StoredOrder, StoredOrder> orders = new IdentityHashMap<>();
             for (StoredOrder order : whole.orders()) {
                 orders.put(
                         order,

@@ -28,7 +28,7 @@ import io.topn.sql.tree.Dml;
 import io.topn.sql.tree.Query;
 import io.topn.sql.tree.Statement;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -41,7 +41,7 @@ final class Planner {
 
     private final Execution execution;
     private final Binder binder;
-    private final Map<Table, Map.Entry<Table, Long>> assumedRows = new IdentityHashMap<>();
+    private final Map<Table, Map.Entry<Table, Long>> assumedRows = new HashMap<>();
 
     Planner(Execution execution, Binder binder) {
         this.execution = execution;
