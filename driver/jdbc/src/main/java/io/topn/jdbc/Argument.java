@@ -10,6 +10,7 @@ import io.topn.engine.type.Times;
 import io.topn.engine.type.Type;
 import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.Vector;
 import io.topn.memory.vector.VectorBuilder;
 import java.io.InputStream;
@@ -41,6 +42,10 @@ record Argument(Type type, Vector value) {
     static Argument of(@Nullable Object value, @Nullable Calendar calendar, ZoneId zone) {
         if (value == null) {
             return NULL;
+        }
+        if (value instanceof Long || value instanceof Integer) {
+            return new Argument(
+                    value instanceof Long ? Type.BIGINT : Type.INTEGER, LongVector.of(((Number) value).longValue()));
         }
         if (value instanceof String text) {
             return new Argument(Type.UNKNOWN, BytesVector.of(text));

@@ -20,11 +20,11 @@ import java.sql.SQLType;
 import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Calendar;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +33,9 @@ final class JdbcPreparedStatement extends ParameterSetters {
     private final Prepared prepared;
     private final @Nullable Argument[] arguments;
     private final List<Parameters> batch = new ArrayList<>();
+    /** The parameters that some entry of the batch gives a decimal for. */
+    private final BitSet decimalPlaces = new BitSet();
+
     private @Nullable Catalog inferredAgainst;
     private List<Type> inferred = List.of();
 
@@ -156,7 +159,13 @@ final class JdbcPreparedStatement extends ParameterSetters {
     @Override
     public void addBatch() throws SQLException {
         checkOpen();
-        batch.add(parameters());
+        Parameters entry = parameters();
+        for (int place = 0; place < arguments.length; place++) {
+            if (entry.types()[place].id() == Type.Id.DECIMAL) {
+                decimalPlaces.set(place);
+            }
+        }
+        batch.add(entry);
     }
 
     @Override
@@ -175,7 +184,8 @@ final class JdbcPreparedStatement extends ParameterSetters {
                     counts.accept(runInBatch(prepared, entry, control));
                 }
             } else {
-                IntStream.range(0, arguments.length).forEach(this::shareDecimalType);
+                decimalPlaces.stream().forEach(this::shareDecimalType);
+                decimalPlaces.clear();
                 Errors.run(() -> addKeys(prepared.executeBatch(batch, control, counts)));
             }
             return counts.build().toArray();
