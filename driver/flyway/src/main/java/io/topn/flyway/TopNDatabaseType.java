@@ -40,16 +40,6 @@ public final class TopNDatabaseType extends BaseDatabaseType {
     }
 
     @Override
-    public boolean detectUserRequiredByUrl(String url) {
-        return false;
-    }
-
-    @Override
-    public boolean detectPasswordRequiredByUrl(String url) {
-        return false;
-    }
-
-    @Override
     public Database<?> createDatabase(
             Configuration configuration, JdbcConnectionFactory connections, StatementInterceptor interceptor) {
         return new TopNDatabase(configuration, connections, interceptor);
