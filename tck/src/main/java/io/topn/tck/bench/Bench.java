@@ -1,5 +1,6 @@
 package io.topn.tck.bench;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -12,7 +13,7 @@ import java.util.function.UnaryOperator;
 
 /**
  * Runs the suite. The options, with their defaults: {@code --dir target/bench --engines topn,duckdb,sqlite --rows 5000000
- * --seed 1 --ms 1500}, and {@code --only} a group or a name.
+ * --seed 1 --ms 1500}, and {@code --only} some groups or names, with commas between.
  *
  * <p>The folder keeps the data and each engine's database between runs; delete an engine's folder to load it again.
  */
@@ -36,7 +37,7 @@ public final class Bench {
     /** What every part of the suite is told. */
     record Options(Path dir, List<Engine> engines, int rows, long seed, String only, long budgetNanos) {
         boolean includes(String group, String name) {
-            return List.of("", group, name).contains(only);
+            return only.isEmpty() || Arrays.stream(only.split(",", -1)).anyMatch(List.of(group, name)::contains);
         }
     }
 
@@ -48,6 +49,7 @@ public final class Bench {
         new WriteSuite(options, report).run();
         new RemoteSuite(options, report).run();
         report.summarize();
+        Files.writeString(Files.createDirectories(options.dir()).resolve("chart.svg"), report.chart());
     }
 
     private static Options parse(String[] args) {

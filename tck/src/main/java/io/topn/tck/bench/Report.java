@@ -6,10 +6,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** Prints each measurement with its ratio to the first one on its line, and at the end the mean ratio of each group. */
 final class Report {
     private final Map<String, List<Double>> ratios = new LinkedHashMap<>();
+
+    private final Map<String, Double> overDuckDb = new LinkedHashMap<>();
 
     /** The times are in milliseconds, by engine or by variant. */
     void add(String group, String name, Map<String, Double> times) {
@@ -18,10 +21,16 @@ final class Report {
         times.forEach((label, millis) ->
                 line.append(String.format(Locale.ROOT, " %s %10.4f ms (%7.2fx)", label, millis, millis / first)));
         System.out.println(line);
+        Optional.ofNullable(times.get(Engine.DUCKDB.toString()))
+                .ifPresent(millis -> overDuckDb.put(group + ": " + name, millis / first));
         times.entrySet().stream()
                 .skip(1)
                 .forEach(peer -> ratios.computeIfAbsent(group + "/" + peer.getKey(), key -> new ArrayList<>())
                         .add(peer.getValue() / first));
+    }
+
+    String chart() {
+        return Chart.draw("How many times faster than DuckDB", overDuckDb);
     }
 
     void summarize() {
