@@ -1,28 +1,44 @@
 package io.topn.engine.execute;
 
+import io.topn.engine.expression.And;
 import io.topn.engine.expression.Evaluator;
 import io.topn.engine.expression.Evaluators;
+import io.topn.engine.expression.Expression;
+import io.topn.engine.expression.Expressions;
 import io.topn.engine.plan.Filter;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.RowSorter;
+import java.util.ArrayList;
 import java.util.List;
 
-/** Runs a {@link Filter}. */
+/** Runs a {@link Filter}. A conjunct that can fail sees only the rows for which those before it are true. */
 final class FilterSource extends RowwiseSource {
     private final Filter plan;
-    private final Evaluator predicate;
+    private final List<Evaluator> stages = new ArrayList<>();
 
     FilterSource(Filter plan, Source input) {
         super(input);
         this.plan = plan;
-        this.predicate = Evaluators.compile(plan.predicate(), plan.input().outputs());
+        List<Expression> conjuncts = Expressions.conjuncts(plan.predicate());
+        int start = 0;
+        for (int end = 1; end <= conjuncts.size(); end++) {
+            if (end == conjuncts.size() || Expressions.canFail(conjuncts.get(end))) {
+                Expression stage = end - start == 1 ? conjuncts.get(start) : new And(conjuncts.subList(start, end));
+                stages.add(Evaluators.compile(stage, plan.input().outputs()));
+                start = end;
+            }
+        }
     }
 
     @Override
     protected Batch apply(Batch batch, ExecutionContext context) {
-        int[] rows = RowSorter.identity(batch.size());
-        int count = Evaluators.selectTrue(predicate.evaluate(batch, context), rows);
-        return count == batch.size() ? batch : batch.gather(rows, count);
+        Batch kept = batch;
+        for (int i = 0; i < stages.size() && kept.size() > 0; i++) {
+            int[] rows = RowSorter.identity(kept.size());
+            int count = Evaluators.selectTrue(stages.get(i).evaluate(kept, context), rows);
+            kept = count == kept.size() ? kept : kept.gather(rows, count);
+        }
+        return kept;
     }
 
     @Override

@@ -15,7 +15,8 @@ import java.util.Set;
 
 /**
  * A join condition that reads one side becomes a filter on that side, unless the join keeps that side's unmatched rows.
- * One that can fail stays, so that it sees only rows that found a partner.
+ * One that can fail stays, so that it sees only rows that found a partner. But a key that can fail is computed for
+ * every row of its side, so all conditions on that side go first: any of them may be its guard.
  */
 final class PushJoinConditions implements Rule {
     @Override
@@ -29,9 +30,13 @@ final class PushJoinConditions implements Rule {
         List<Expression> left = new ArrayList<>();
         List<Expression> right = new ArrayList<>();
         List<Expression> kept = new ArrayList<>();
+        List<Equality> keys = Equality.of(join);
+        boolean guardsLeft = keys.stream().map(Equality::left).anyMatch(Expressions::canFail);
+        boolean guardsRight = keys.stream().map(Equality::right).anyMatch(Expressions::canFail);
         for (Expression condition : join.conditions()) {
             Set<Variable> read = Expressions.variables(condition);
-            boolean movable = !Expressions.isVolatile(condition) && !Expressions.canFail(condition);
+            boolean guards = Collections.disjoint(read, rightColumns) ? guardsLeft : guardsRight;
+            boolean movable = !Expressions.isVolatile(condition) && (guards || !Expressions.canFail(condition));
             boolean toLeft = movable && dropsLeft && Collections.disjoint(read, rightColumns);
             (toLeft ? left : movable && Collections.disjoint(read, leftColumns) ? right : kept).add(condition);
         }

@@ -27,9 +27,12 @@ record ReadInOrderThroughJoin(LookUpKeys lookups, Estimates estimates) implement
     /** A row that is looked up costs about as much as this many in a hash join. */
     private static final int ONE_IN = 64;
 
+    /** An attempt holds its input twice, so each one nested in another doubles the plan. */
+    private static final int MAX_NESTED_PAGES = 4;
+
     @Override
     public Optional<Plan> apply(Plan plan) {
-        if (plan instanceof TopN top && top.isOpenPage() && dropsRows(top.input()) && !Plans.isVolatile(top)) {
+        if (plan instanceof TopN top && top.isOpenPage() && dropsRows(top.input()) && canAttempt(top)) {
             return inOrder(top.input(), top)
                     .map(ordered -> new Attempt(
                             Project.select(new Limit(ordered, top.page()), top.outputs()),
@@ -45,7 +48,7 @@ record ReadInOrderThroughJoin(LookUpKeys lookups, Estimates estimates) implement
                 && top.page().count() != null
                 && !limit.ties().isEmpty()
                 && isJoined(top.input())
-                && !Plans.isVolatile(top)) {
+                && canAttempt(top)) {
             return inOrder(top.input(), top)
                     .map(ordered -> new Attempt(
                             Project.select(limit.withInput(ordered), limit.outputs()),
@@ -54,6 +57,18 @@ record ReadInOrderThroughJoin(LookUpKeys lookups, Estimates estimates) implement
                             "read in order until the page is full"));
         }
         return Optional.empty();
+    }
+
+    private static boolean canAttempt(TopN top) {
+        return !Plans.isVolatile(top) && nestedPages(top) <= MAX_NESTED_PAGES;
+    }
+
+    private static int nestedPages(Plan plan) {
+        int below = 0;
+        for (Plan input : plan.inputs()) {
+            below = Math.max(below, nestedPages(input));
+        }
+        return plan instanceof TopN top && top.page().count() != null ? below + 1 : below;
     }
 
     private static boolean dropsRows(Plan plan) {

@@ -1,5 +1,6 @@
 package io.topn.engine.execute.topn;
 
+import io.topn.engine.error.TopNException;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.execute.Explain;
 import io.topn.engine.execute.Operator;
@@ -24,6 +25,9 @@ public record AttemptSource(Attempt plan, Source fast, Source plain) implements 
 
     /** A longer page gains too little from stopping early. */
     private static final int MAX_PAGE = 1 << 16;
+
+    /** The class of SQLSTATEs that a value can cause. */
+    private static final String DATA_EXCEPTIONS = "22";
 
     /** Leaves the fast plan from wherever it proved hopeless. */
     static final class Abandoned extends RuntimeException {
@@ -79,6 +83,12 @@ public record AttemptSource(Attempt plan, Source fast, Source plain) implements 
             return batches;
         } catch (Abandoned e) {
             return null;
+        } catch (TopNException e) {
+            // Sort terms are computed before the joins that drop rows. The plain plan fails only if the error is due.
+            if (e.state().code().startsWith(DATA_EXCEPTIONS)) {
+                return null;
+            }
+            throw e;
         }
     }
 
