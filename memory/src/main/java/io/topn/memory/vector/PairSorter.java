@@ -27,7 +27,8 @@ final class PairSorter {
         this.sparePayloads = new int[size];
     }
 
-    static void sort(long[] keys, int[] payloads, int from, int to, int windowFrom, int windowTo, RowSorter.Terms terms) {
+    static void sort(
+            long[] keys, int[] payloads, int from, int to, int windowFrom, int windowTo, RowSorter.Terms terms) {
         if (to - from <= INSERTION_SORT_MAX) {
             insertionSort(keys, payloads, from, to);
         } else if (!isSorted(keys, from, to)) {
