@@ -9,6 +9,7 @@ import io.topn.engine.expression.Expressions;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Aggregate;
 import io.topn.engine.plan.SortKey;
+import io.topn.engine.plan.Term;
 import io.topn.engine.plan.Variables;
 import io.topn.engine.type.Type;
 import java.util.ArrayList;
@@ -69,7 +70,7 @@ final class Aggregates {
     }
 
     Variable add(Invocation call) {
-        return results.computeIfAbsent(call, unused -> variables.create(Pipeline.nameOf(call), call.type()));
+        return results.computeIfAbsent(call, unused -> variables.create(PlanBuilder.nameOf(call), call.type()));
     }
 
     boolean isEmpty() {
@@ -80,8 +81,8 @@ final class Aggregates {
         return Expressions.variables(expression).stream().anyMatch(results::containsValue);
     }
 
-    /** Groups the pipeline's rows. A later use of a column that the groups do not keep is the given error. */
-    void group(Pipeline pipeline, List<Expression> keys, Function<Variable, TopNException> ungrouped) {
+    /** Groups the builder's rows. A later use of a column that the groups do not keep is the given error. */
+    void group(PlanBuilder builder, List<Expression> keys, Function<Variable, TopNException> ungrouped) {
         Map<Expression, Variable> kept = new HashMap<>();
         List<Expression> forms = keys.stream().map(ExpressionBuilder::key).toList();
         for (int i = 0; i < keys.size(); i++) {
@@ -94,19 +95,19 @@ final class Aggregates {
                                 AggregateFunction.ANY_VALUE, List.of(key), key.type(), false, null, List.of())));
             }
         }
-        Function<Expression, Variable> columns = pipeline.columnsOf(
+        Function<Expression, Variable> columns = builder.columnsOf(
                 Stream.concat(forms.stream(), results.keySet().stream().flatMap(call -> call.reads().stream()))
                         .toList());
         Map<Expression, Variable> restatedKeys = new HashMap<>();
-        kept.forEach((key, value) -> restatedKeys.put(pipeline.prepare(key), value));
-        forms.forEach(form -> restatedKeys.put(pipeline.prepare(form), columns.apply(form)));
+        kept.forEach((key, value) -> restatedKeys.put(builder.prepare(key), value));
+        forms.forEach(form -> restatedKeys.put(builder.prepare(form), columns.apply(form)));
         List<Aggregate.Measure> measures = results.entrySet().stream()
                 .map(call -> call.getKey().measure(call.getValue(), columns))
                 .toList();
-        Set<Variable> input = new HashSet<>(pipeline.plan().outputs());
-        pipeline.group(
+        Set<Variable> input = new HashSet<>(builder.plan().outputs());
+        builder.group(
                 new Aggregate(
-                        pipeline.plan(), forms.stream().map(columns).distinct().toList(), measures),
+                        builder.plan(), forms.stream().map(columns).distinct().toList(), measures),
                 expression -> restate(expression, restatedKeys, input, ungrouped));
     }
 

@@ -60,7 +60,7 @@ public final class Binder {
     }
 
     public BoundQuery query(Query query) {
-        Rows rows = new QueryBinder(this).query(query, Scope.root(schema)).resolved(variables);
+        BoundRows rows = new QueryBinder(this).query(query, Scope.root(schema)).resolved(variables);
         List<Variable> columns = rows.plan().outputs();
         List<BoundQuery.Output> outputs = new ArrayList<>();
         for (Field field : rows.fields()) {

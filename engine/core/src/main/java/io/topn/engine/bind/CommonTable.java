@@ -20,11 +20,11 @@ import java.util.function.UnaryOperator;
 /** One table of a WITH clause. Each read gets its own copy of the plan, unless the rows must be computed once. */
 final class CommonTable {
     private final String name;
-    private final Supplier<Rows> reader;
+    private final Supplier<BoundRows> reader;
     private final UnaryOperator<Plan> provider;
     private boolean isRead;
 
-    private CommonTable(String name, Supplier<Rows> reader, UnaryOperator<Plan> provider) {
+    private CommonTable(String name, Supplier<BoundRows> reader, UnaryOperator<Plan> provider) {
         this.name = name;
         this.reader = reader;
         this.provider = provider;
@@ -59,13 +59,14 @@ final class CommonTable {
     }
 
     private static CommonTable define(Binder binder, Query.CommonTable definition, boolean mayRecur, Scope scope) {
-        Optional<Rows> recursive = mayRecur ? new RecursionBinder(binder, definition, scope).bind() : Optional.empty();
+        Optional<BoundRows> recursive =
+                mayRecur ? new RecursionBinder(binder, definition, scope).bind() : Optional.empty();
         Scope visible = mayRecur ? scope.with(forbidden(definition.name())) : scope;
-        Supplier<Rows> copy = () -> new QueryBinder(binder)
+        Supplier<BoundRows> copy = () -> new QueryBinder(binder)
                 .query(definition.query(), visible)
                 .resolved(binder.variables())
                 .aliased(definition.name(), definition.columns());
-        Rows rows = recursive.orElseGet(copy);
+        BoundRows rows = recursive.orElseGet(copy);
         int id = binder.nextSharedId();
         binder.complexity.share(id, rows.plan());
         if (definition.materialized()
@@ -76,7 +77,7 @@ final class CommonTable {
                     reader(binder, id, definition.name(), rows.fields()),
                     body -> new With(id, rows.plan(), body));
         }
-        Deque<Rows> spare = new ArrayDeque<>(List.of(rows));
+        Deque<BoundRows> spare = new ArrayDeque<>(List.of(rows));
         return new CommonTable(
                 definition.name(), () -> spare.isEmpty() ? copy.get() : spare.pop(), UnaryOperator.identity());
     }
@@ -88,15 +89,16 @@ final class CommonTable {
 
     /** A recursive table where it may not be read. */
     static CommonTable forbidden(String name) {
-        Supplier<Rows> refusal = () -> {
+        Supplier<BoundRows> refusal = () -> {
             throw SqlState.INVALID_RECURSION.error("recursive query \"" + name
                     + "\" must have the form: first rows UNION [ALL] recursive term, with no ORDER BY or LIMIT");
         };
         return new CommonTable(name, refusal, UnaryOperator.identity());
     }
 
-    private static Supplier<Rows> reader(Binder binder, int id, String name, List<Field> fields) {
-        return () -> Rows.of(new SharedRows(id, name, binder.copies(fields))).aliased(name, List.of());
+    private static Supplier<BoundRows> reader(Binder binder, int id, String name, List<Field> fields) {
+        return () ->
+                BoundRows.of(new SharedRows(id, name, binder.copies(fields))).aliased(name, List.of());
     }
 
     String name() {
@@ -107,7 +109,7 @@ final class CommonTable {
         return isRead;
     }
 
-    Rows read() {
+    BoundRows read() {
         isRead = true;
         return reader.get();
     }

@@ -16,7 +16,9 @@ import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Aggregate;
 import io.topn.engine.plan.Apply;
 import io.topn.engine.plan.Plan;
+import io.topn.engine.plan.Term;
 import io.topn.engine.type.Type;
+import io.topn.memory.vector.SortOrder;
 import io.topn.sql.tree.Expr;
 import io.topn.sql.tree.OrderItem;
 import io.topn.sql.tree.Query;
@@ -61,7 +63,7 @@ final class ExpressionBinder {
             return binder.complexity.descend(Complexity.EXPRESSION, () -> bind(row.fields()));
         }
         if (expr instanceof Expr.Subquery subquery) {
-            Rows rows = subquery(subquery.query());
+            BoundRows rows = subquery(subquery.query());
             clause.requireSubqueries()
                     .add(rows.plan(), new Apply.Scalar(), rows.plan().outputs());
             return rows.values();
@@ -69,10 +71,13 @@ final class ExpressionBinder {
         return List.of(bind(expr));
     }
 
+    static Term term(Expression value, OrderItem item) {
+        return new Term(value, SortOrder.of(item.descending(), item.nullsFirst()));
+    }
+
     List<Term> terms(List<OrderItem> items) {
         return items.stream()
-                .flatMap(item ->
-                        fields(item.expression()).stream().map(value -> Term.of(Coercions.resolved(value), item)))
+                .flatMap(item -> fields(item.expression()).stream().map(value -> term(Coercions.resolved(value), item)))
                 .toList();
     }
 
@@ -203,7 +208,7 @@ final class ExpressionBinder {
 
     private Expression once(Expression value) {
         return clause.subqueries() != null && Expressions.isVolatile(value)
-                ? clause.subqueries().once(binder.variables().create(Pipeline.nameOf(value), value.type()), value)
+                ? clause.subqueries().once(binder.variables().create(PlanBuilder.nameOf(value), value.type()), value)
                 : value;
     }
 
@@ -239,7 +244,7 @@ final class ExpressionBinder {
                     operator, quantified.all(), bind(quantified.operand()), bind(quantified.source()));
         }
         List<Expression> value = fields(quantified.operand());
-        Rows rows = subquery(subquery.query());
+        BoundRows rows = subquery(subquery.query());
         Expression test =
                 RowComparisons.compare(quantified.all() ? operator.negated() : operator, value, rows.values());
         Variable result = binder.variables().create("any", Type.BOOLEAN);
@@ -247,7 +252,7 @@ final class ExpressionBinder {
         return quantified.all() ? new Not(result) : result;
     }
 
-    private Expression arrayOf(Rows rows) {
+    private Expression arrayOf(BoundRows rows) {
         Variable array = binder.variables()
                 .create("array", Type.arrayOf(only(rows.values()).type()));
         Aggregate.Measure elements = new Aggregate.Measure(
@@ -257,7 +262,7 @@ final class ExpressionBinder {
         return ExpressionBuilder.coalesce(List.of(array, Constant.unknown("{}")));
     }
 
-    private Rows subquery(Query query) {
+    private BoundRows subquery(Query query) {
         return new QueryBinder(binder).query(query, scope).resolved(binder.variables());
     }
 

@@ -5,6 +5,7 @@ import io.topn.engine.expression.Coercions;
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.ExpressionBuilder;
 import io.topn.engine.expression.Expressions;
+import io.topn.engine.plan.Term;
 import io.topn.engine.plan.Window;
 import io.topn.engine.type.Type;
 import io.topn.sql.tree.WindowSpec;

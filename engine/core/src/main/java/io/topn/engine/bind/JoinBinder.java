@@ -24,11 +24,11 @@ final class JoinBinder {
     private final Binder binder;
     private final Scope outer;
     private final Relation.Join join;
-    private final Rows left;
-    private final Rows right;
+    private final BoundRows left;
+    private final BoundRows right;
     private final Subqueries subqueries = new Subqueries();
 
-    JoinBinder(Binder binder, Scope outer, Relation.Join join, Rows left, Rows right) {
+    JoinBinder(Binder binder, Scope outer, Relation.Join join, BoundRows left, BoundRows right) {
         this.binder = binder;
         this.outer = outer;
         this.join = join;
@@ -36,13 +36,13 @@ final class JoinBinder {
         this.right = right;
     }
 
-    Rows bind() {
+    BoundRows bind() {
         checkNames();
         List<Field> fields = concat(left.fields(), right.fields());
-        List<Rows.Origin> origins = concat(left.origins(), right.origins());
+        List<BoundRows.Origin> origins = concat(left.origins(), right.origins());
         List<String> using = join.natural() ? sharedNames() : join.using();
         if (using.isEmpty()) {
-            return new Rows(
+            return new BoundRows(
                     plan(new ExpressionBinder(binder, outer.with(fields), Clause.of("JOIN/ON", subqueries))
                             .condition(join.on())),
                     fields,
@@ -66,12 +66,12 @@ final class JoinBinder {
                         case FULL -> Field.of(a.name(), ExpressionBuilder.coalesce(List.of(a.value(), b.value())));
                     });
         }
-        Pipeline joined = new Pipeline(binder, subqueries, plan(Expressions.and(equalities)));
+        PlanBuilder joined = new PlanBuilder(binder, subqueries, plan(Expressions.and(equalities)));
         Iterator<Variable> columns =
                 joined.columns(merged.stream().map(Field::value).toList()).iterator();
         merged.replaceAll(field -> field.with(columns.next()));
         fields.forEach(field -> merged.add(sides.contains(field) ? field.with(Field.Visibility.QUALIFIED) : field));
-        return new Rows(joined.plan(), merged, origins);
+        return new BoundRows(joined.plan(), merged, origins);
     }
 
     private Plan plan(Expression condition) {
@@ -82,11 +82,11 @@ final class JoinBinder {
             }
             return lateral(left.plan(), right.plan(), condition, kind == Join.Kind.LEFT);
         }
-        Pipeline leftSide = new Pipeline(binder, subqueries, left.plan());
-        Pipeline rightSide = new Pipeline(binder, subqueries, right.plan());
+        PlanBuilder leftSide = new PlanBuilder(binder, subqueries, left.plan());
+        PlanBuilder rightSide = new PlanBuilder(binder, subqueries, right.plan());
         List<Expression> conjuncts = Expressions.conjuncts(condition);
         if (kind == Join.Kind.INNER) {
-            Pipeline joined = new Pipeline(
+            PlanBuilder joined = new PlanBuilder(
                     binder,
                     subqueries,
                     new Join(
@@ -124,16 +124,16 @@ final class JoinBinder {
     }
 
     private Plan lateral(Plan input, Plan subquery, Expression condition, boolean keepsAll) {
-        Pipeline matches = new Pipeline(binder, subqueries, subquery);
+        PlanBuilder matches = new PlanBuilder(binder, subqueries, subquery);
         matches.filter(condition);
         return new Apply(input, matches.plan(), new Apply.Lateral(keepsAll), null);
     }
 
-    private static boolean reads(Set<Variable> variables, Rows side) {
+    private static boolean reads(Set<Variable> variables, BoundRows side) {
         return !variables.isEmpty() && side.plan().outputs().stream().anyMatch(variables::contains);
     }
 
-    private Field usingColumn(Rows side, String name, String which) {
+    private Field usingColumn(BoundRows side, String name, String which) {
         Field field = outer.with(side.fields()).findOwn(new Expr.Column(List.of(), name));
         if (field == null) {
             throw SqlState.UNDEFINED_COLUMN.error(
@@ -147,7 +147,7 @@ final class JoinBinder {
         return ordinaryNames(left).filter(others::contains).toList();
     }
 
-    private static Stream<String> ordinaryNames(Rows side) {
+    private static Stream<String> ordinaryNames(BoundRows side) {
         return side.fields().stream()
                 .filter(field -> field.visibility() == Field.Visibility.ORDINARY)
                 .map(field -> Name.fold(field.name()));
@@ -167,7 +167,7 @@ final class JoinBinder {
         }
     }
 
-    private static Set<String> qualifiers(Rows side) {
+    private static Set<String> qualifiers(BoundRows side) {
         return side.fields().stream()
                 .flatMap(field -> Stream.ofNullable(field.qualifier()))
                 .distinct()

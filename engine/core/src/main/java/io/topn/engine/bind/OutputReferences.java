@@ -3,6 +3,7 @@ package io.topn.engine.bind;
 import io.topn.engine.catalog.Name;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.expression.Expression;
+import io.topn.engine.plan.Term;
 import io.topn.sql.tree.Expr;
 import io.topn.sql.tree.OrderItem;
 import java.math.BigInteger;
@@ -20,7 +21,8 @@ final class OutputReferences {
 
     List<Term> terms(List<OrderItem> items) {
         return items.stream()
-                .flatMap(item -> bind(item.expression(), true).stream().map(value -> Term.of(value, item)))
+                .flatMap(
+                        item -> bind(item.expression(), true).stream().map(value -> ExpressionBinder.term(value, item)))
                 .toList();
     }
 

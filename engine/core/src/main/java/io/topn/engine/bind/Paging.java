@@ -10,6 +10,7 @@ import io.topn.engine.plan.LockRows;
 import io.topn.engine.plan.Page;
 import io.topn.engine.plan.Sort;
 import io.topn.engine.plan.SortKey;
+import io.topn.engine.plan.Term;
 import io.topn.engine.plan.Values;
 import io.topn.engine.type.Type;
 import io.topn.sql.tree.Expr;
@@ -22,26 +23,27 @@ final class Paging {
     private Paging() {}
 
     /** The page is bound in the scope around the query, since it cannot use the query's columns. */
-    static void sortAndCut(Binder binder, Scope outer, Pipeline pipeline, List<Term> order, Query.Page page) {
-        List<SortKey> keys = pipeline.keys(order);
+    static void sortAndCut(Binder binder, Scope outer, PlanBuilder builder, List<Term> order, Query.Page page) {
+        List<SortKey> keys = builder.keys(order);
         if (!keys.isEmpty()) {
-            pipeline.add(input -> new Sort(input, keys));
+            builder.add(input -> new Sort(input, keys));
         } else if (page.withTies()) {
             throw SqlState.SYNTAX_ERROR.error("WITH TIES cannot be specified without ORDER BY");
         }
         if (page.limit() != null || page.offset() != null) {
             Subqueries subqueries = new Subqueries();
-            Pipeline prelude = new Pipeline(binder, subqueries, Values.ONE_ROW);
+            PlanBuilder prelude = new PlanBuilder(binder, subqueries, Values.ONE_ROW);
             ExpressionBinder expressions =
                     new ExpressionBinder(binder, outer.with(List.of()), Clause.of("LIMIT or OFFSET", subqueries));
             Page bound =
                     new Page(count(page.limit(), expressions, prelude), count(page.offset(), expressions, prelude));
-            pipeline.add(
+            builder.add(
                     input -> QueryBinder.after(prelude, new Limit(input, bound, page.withTies() ? keys : List.of())));
         }
     }
 
-    private static @Nullable Expression count(@Nullable Expr written, ExpressionBinder expressions, Pipeline prelude) {
+    private static @Nullable Expression count(
+            @Nullable Expr written, ExpressionBinder expressions, PlanBuilder prelude) {
         if (written == null) {
             return null;
         }
@@ -55,7 +57,7 @@ final class Paging {
         return Expressions.isVolatile(count) ? prelude.columns(List.of(count)).get(0) : prelude.prepare(count);
     }
 
-    static void lock(Pipeline pipeline, List<Query.Locking> clauses, List<Rows.Origin> origins) {
+    static void lock(PlanBuilder builder, List<Query.Locking> clauses, List<BoundRows.Origin> origins) {
         for (Query.Locking locking : clauses) {
             for (String name : locking.tables()) {
                 if (origins.stream().noneMatch(origin -> Name.matches(origin.qualifier(), name))) {
@@ -69,7 +71,7 @@ final class Paging {
                     .map(origin -> new LockRows.Target(origin.table(), origin.position()))
                     .toList();
             if (!targets.isEmpty()) {
-                pipeline.add(input -> new LockRows(
+                builder.add(input -> new LockRows(
                         input,
                         targets,
                         LockRows.Waiting.valueOf(locking.waiting().name())));

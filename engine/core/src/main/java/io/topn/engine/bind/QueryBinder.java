@@ -26,28 +26,28 @@ final class QueryBinder {
     }
 
     /** Columns that are bare literals or parameters may still be untyped. */
-    Rows query(Query query, Scope outer) {
+    BoundRows query(Query query, Scope outer) {
         return query(query, outer, false);
     }
 
     /** If {@code locked}, an enclosing FOR UPDATE needs the origins of the rows. */
-    Rows query(Query query, Scope outer, boolean locked) {
+    BoundRows query(Query query, Scope outer, boolean locked) {
         return binder.complexity.descend(Complexity.QUERY, () -> {
             CommonTable.Definitions with = CommonTable.define(binder, query.with(), outer);
-            Rows rows = query.body() instanceof QueryBody.Select select
+            BoundRows rows = query.body() instanceof QueryBody.Select select
                     ? new SelectBinder(binder, with.scope(), query, select, locked).bind()
                     : ordered(query, with.scope(), locked);
             return rows.with(with.around(rows.plan()));
         });
     }
 
-    Rows body(QueryBody body, Scope scope) {
+    BoundRows body(QueryBody body, Scope scope) {
         return query(body instanceof Query query ? query : Query.of(body), scope);
     }
 
-    private Rows ordered(Query query, Scope scope, boolean locked) {
+    private BoundRows ordered(Query query, Scope scope, boolean locked) {
         boolean locks = !query.locking().isEmpty();
-        Rows rows;
+        BoundRows rows;
         if (query.body() instanceof QueryBody.SetOperation operation) {
             rows = setOperation(operation, scope);
         } else if (query.body() instanceof QueryBody.Values values) {
@@ -63,44 +63,44 @@ final class QueryBinder {
                     "FOR UPDATE is not allowed with VALUES, UNION, INTERSECT or EXCEPT");
         }
         Subqueries subqueries = new Subqueries();
-        Pipeline pipeline = new Pipeline(binder, subqueries, rows.plan());
+        PlanBuilder builder = new PlanBuilder(binder, subqueries, rows.plan());
         OutputReferences references = new OutputReferences(
                 rows.fields(),
                 new ExpressionBinder(binder, scope.with(rows.fields()), Clause.of("ORDER BY", subqueries)));
-        Paging.sortAndCut(binder, scope, pipeline, references.terms(query.orderBy()), query.page());
-        Paging.lock(pipeline, query.locking(), rows.origins());
-        return pipeline.select(rows.fields(), locked ? rows.origins() : List.of());
+        Paging.sortAndCut(binder, scope, builder, references.terms(query.orderBy()), query.page());
+        Paging.lock(builder, query.locking(), rows.origins());
+        return builder.select(rows.fields(), locked ? rows.origins() : List.of());
     }
 
-    private Rows setOperation(QueryBody.SetOperation operation, Scope scope) {
-        List<Rows> operands = new ArrayList<>();
+    private BoundRows setOperation(QueryBody.SetOperation operation, Scope scope) {
+        List<BoundRows> operands = new ArrayList<>();
         for (QueryBody operand : operation.operands()) {
             operands.add(body(operand, scope));
         }
         List<Type> types = commonTypes(
-                operands.stream().map(Rows::types).toList(),
+                operands.stream().map(BoundRows::types).toList(),
                 operation.operator().name());
         operands.replaceAll(operand -> converted(operand, types));
         List<Variable> outputs = binder.copies(operands.get(0).fields());
-        List<Plan> inputs = operands.stream().map(Rows::plan).toList();
+        List<Plan> inputs = operands.stream().map(BoundRows::plan).toList();
         if (operation.operator() != QueryBody.SetOperator.UNION) {
-            return Rows.of(new SetOperation(
+            return BoundRows.of(new SetOperation(
                     SetOperation.Kind.valueOf(operation.operator().name()),
                     operation.all(),
                     inputs.get(0),
                     inputs.get(1),
                     outputs));
         }
-        Rows all = Rows.of(new Union(inputs, outputs));
+        BoundRows all = BoundRows.of(new Union(inputs, outputs));
         if (operation.all()) {
             return all;
         }
-        Pipeline pipeline = new Pipeline(binder, new Subqueries(), all.plan());
-        SelectBinder.distinct(binder, pipeline, all.values());
-        return pipeline.select(all.fields(), List.of());
+        PlanBuilder builder = new PlanBuilder(binder, new Subqueries(), all.plan());
+        SelectBinder.distinct(binder, builder, all.values());
+        return builder.select(all.fields(), List.of());
     }
 
-    private Rows values(QueryBody.Values values, Scope scope) {
+    private BoundRows values(QueryBody.Values values, Scope scope) {
         Subqueries subqueries = new Subqueries();
         ExpressionBinder expressions =
                 new ExpressionBinder(binder, scope.with(List.of()), Clause.of("VALUES", subqueries));
@@ -114,7 +114,7 @@ final class QueryBinder {
         List<Variable> outputs = IntStream.range(0, types.size())
                 .mapToObj(i -> binder.variables().create("column" + (i + 1), types.get(i)))
                 .toList();
-        return Rows.of(valuesPlan(
+        return BoundRows.of(valuesPlan(
                 outputs,
                 rows.stream()
                         .map(row -> IntStream.range(0, row.size())
@@ -131,7 +131,7 @@ final class QueryBinder {
         }
         return new Union(
                 rows.stream()
-                        .map(row -> new Pipeline(binder, subqueries, Values.ONE_ROW)
+                        .map(row -> new PlanBuilder(binder, subqueries, Values.ONE_ROW)
                                 .select(
                                         row.stream()
                                                 .map(value -> Field.of("value", value))
@@ -142,7 +142,7 @@ final class QueryBinder {
                 outputs);
     }
 
-    Rows converted(Rows rows, List<Type> types) {
+    BoundRows converted(BoundRows rows, List<Type> types) {
         return rows.converted(binder.variables(), (value, index) -> Coercions.implicit(value, types.get(index)));
     }
 
@@ -158,8 +158,8 @@ final class QueryBinder {
                 .toList();
     }
 
-    /** A plan whose scalars use the subqueries that were added to a pipeline of one row. */
-    static Plan after(Pipeline prelude, Plan plan) {
+    /** A plan whose scalars use the subqueries that were added to a builder of one row. */
+    static Plan after(PlanBuilder prelude, Plan plan) {
         return prelude.plan() instanceof Values
                 ? plan
                 : Project.select(new Apply(prelude.plan(), plan, new Apply.Lateral(false), null), plan.outputs());

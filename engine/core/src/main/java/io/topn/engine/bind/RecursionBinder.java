@@ -22,7 +22,7 @@ final class RecursionBinder {
     }
 
     /** Empty if the table is no union, or if its last term does not read it. */
-    Optional<Rows> bind() {
+    Optional<BoundRows> bind() {
         Query query = definition.query();
         if (!(query.body() instanceof QueryBody.SetOperation union)
                 || union.operator() != QueryBody.SetOperator.UNION
@@ -36,14 +36,14 @@ final class RecursionBinder {
         List<QueryBody> first = union.operands().subList(0, union.operands().size() - 1);
         QueryBody seedBody =
                 first.size() == 1 ? first.get(0) : new QueryBody.SetOperation(union.operator(), union.all(), first);
-        Rows seed = queries.body(seedBody, inner.scope())
+        BoundRows seed = queries.body(seedBody, inner.scope())
                 .resolved(binder.variables())
                 .aliased(definition.name(), definition.columns());
         int id = binder.nextSharedId();
         // The step may yield wider types than it read, and must then be bound again to read those.
         while (true) {
             CommonTable working = CommonTable.working(binder, id, definition.name(), seed.fields());
-            Rows step = queries.body(
+            BoundRows step = queries.body(
                     union.operands().get(first.size()), inner.scope().with(working));
             if (!working.isRead()) {
                 return Optional.empty();
@@ -57,7 +57,7 @@ final class RecursionBinder {
                         queries.converted(step, types).plan(),
                         !union.all(),
                         binder.copies(seed.fields()));
-                return Optional.of(Rows.of(inner.around(recursion)));
+                return Optional.of(BoundRows.of(inner.around(recursion)));
             }
             seed = queries.converted(seed, types);
         }

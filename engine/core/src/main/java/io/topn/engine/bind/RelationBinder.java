@@ -47,7 +47,7 @@ final class RelationBinder {
     }
 
     /** {@code lateral} also holds the items to the left. */
-    Rows bind(Relation relation, Scope lateral) {
+    BoundRows bind(Relation relation, Scope lateral) {
         binder.complexity.countRelation();
         if (relation instanceof Relation.Named named) {
             return named(named.name());
@@ -55,7 +55,7 @@ final class RelationBinder {
             return aliased(aliased, bind(aliased.relation(), lateral));
         } else if (relation instanceof Relation.Join join) {
             return binder.complexity.descend(Complexity.JOIN, () -> {
-                Rows left = bind(join.left(), lateral);
+                BoundRows left = bind(join.left(), lateral);
                 return new JoinBinder(binder, outer, join, left, bind(join.right(), lateral.with(left.fields())))
                         .bind();
             });
@@ -68,8 +68,8 @@ final class RelationBinder {
                 relation instanceof Relation.File file ? binder.sources.fileAsTable(file) : Optional.empty();
         if (columnar.isPresent()) {
             // Without origins, since a file's rows cannot be locked.
-            Rows rows = scan(columnar.get(), columnar.get().name().name());
-            return new Rows(rows.plan(), rows.fields(), List.of());
+            BoundRows rows = scan(columnar.get(), columnar.get().name().name());
+            return new BoundRows(rows.plan(), rows.fields(), List.of());
         }
         Optional<TableSource> source = relation instanceof Relation.File file
                 ? binder.sources.file(file)
@@ -81,7 +81,7 @@ final class RelationBinder {
                 List.of());
     }
 
-    Rows scan(Table table, String qualifier) {
+    BoundRows scan(Table table, String qualifier) {
         List<Variable> row = binder.row(table);
         Variable rowId = binder.variables().create("$row_id", Type.BIGINT);
         Variable position = binder.variables().create("$position", Type.BIGINT);
@@ -102,10 +102,11 @@ final class RelationBinder {
                         Field.of("tableoid", Constant.of(table.id())))
                 .forEach(
                         field -> fields.add(field.named(qualifier, field.name()).with(Field.Visibility.HIDDEN)));
-        return new Rows(new Scan(table, columns), fields, List.of(new Rows.Origin(qualifier, table, position)));
+        return new BoundRows(
+                new Scan(table, columns), fields, List.of(new BoundRows.Origin(qualifier, table, position)));
     }
 
-    private Rows named(ObjectName written) {
+    private BoundRows named(ObjectName written) {
         CommonTable common = written.schema() == null ? outer.findCommonTable(written.name()) : null;
         if (common != null) {
             return common.read();
@@ -134,26 +135,26 @@ final class RelationBinder {
         return scan(table, table.name().name());
     }
 
-    private Rows query(Query query, Scope scope) {
+    private BoundRows query(Query query, Scope scope) {
         return new QueryBinder(binder).query(query, scope, locked).resolved(binder.variables());
     }
 
     /** The alias of a function that yields one value is also that column's name. */
-    private static Rows aliased(Relation.Aliased aliased, Rows rows) {
+    private static BoundRows aliased(Relation.Aliased aliased, BoundRows rows) {
         boolean namesValue = aliased.columns().isEmpty()
                 && aliased.relation() instanceof Relation.Function function
                 && rows.fields().size() == (function.withOrdinality() ? 2 : 1);
         return rows.aliased(aliased.alias(), namesValue ? List.of(aliased.alias()) : aliased.columns());
     }
 
-    private Rows function(Relation.Function function, Scope lateral) {
+    private BoundRows function(Relation.Function function, Scope lateral) {
         Subqueries subqueries = new Subqueries();
-        Pipeline prelude = new Pipeline(binder, subqueries, Values.ONE_ROW);
+        PlanBuilder prelude = new PlanBuilder(binder, subqueries, Values.ONE_ROW);
         List<Expression> arguments = new ExpressionBinder(
                         binder, lateral.with(List.of()), Clause.of("FROM", subqueries))
                 .bind(function.arguments()).stream().map(prelude::prepare).toList();
-        Rows rows = TableFunctions.builtIn(function.name(), arguments, binder.variables())
-                .map(plan -> new Rows(plan, List.of(Field.of(plan.outputs().get(0)))))
+        BoundRows rows = TableFunctions.builtIn(function.name(), arguments, binder.variables())
+                .map(plan -> new BoundRows(plan, List.of(Field.of(plan.outputs().get(0)))))
                 .or(() ->
                         binder.sources.function(function.name(), arguments).map(source -> external(source, arguments)))
                 .orElseThrow(() -> TableFunctions.undefined(function.name(), arguments));
@@ -163,7 +164,7 @@ final class RelationBinder {
         return rows.with(QueryBinder.after(prelude, rows.plan())).aliased(function.name(), List.of());
     }
 
-    private Rows numbered(Rows rows) {
+    private BoundRows numbered(BoundRows rows) {
         Plan plan = rows.plan();
         if (!(plan instanceof Unnest)) {
             Variable ordinal = binder.variables().create("ordinality", Type.BIGINT);
@@ -173,11 +174,11 @@ final class RelationBinder {
                     List.of(),
                     List.of(new Window.Analytic(ordinal, WindowFunction.ROW_NUMBER, List.of(), Window.Frame.DEFAULT)));
         }
-        return Rows.of(plan);
+        return BoundRows.of(plan);
     }
 
-    private Rows external(TableSource source, List<Expression> arguments) {
-        return Rows.of(new ExternalScan(
+    private BoundRows external(TableSource source, List<Expression> arguments) {
+        return BoundRows.of(new ExternalScan(
                 source,
                 arguments,
                 source.fields().stream()

@@ -8,6 +8,7 @@ import io.topn.engine.expression.Constant;
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.expression.WindowFunction;
+import io.topn.engine.plan.Term;
 import io.topn.engine.plan.Values;
 import io.topn.sql.tree.Expr;
 import io.topn.sql.tree.Query;
@@ -34,9 +35,9 @@ final class SelectBinder {
     private final Subqueries subqueries = new Subqueries();
     private final Aggregates aggregates;
     private final Windows windows;
-    private final Rows from;
+    private final BoundRows from;
     private final Scope scope;
-    private final Pipeline pipeline;
+    private final PlanBuilder builder;
     private final Map<String, Expr> aliases = new HashMap<>();
 
     SelectBinder(Binder binder, Scope outer, Query query, QueryBody.Select select, boolean lockedAbove) {
@@ -48,12 +49,12 @@ final class SelectBinder {
         this.aggregates = new Aggregates(binder.variables());
         this.windows = new Windows(binder.variables(), select.windows());
         this.from = select.from() == null
-                ? Rows.of(Values.ONE_ROW)
+                ? BoundRows.of(Values.ONE_ROW)
                 : new RelationBinder(
                                 binder, outer, lockedAbove || !query.locking().isEmpty())
                         .bind(select.from(), outer);
         this.scope = outer.with(from.fields());
-        this.pipeline = new Pipeline(binder, subqueries, from.plan());
+        this.builder = new PlanBuilder(binder, subqueries, from.plan());
         for (SelectItem item : select.items()) {
             if (item instanceof SelectItem.Single single && single.alias() != null) {
                 aliases.putIfAbsent(Name.fold(single.alias()), single.expression());
@@ -61,8 +62,8 @@ final class SelectBinder {
         }
     }
 
-    Rows bind() {
-        pipeline.filter(new ExpressionBinder(binder, scope, Clause.of("WHERE", subqueries)).condition(select.where()));
+    BoundRows bind() {
+        builder.filter(new ExpressionBinder(binder, scope, Clause.of("WHERE", subqueries)).condition(select.where()));
         List<Field> items = new ExpressionBinder(
                         binder, scope.collecting(aggregates), new Clause("SELECT", subqueries, windows, Map.of(), true))
                 .items(select.items());
@@ -84,13 +85,13 @@ final class SelectBinder {
                     Stream.of(values, List.of(having, qualify), distinctOn, Term.values(order), windows.reads())
                             .flatMap(List::stream)
                             .toList());
-            pipeline.filter(having);
+            builder.filter(having);
         }
-        windows.addTo(pipeline);
-        pipeline.filter(qualify);
-        subqueries.expansion().ifPresent(pipeline::prepare);
+        windows.addTo(builder);
+        builder.filter(qualify);
+        subqueries.expansion().ifPresent(builder::prepare);
         if (select.distinct()) {
-            distinct(binder, pipeline, values);
+            distinct(binder, builder, values);
         } else if (!distinctOn.isEmpty()) {
             keepFirstOfEach(distinctOn, order);
         }
@@ -99,15 +100,15 @@ final class SelectBinder {
             throw SqlState.FEATURE_NOT_SUPPORTED.error(
                     "FOR UPDATE is not allowed with DISTINCT, GROUP BY, aggregates or window functions");
         }
-        Paging.sortAndCut(binder, outer, pipeline, order, query.page());
-        Paging.lock(pipeline, query.locking(), from.origins());
-        return pipeline.select(items, lockedAbove ? from.origins() : List.of());
+        Paging.sortAndCut(binder, outer, builder, order, query.page());
+        Paging.lock(builder, query.locking(), from.origins());
+        return builder.select(items, lockedAbove ? from.origins() : List.of());
     }
 
-    static void distinct(Binder binder, Pipeline pipeline, List<Expression> values) {
+    static void distinct(Binder binder, PlanBuilder builder, List<Expression> values) {
         new Aggregates(binder.variables())
                 .group(
-                        pipeline,
+                        builder,
                         values,
                         column -> SqlState.INVALID_COLUMN_REFERENCE.error(
                                 "for SELECT DISTINCT, ORDER BY expressions must appear in select list"));
@@ -132,7 +133,7 @@ final class SelectBinder {
                         && isDetermined(field, keys))
                 .map(Field::value);
         aggregates.group(
-                pipeline,
+                builder,
                 Stream.concat(keys.stream(), determined).distinct().toList(),
                 column -> SqlState.GROUPING_ERROR.error("column \"" + column
                         + "\" must appear in the GROUP BY clause or be used in an aggregate function"));
@@ -170,7 +171,7 @@ final class SelectBinder {
                 WindowFunction.ROW_NUMBER.bind(List.of()),
                 new Windows.Partitioning(keys, rest),
                 Windows.Frame.DEFAULT);
-        numbering.addTo(pipeline);
-        pipeline.filter(new Comparison(Comparison.Operator.EQ, number, Constant.of(1)));
+        numbering.addTo(builder);
+        builder.filter(new Comparison(Comparison.Operator.EQ, number, Constant.of(1)));
     }
 }

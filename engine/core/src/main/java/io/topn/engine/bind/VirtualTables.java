@@ -55,7 +55,7 @@ final class VirtualTables {
         this.top = top;
     }
 
-    Rows read() {
+    BoundRows read() {
         collect(top, top.name().name());
         boolean remote = !branches.isEmpty();
         branches.addAll(
@@ -82,7 +82,7 @@ final class VirtualTables {
                 .forEach(virtual -> fields.add(Field.of(virtual)
                         .named(top.name().name(), virtual.name())
                         .with(Field.Visibility.HIDDEN)));
-        return new Rows(plan, fields);
+        return new BoundRows(plan, fields);
     }
 
     /** Fails for a statement that this table cannot take. */

@@ -9,6 +9,7 @@ import io.topn.engine.expression.Signature;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.expression.WindowFunction;
 import io.topn.engine.plan.SortKey;
+import io.topn.engine.plan.Term;
 import io.topn.engine.plan.Variables;
 import io.topn.engine.plan.Window;
 import io.topn.engine.type.Type;
@@ -131,7 +132,7 @@ final class Windows {
     }
 
     Variable add(Aggregates.Invocation call, Partitioning partitioning, Frame frame) {
-        return add(new Aggregated(call, frame), partitioning, Pipeline.nameOf(call), call.type());
+        return add(new Aggregated(call, frame), partitioning, PlanBuilder.nameOf(call), call.type());
     }
 
     private Variable add(Invocation call, Partitioning partitioning, String name, Type type) {
@@ -161,23 +162,23 @@ final class Windows {
         return reads;
     }
 
-    void addTo(Pipeline pipeline) {
+    void addTo(PlanBuilder builder) {
         calls.forEach((partitioning, results) -> {
             List<Variable> partition =
-                    pipeline
+                    builder
                             .columns(partitioning.partition().stream()
                                     .map(ExpressionBuilder::key)
                                     .toList())
                             .stream()
                             .distinct()
                             .toList();
-            List<SortKey> order = pipeline.keys(partitioning.order());
-            Function<Expression, Variable> columns = pipeline.columnsOf(
+            List<SortKey> order = builder.keys(partitioning.order());
+            Function<Expression, Variable> columns = builder.columnsOf(
                     results.keySet().stream().flatMap(Invocation::reads).toList());
             List<Window.Computation> computations = results.entrySet().stream()
                     .map(call -> call.getKey().computation(call.getValue(), columns))
                     .toList();
-            pipeline.add(input -> new Window(input, partition, order, computations));
+            builder.add(input -> new Window(input, partition, order, computations));
         });
     }
 }

@@ -54,19 +54,19 @@ final class WriteBinder {
         if (statement instanceof Dml.Insert insert) {
             return insert(insert);
         }
-        Rows target = new RelationBinder(binder, with.scope(), false).scan(table, qualifier);
+        BoundRows target = new RelationBinder(binder, with.scope(), false).scan(table, qualifier);
         Variable position = target.origins().get(0).position();
         if (statement instanceof Dml.Update update) {
-            Rows rows = joined(target, update.from());
-            Pipeline pipeline = select(rows, update.selection());
+            BoundRows rows = joined(target, update.from());
+            PlanBuilder builder = select(rows, update.selection());
             Map<Integer, Expression> assignments =
                     assignments(update.assignments(), expressions(rows.fields(), Clause.of("UPDATE", subqueries)));
-            assignments.replaceAll((column, value) -> pipeline.prepare(value));
+            assignments.replaceAll((column, value) -> builder.prepare(value));
             return new Write.Update(
-                    table, with.around(pipeline.plan()), position, assignments, returning(others(rows, target)));
+                    table, with.around(builder.plan()), position, assignments, returning(others(rows, target)));
         }
         Dml.Delete delete = (Dml.Delete) statement;
-        Rows rows = joined(target, delete.using());
+        BoundRows rows = joined(target, delete.using());
         Plan selected = select(rows, delete.selection()).plan();
         return new Write.Delete(table, with.around(selected), position, returning(others(rows, target)));
     }
@@ -90,7 +90,7 @@ final class WriteBinder {
             input = plainRow ? Values.ONE_ROW : new QueryBinder(binder).valuesPlan(outputs, rows, subqueries);
             given = plainRow ? rows.get(0) : outputs;
         } else {
-            Rows rows = new QueryBinder(binder).query(source, with.scope());
+            BoundRows rows = new QueryBinder(binder).query(source, with.scope());
             targets = targets(insert, rows.fields().size());
             rows = rows.converted(
                     binder.variables(),
@@ -216,11 +216,11 @@ final class WriteBinder {
         return assignments;
     }
 
-    private Rows joined(Rows target, @Nullable Relation other) {
+    private BoundRows joined(BoundRows target, @Nullable Relation other) {
         if (other == null) {
             return target;
         }
-        Rows rows = new RelationBinder(binder, with.scope(), false).bind(other, with.scope());
+        BoundRows rows = new RelationBinder(binder, with.scope(), false).bind(other, with.scope());
         return new JoinBinder(
                         binder,
                         with.scope(),
@@ -231,21 +231,21 @@ final class WriteBinder {
                 .bind();
     }
 
-    private static List<Field> others(Rows joined, Rows target) {
+    private static List<Field> others(BoundRows joined, BoundRows target) {
         return joined.fields().subList(target.fields().size(), joined.fields().size());
     }
 
-    private Pipeline select(Rows rows, Dml.Selection selection) {
-        Pipeline pipeline = new Pipeline(binder, subqueries, rows.plan());
-        pipeline.filter(
+    private PlanBuilder select(BoundRows rows, Dml.Selection selection) {
+        PlanBuilder builder = new PlanBuilder(binder, subqueries, rows.plan());
+        builder.filter(
                 expressions(rows.fields(), Clause.of("WHERE", subqueries)).condition(selection.where()));
         Paging.sortAndCut(
                 binder,
                 with.scope(),
-                pipeline,
+                builder,
                 expressions(rows.fields(), Clause.of("ORDER BY", subqueries)).terms(selection.orderBy()),
                 selection.page());
-        return pipeline;
+        return builder;
     }
 
     private Write.Returning returning(List<Field> others) {

@@ -123,7 +123,7 @@ public final class KeyFinder {
             }
         });
         if (candidates.size() > 0) {
-            Batch values = Rows.read(parts, columns, candidates.positions());
+            Batch values = StoredRows.read(parts, columns, candidates.positions());
             for (int i = 0; i < candidates.size(); i++) {
                 if (Keys.same(keys, candidates.key(i), values, i)) {
                     matches.add(candidates.key(i), candidates.position(i));
@@ -153,8 +153,8 @@ public final class KeyFinder {
 
     private void scan(int part) {
         HashChains wanted = hashedKeys();
-        Rows.scan(parts, part, positions -> {
-            Batch values = Rows.read(parts, columns, positions);
+        StoredRows.scan(parts, part, positions -> {
+            Batch values = StoredRows.read(parts, columns, positions);
             long[] found = HashChains.hashRows(values, 0);
             for (int row = 0; row < found.length; row++) {
                 for (int key = wanted.first(found[row]); key != HashChains.NONE; key = wanted.next(key)) {

@@ -72,7 +72,7 @@ public final class Matches {
     }
 
     public long[] rowIds(List<PartView> parts) {
-        return Rows.ids(parts, positions());
+        return StoredRows.ids(parts, positions());
     }
 
     /** The positions of all but the row with the highest id for each key. */

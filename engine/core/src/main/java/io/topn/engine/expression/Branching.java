@@ -11,7 +11,7 @@ final class Branching {
     private Branching() {}
 
     /** OR if a true term decides a row, and AND if a false one does. */
-    static Vector connect(Step[] terms, boolean deciding, Rows rows) {
+    static Vector connect(Step[] terms, boolean deciding, Selection rows) {
         long[] values = new long[rows.size()];
         Arrays.fill(values, deciding ? 0 : 1);
         boolean[] nulls = null;
@@ -41,7 +41,7 @@ final class Branching {
     }
 
     /** The steps are pairs of a condition and its result, and then the result for all other rows. */
-    static Vector choose(Step[] steps, Kind kind, Rows rows) {
+    static Vector choose(Step[] steps, Kind kind, Selection rows) {
         Pieces pieces = new Pieces(kind, rows.size());
         int[] open = rows.places();
         int[] chosen = new int[rows.size()];
@@ -71,7 +71,7 @@ final class Branching {
         return pieces.build();
     }
 
-    static Vector coalesce(Step[] operands, Kind kind, Rows rows) {
+    static Vector coalesce(Step[] operands, Kind kind, Selection rows) {
         Vector first = operands[0].run(rows);
         if (first.nulls() == null) {
             return first;

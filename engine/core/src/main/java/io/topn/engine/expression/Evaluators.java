@@ -31,7 +31,7 @@ public final class Evaluators {
             if (input.size() == 0) {
                 return expression.type().kind().nulls(0);
             }
-            Vector result = step.run(new Rows(input, null, input.size(), context));
+            Vector result = step.run(new Selection(input, null, input.size(), context));
             return result.size() == input.size() ? result : result.repeat(0, input.size());
         };
     }
@@ -49,7 +49,7 @@ public final class Evaluators {
         }
         ScalarFunction function = Expressions.functionOf(expression);
         if (function == null) {
-            return new Evaluators(List.of()).step(expression).run(new Rows(Batch.ONE_ROW, null, 1, context));
+            return new Evaluators(List.of()).step(expression).run(new Selection(Batch.ONE_ROW, null, 1, context));
         }
         List<Expression> children = expression.children();
         Vector[] values = new Vector[children.size()];

@@ -6,5 +6,5 @@ import io.topn.memory.vector.Vector;
 @FunctionalInterface
 interface Step {
     /** A value for each of the rows, of which there is at least one, or one value that holds for all of them. */
-    Vector run(Rows rows);
+    Vector run(Selection rows);
 }

@@ -1,6 +1,5 @@
 package io.topn.engine.session;
 
-import io.topn.engine.catalog.Rows;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.execute.Explain;

@@ -8,7 +8,7 @@ import io.topn.engine.catalog.Matches;
 import io.topn.engine.catalog.Model;
 import io.topn.engine.catalog.Name;
 import io.topn.engine.catalog.RowSet;
-import io.topn.engine.catalog.Rows;
+import io.topn.engine.catalog.StoredRows;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;
 import io.topn.engine.error.SqlState;
@@ -111,7 +111,10 @@ public final class Claims {
             if (table.model() == Model.MERGE_ON_READ) {
                 List<Integer> key = KeyPart.columns(table.sortKey());
                 findStored(
-                        table, current(table), key, Rows.read(version.stored(), table.storedColumns(key), positions));
+                        table,
+                        current(table),
+                        key,
+                        StoredRows.read(version.stored(), table.storedColumns(key), positions));
             }
         }
     }

@@ -3,7 +3,7 @@ package io.topn.engine.transaction;
 import io.topn.engine.catalog.Move;
 import io.topn.engine.catalog.Piece;
 import io.topn.engine.catalog.RowSet;
-import io.topn.engine.catalog.Rows;
+import io.topn.engine.catalog.StoredRows;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;
 import io.topn.engine.profile.Flight;
@@ -70,9 +70,9 @@ final class Compaction {
     }
 
     private void flush() {
-        long[] positions = Rows.live(views);
+        long[] positions = StoredRows.live(views);
         int[] sorted = segments.writeUnsorted(
-                table, Rows.read(views, table.storedColumns(), positions), checkCancelled, outputs);
+                table, StoredRows.read(views, table.storedColumns(), positions), checkCancelled, outputs);
         for (int rank = 0; rank < sorted.length; rank++) {
             place(positions[sorted[rank]], rank);
         }
@@ -102,7 +102,7 @@ final class Compaction {
                                 task -> segments.write(
                                         table,
                                         round.get(task).length,
-                                        (from, to) -> Rows.read(
+                                        (from, to) -> StoredRows.read(
                                                 views,
                                                 table.storedColumns(),
                                                 Arrays.copyOfRange(round.get(task), from, to)),

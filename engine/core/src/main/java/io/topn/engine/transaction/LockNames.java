@@ -3,7 +3,7 @@ package io.topn.engine.transaction;
 import io.topn.engine.catalog.KeyPart;
 import io.topn.engine.catalog.Model;
 import io.topn.engine.catalog.Name;
-import io.topn.engine.catalog.Rows;
+import io.topn.engine.catalog.StoredRows;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;
 import io.topn.engine.storage.StoredColumn;
@@ -41,9 +41,9 @@ final class LockNames {
     static long[] rows(Table table, TableVersion version, long[] positions) {
         if (table.model() == Model.MERGE_ON_READ) {
             List<Integer> key = KeyPart.columns(table.sortKey());
-            return keys(table, key, Rows.read(version.stored(), table.storedColumns(key), positions));
+            return keys(table, key, StoredRows.read(version.stored(), table.storedColumns(key), positions));
         }
-        long[] ids = Rows.ids(version.stored(), positions);
+        long[] ids = StoredRows.ids(version.stored(), positions);
         return keys(table, List.of(StoredColumn.ROW_ID.id()), new Batch(ids.length, LongVector.of(ids)));
     }
 }

@@ -5,7 +5,7 @@ import io.topn.engine.catalog.Index;
 import io.topn.engine.catalog.KeyFinder;
 import io.topn.engine.catalog.Keys;
 import io.topn.engine.catalog.Piece;
-import io.topn.engine.catalog.Rows;
+import io.topn.engine.catalog.StoredRows;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;
 import io.topn.engine.error.SqlState;
@@ -153,9 +153,9 @@ public final class Verifier {
     }
 
     private void forEachKey(Table table, List<PartView> parts, List<Integer> columns, Consumer<Batch> action) {
-        Rows.scan(parts, positions -> {
+        StoredRows.scan(parts, positions -> {
             checkCancelled.run();
-            action.accept(Keys.withoutNulls(Rows.read(parts, table.storedColumns(columns), positions)));
+            action.accept(Keys.withoutNulls(StoredRows.read(parts, table.storedColumns(columns), positions)));
         });
     }
 

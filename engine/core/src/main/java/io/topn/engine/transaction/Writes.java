@@ -6,7 +6,7 @@ import io.topn.engine.catalog.HeldPart;
 import io.topn.engine.catalog.Name;
 import io.topn.engine.catalog.Piece;
 import io.topn.engine.catalog.RowSet;
-import io.topn.engine.catalog.Rows;
+import io.topn.engine.catalog.StoredRows;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;
 import io.topn.engine.storage.PartView;
@@ -130,7 +130,7 @@ public final class Writes {
         List<PartView> views = current(table).visible(table).stream()
                 .filter(part -> ids.contains(part.part().id()))
                 .toList();
-        Batch rows = Rows.read(views, table.storedColumns(), Rows.live(views));
+        Batch rows = StoredRows.read(views, table.storedColumns(), StoredRows.live(views));
         delete(table, RowSet.of(buffers, Piece::liveRows));
         return rows;
     }
@@ -146,14 +146,14 @@ public final class Writes {
         for (Piece piece : version.pieces()) {
             if (!piece.isBuffer() && !table.orders().stream().allMatch(piece.segment()::stores)) {
                 List<PartView> one = List.of(piece.view());
-                long[] live = Rows.live(one);
+                long[] live = StoredRows.live(one);
                 addSegments(
                         table,
                         written -> store.segments()
                                 .write(
                                         table,
                                         live.length,
-                                        (from, to) -> Rows.read(
+                                        (from, to) -> StoredRows.read(
                                                 one, table.storedColumns(), Arrays.copyOfRange(live, from, to)),
                                         patience.checkCancelled(),
                                         written));

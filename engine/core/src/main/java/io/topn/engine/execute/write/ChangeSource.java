@@ -1,7 +1,6 @@
 package io.topn.engine.execute.write;
 
 import io.topn.engine.catalog.Keys;
-import io.topn.engine.catalog.Rows;
 import io.topn.engine.catalog.TableVersion;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.execute.Operator;
@@ -9,6 +8,7 @@ import io.topn.engine.execute.Source;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Write;
 import io.topn.engine.storage.Position;
+import io.topn.engine.storage.Vectors;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.RowSorter;
@@ -35,7 +35,7 @@ final class ChangeSource extends WriteSource {
         TableVersion version = environment.version(table);
         Map<Integer, RoaringBitmap> seen = new HashMap<>();
         Operator changed = rows.map(batch -> firstSightings(batch, seen)).map(input -> {
-            long[] positions = Rows.longs(input.column(position));
+            long[] positions = Vectors.longs(input.column(position));
             environment.writes().claims().claimRows(table, version, positions);
             Batch old =
                     assignments != null || returns() ? writer.readAll(version, positions) : new Batch(positions.length);
@@ -43,7 +43,7 @@ final class ChangeSource extends WriteSource {
         });
         int width = assignments != null || returns() ? table.columns().size() : 0;
         Chunks.forEach(table, changed, false, environment, chunk -> {
-            long[] positions = Rows.longs(chunk.column(width + position));
+            long[] positions = Vectors.longs(chunk.column(width + position));
             if (assignments == null) {
                 writer.delete(version, positions);
             } else {

@@ -2,7 +2,7 @@ package io.topn.engine.execute.write;
 
 import io.topn.engine.catalog.Keys;
 import io.topn.engine.catalog.RowSet;
-import io.topn.engine.catalog.Rows;
+import io.topn.engine.catalog.StoredRows;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;
 import io.topn.engine.error.SqlState;
@@ -12,6 +12,7 @@ import io.topn.engine.execute.Operator;
 import io.topn.engine.execute.Source;
 import io.topn.engine.plan.LockRows;
 import io.topn.engine.plan.Plan;
+import io.topn.engine.storage.Vectors;
 import io.topn.engine.transaction.Claims;
 import io.topn.engine.transaction.Restart;
 import io.topn.memory.vector.Batch;
@@ -50,7 +51,7 @@ public final class LockRowsSource implements Source {
             for (LockRows.Target target : node.targets()) {
                 int column = node.input().outputs().indexOf(target.position());
                 long[] positions = batches.stream()
-                        .flatMapToLong(batch -> Arrays.stream(Rows.longs(
+                        .flatMapToLong(batch -> Arrays.stream(Vectors.longs(
                                 Keys.withoutNulls(batch.select(column)).column(0))))
                         .toArray();
                 lock(target.table(), positions, environment);
@@ -88,7 +89,7 @@ public final class LockRowsSource implements Source {
     private static void skip(Table table, TableVersion version, long[] taken, WriteEnvironment environment) {
         if (environment.skip(table, RowSet.of(version, taken)) >= RUNS_BEFORE_SWEEP) {
             LongStream.Builder held = LongStream.builder();
-            Rows.scan(
+            StoredRows.scan(
                     version.visible(table),
                     positions -> Arrays.stream(environment.writes().claims().heldByOthers(table, version, positions))
                             .forEach(held));

@@ -7,7 +7,7 @@ import io.topn.engine.catalog.KeyPart;
 import io.topn.engine.catalog.Keys;
 import io.topn.engine.catalog.Model;
 import io.topn.engine.catalog.RowSet;
-import io.topn.engine.catalog.Rows;
+import io.topn.engine.catalog.StoredRows;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;
 import io.topn.engine.transaction.Claims;
@@ -98,7 +98,7 @@ public final class TableWriter {
                 table,
                 columns -> Collections.disjoint(columns, assigned) ? null : read(version, columns, positions),
                 rows);
-        Batch ids = new Batch(positions.length, LongVector.of(Rows.ids(version.stored(), positions)));
+        Batch ids = new Batch(positions.length, LongVector.of(StoredRows.ids(version.stored(), positions)));
         remove(version, positions);
         requireUnique(rows, touched);
         store(rows.beside(ids), writes.fillsSegment(table, rows));
@@ -130,7 +130,7 @@ public final class TableWriter {
     }
 
     Batch readAll(TableVersion version, long[] positions) {
-        return Rows.read(
+        return StoredRows.read(
                 version.stored(),
                 table.storedColumns().subList(0, table.columns().size()),
                 positions);
@@ -156,7 +156,7 @@ public final class TableWriter {
     }
 
     private Batch read(TableVersion version, List<Integer> columns, long[] positions) {
-        return Rows.read(version.stored(), table.storedColumns(columns), positions);
+        return StoredRows.read(version.stored(), table.storedColumns(columns), positions);
     }
 
     private int[] lastOfEachKey(Batch rows) {

@@ -1,7 +1,6 @@
 package io.topn.engine.session.copy;
 
 import io.topn.engine.catalog.Column;
-import io.topn.engine.catalog.Rows;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.expression.EvaluationContext;
 import io.topn.engine.plan.TableSource;

@@ -8,8 +8,8 @@ import io.topn.engine.catalog.Name;
 import io.topn.engine.catalog.Piece;
 import io.topn.engine.catalog.Placement;
 import io.topn.engine.catalog.RowSet;
-import io.topn.engine.catalog.Rows;
 import io.topn.engine.catalog.Sequence;
+import io.topn.engine.catalog.StoredRows;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;
 import io.topn.engine.error.SqlState;
@@ -107,7 +107,7 @@ final class Alteration {
             return;
         }
         requireNoColumn(table, add.column().name());
-        Column column = Columns.define(table, table.nextColumnId(), add.column(), environment);
+        Column column = ColumnDefinitions.define(table, table.nextColumnId(), add.column(), environment);
         Expression value = environment.binder().defaultValue(column);
         boolean perRow = Expressions.isVolatile(value);
         Column filled = perRow ? column : column.withType(column.type(), Evaluators.scalar(value, environment));
@@ -140,7 +140,7 @@ final class Alteration {
         if (!Name.matches(column.name(), newName)) {
             requireNoColumn(table, newName);
         }
-        Columns.requireUsable(newName);
+        ColumnDefinitions.requireUsable(newName);
         writes.define(table.withColumn(column.renamed(newName)));
         new Drops(environment, false).dropViewsBrokenBy(table.name());
     }
@@ -158,7 +158,7 @@ final class Alteration {
             throw SqlState.SYNTAX_ERROR.error(
                     "column \"" + column.name() + "\" is an identity column, and can have no other default");
         }
-        writes.define(table.withColumn(Columns.withDefault(column, sql, environment)));
+        writes.define(table.withColumn(ColumnDefinitions.withDefault(column, sql, environment)));
     }
 
     private void setNotNull(Table table, Column column, boolean notNull) {
@@ -183,7 +183,7 @@ final class Alteration {
             throw SqlState.FEATURE_NOT_SUPPORTED.error("column \"" + column.name()
                     + "\" is in the UNIQUE KEY or places the rows, and cannot change to " + type);
         }
-        Table after = table.withColumn(Columns.withDefault(
+        Table after = table.withColumn(ColumnDefinitions.withDefault(
                 column.withType(type, sameForm ? column.fill() : type.kind().nulls(1)),
                 column.defaultSql(),
                 environment));
@@ -262,8 +262,8 @@ final class Alteration {
         TableWriter.write(
                 table,
                 environment,
-                writer -> Rows.scan(version.visible(table), positions -> {
-                    Batch values = Rows.read(
+                writer -> StoredRows.scan(version.visible(table), positions -> {
+                    Batch values = StoredRows.read(
                             version.stored(),
                             table.storedColumns(table.placement().partitionColumns()),
                             positions);

@@ -53,7 +53,8 @@ final class TableCreation {
             Table empty = empty(name, create.layout());
             List<Column> columns = new ArrayList<>();
             create.columns()
-                    .forEach(column -> columns.add(Columns.define(empty, columns.size() + 1, column, environment)));
+                    .forEach(column ->
+                            columns.add(ColumnDefinitions.define(empty, columns.size() + 1, column, environment)));
             define(empty.withColumns(columns), create.layout(), create.constraints());
         }
     }
@@ -67,7 +68,7 @@ final class TableCreation {
         BoundQuery query = binder.query(create.query());
         List<String> names = columnNames(query, create.columns());
         List<Column> columns = IntStream.range(0, names.size())
-                .mapToObj(i -> Columns.plain(
+                .mapToObj(i -> ColumnDefinitions.plain(
                         i + 1, names.get(i), query.outputs().get(i).variable().type()))
                 .toList();
         Table table = define(empty(name, create.layout()).withColumns(columns), create.layout(), List.of());

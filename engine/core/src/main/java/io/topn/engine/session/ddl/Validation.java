@@ -5,7 +5,7 @@ import io.topn.engine.catalog.Index;
 import io.topn.engine.catalog.Keys;
 import io.topn.engine.catalog.Piece;
 import io.topn.engine.catalog.RowSet;
-import io.topn.engine.catalog.Rows;
+import io.topn.engine.catalog.StoredRows;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;
 import io.topn.engine.execute.Operator;
@@ -70,7 +70,7 @@ final class Validation {
         for (int count = positions.length; count == positions.length; ) {
             environment.checkCancelled();
             count = inOrder.next(positions, positions.length);
-            Batch keys = Rows.read(parts, table.storedColumns(index.columns()), Arrays.copyOf(positions, count));
+            Batch keys = StoredRows.read(parts, table.storedColumns(index.columns()), Arrays.copyOf(positions, count));
             for (int row = 0; row < count; row++) {
                 boolean repeated = row > 0
                         ? Keys.same(keys, row - 1, keys, row)
@@ -92,13 +92,13 @@ final class Validation {
         TableVersion version = writes.current(before);
         List<PartView> parts = version.visible(before);
         writes.delete(before, RowSet.of(version.pieces(), Piece::liveRows));
-        long[] live = Rows.live(parts);
+        long[] live = StoredRows.live(parts);
         AtomicInteger next = new AtomicInteger();
         Operator old = () -> {
             int from = next.getAndAdd(Batch.ROWS);
             return from >= live.length
                     ? null
-                    : Rows.read(
+                    : StoredRows.read(
                             parts,
                             before.storedColumns(),
                             Arrays.copyOfRange(live, from, Math.min(live.length, from + Batch.ROWS)));
@@ -112,9 +112,9 @@ final class Validation {
 
     void forEachBatch(Table table, List<StoredColumn> columns, Consumer<Batch> action) {
         List<PartView> parts = writes.current(table).visible(table);
-        Rows.scan(parts, positions -> {
+        StoredRows.scan(parts, positions -> {
             environment.checkCancelled();
-            action.accept(Rows.read(parts, columns, positions));
+            action.accept(StoredRows.read(parts, columns, positions));
         });
     }
 }

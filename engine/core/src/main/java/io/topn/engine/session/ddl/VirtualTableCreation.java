@@ -74,8 +74,8 @@ record VirtualTableCreation(DdlEnvironment environment) {
                 create.columns().stream().map(ColumnDefinition::name).toList());
         List<Column> columns = new ArrayList<>();
         create.columns()
-                .forEach(column -> columns.add(
-                        Columns.define(Table.unstored(name, List.of()), columns.size() + 1, column, environment)));
+                .forEach(column -> columns.add(ColumnDefinitions.define(
+                        Table.unstored(name, List.of()), columns.size() + 1, column, environment)));
         VirtualTable table = new VirtualTable(name, List.copyOf(columns), engine(create.engine()));
         writes.define(table);
 

@@ -1,7 +1,6 @@
 package io.topn.engine.session.system;
 
 import io.topn.engine.catalog.Name;
-import io.topn.engine.catalog.Rows;
 import io.topn.engine.execute.Deferred;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.expression.EvaluationContext;

@@ -14,6 +14,7 @@ import io.topn.engine.plan.Filter;
 import io.topn.engine.plan.Plan;
 import io.topn.engine.plan.Project;
 import io.topn.engine.plan.SortKey;
+import io.topn.engine.plan.Term;
 import io.topn.engine.plan.Variables;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -31,7 +32,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A plan under construction. It adds the nodes that an expression needs before the node that evaluates it. */
-final class Pipeline {
+final class PlanBuilder {
     private static final int MAX_NAME = 60;
 
     private final Variables variables;
@@ -44,7 +45,7 @@ final class Pipeline {
     private UnaryOperator<Expression> overGroups = UnaryOperator.identity();
     private int applied;
 
-    Pipeline(Binder binder, Subqueries subqueries, Plan plan) {
+    PlanBuilder(Binder binder, Subqueries subqueries, Plan plan) {
         this.variables = binder.variables();
         this.subqueries = subqueries;
         this.plan = plan;
@@ -136,7 +137,7 @@ final class Pipeline {
     }
 
     /** Ends in exactly these columns, followed by the positions of the origins. */
-    Rows select(List<Field> items, List<Rows.Origin> origins) {
+    BoundRows select(List<Field> items, List<BoundRows.Origin> origins) {
         List<Expression> values =
                 items.stream().map(item -> prepare(item.value())).toList();
         Set<Variable> unused = new HashSet<>(plan.outputs());
@@ -154,7 +155,7 @@ final class Pipeline {
         origins.forEach(origin -> assignments.add(Project.Assignment.keep(origin.position())));
         boolean identity = assignments.equals(
                 plan.outputs().stream().map(Project.Assignment::keep).toList());
-        return new Rows(identity ? plan : new Project(plan, assignments), fields, origins);
+        return new BoundRows(identity ? plan : new Project(plan, assignments), fields, origins);
     }
 
     /** A name for EXPLAIN to show. */

@@ -7,24 +7,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * Some rows of a batch: those that a branch of an expression is evaluated for.
  *
- * @param selection their numbers in the batch, or null for all
+ * @param numbers theirs in the batch, or null for all
  */
 @SuppressWarnings("ArrayRecordComponent")
-record Rows(Batch batch, int @Nullable [] selection, int size, EvaluationContext context) {
+record Selection(Batch batch, int @Nullable [] numbers, int size, EvaluationContext context) {
     Vector column(int index) {
-        return selection == null ? batch.column(index) : batch.column(index).gather(selection, size);
+        return numbers == null ? batch.column(index) : batch.column(index).gather(numbers, size);
     }
 
     /** The rows at the first {@code count} of these ascending places. */
-    Rows select(int[] places, int count) {
+    Selection select(int[] places, int count) {
         if (count == size) {
             return this;
         }
         int[] chosen = new int[count];
         for (int i = 0; i < count; i++) {
-            chosen[i] = selection == null ? places[i] : selection[places[i]];
+            chosen[i] = numbers == null ? places[i] : numbers[places[i]];
         }
-        return new Rows(batch, chosen, count, context);
+        return new Selection(batch, chosen, count, context);
     }
 
     /** 0, 1, 2 and so on, one for each row. */

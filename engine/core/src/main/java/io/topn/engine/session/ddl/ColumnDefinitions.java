@@ -12,10 +12,10 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Columns from their definitions. */
-final class Columns {
+final class ColumnDefinitions {
     private static final int MOST_COLUMNS = 10_000;
 
-    private Columns() {}
+    private ColumnDefinitions() {}
 
     /** Also defines the sequence of an identity column. */
     static Column define(Table table, int id, ColumnDefinition written, DdlEnvironment environment) {

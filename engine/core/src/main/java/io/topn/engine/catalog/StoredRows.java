@@ -6,21 +6,18 @@ import io.topn.engine.storage.PartView;
 import io.topn.engine.storage.Position;
 import io.topn.engine.storage.Reads;
 import io.topn.engine.storage.StoredColumn;
+import io.topn.engine.storage.Vectors;
 import io.topn.memory.vector.Batch;
-import io.topn.memory.vector.BytesVector;
-import io.topn.memory.vector.LongVector;
-import io.topn.memory.vector.Vector;
-import io.topn.memory.vector.VectorBuilder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 
 /** Reads rows for the sake of changing, moving or checking them. */
-public final class Rows {
+public final class StoredRows {
     private static final List<StoredColumn> ID = List.of(StoredColumn.ROW_ID);
 
-    private Rows() {}
+    private StoredRows() {}
 
     /** The positions may alternate between parts at every row, as those of a merge do, and each part is still read once. */
     public static Batch read(List<PartView> parts, List<StoredColumn> columns, long[] positions) {
@@ -49,44 +46,7 @@ public final class Rows {
     }
 
     public static long[] ids(List<PartView> parts, long[] positions) {
-        return longs(read(parts, ID, positions).column(0));
-    }
-
-    public static long[] longs(Vector values) {
-        return Arrays.copyOf(((LongVector) values).values(), values.size());
-    }
-
-    /** A copy of the values of at least one vector, in arrays of just their size. */
-    public static Vector concat(List<Vector> pieces) {
-        VectorBuilder all = pieces.get(0)
-                .kind()
-                .builder(pieces.stream().mapToInt(Vector::size).sum());
-        if (all instanceof BytesVector.Builder strings) {
-            strings.room(pieces.stream()
-                    .mapToLong(piece -> stringBytes((BytesVector) piece))
-                    .sum());
-        }
-        for (Vector piece : pieces) {
-            if (all instanceof LongVector.Builder longs && piece.nulls() == null) {
-                System.arraycopy(
-                        ((LongVector) piece).values(),
-                        0,
-                        longs.extend(piece.size()),
-                        longs.size() - piece.size(),
-                        piece.size());
-            } else {
-                all.addAll(piece);
-            }
-        }
-        return all.build();
-    }
-
-    public static long stringBytes(BytesVector strings) {
-        long bytes = 0;
-        for (int row = 0; row < strings.size(); row++) {
-            bytes += strings.isNull(row) ? 0 : strings.length(row);
-        }
-        return bytes;
+        return Vectors.longs(read(parts, ID, positions).column(0));
     }
 
     public static long[] live(List<PartView> parts) {

@@ -19,19 +19,19 @@ import java.util.function.BiFunction;
  *
  * @param origins the stored rows that each of these rows came from, which FOR UPDATE can lock
  */
-record Rows(Plan plan, List<Field> fields, List<Origin> origins) {
+record BoundRows(Plan plan, List<Field> fields, List<Origin> origins) {
     record Origin(String qualifier, Table table, Variable position) {}
 
-    Rows(Plan plan, List<Field> fields) {
+    BoundRows(Plan plan, List<Field> fields) {
         this(plan, fields, List.of());
     }
 
-    static Rows of(Plan plan) {
-        return new Rows(plan, plan.outputs().stream().map(Field::of).toList());
+    static BoundRows of(Plan plan) {
+        return new BoundRows(plan, plan.outputs().stream().map(Field::of).toList());
     }
 
-    Rows with(Plan newPlan) {
-        return new Rows(newPlan, fields, origins);
+    BoundRows with(Plan newPlan) {
+        return new BoundRows(newPlan, fields, origins);
     }
 
     List<Type> types() {
@@ -43,7 +43,7 @@ record Rows(Plan plan, List<Field> fields, List<Origin> origins) {
     }
 
     /** Under a new name, and with new names for the leading columns. */
-    Rows aliased(String alias, List<String> columns) {
+    BoundRows aliased(String alias, List<String> columns) {
         List<Field> renamed = new ArrayList<>();
         Iterator<String> names = columns.iterator();
         for (Field field : fields) {
@@ -59,7 +59,7 @@ record Rows(Plan plan, List<Field> fields, List<Origin> origins) {
             throw SqlState.INVALID_COLUMN_REFERENCE.error(
                     "\"" + alias + "\" has fewer columns than the " + columns.size() + " that are named");
         }
-        return new Rows(
+        return new BoundRows(
                 plan,
                 renamed,
                 origins.stream()
@@ -68,12 +68,12 @@ record Rows(Plan plan, List<Field> fields, List<Origin> origins) {
     }
 
     /** A query whose untyped columns are text. */
-    Rows resolved(Variables variables) {
+    BoundRows resolved(Variables variables) {
         return converted(variables, (value, index) -> Coercions.resolved(value));
     }
 
     /** A query with each column converted, given its index. A literal or a parameter is converted where it stands. */
-    Rows converted(Variables variables, BiFunction<Expression, Integer, Expression> conversion) {
+    BoundRows converted(Variables variables, BiFunction<Expression, Integer, Expression> conversion) {
         List<Project.Assignment> assignments = new ArrayList<>(
                 plan instanceof Project project
                         ? project.assignments()
@@ -89,7 +89,7 @@ record Rows(Plan plan, List<Field> fields, List<Origin> origins) {
         }
         return converted.equals(fields)
                 ? this
-                : new Rows(
+                : new BoundRows(
                         new Project(plan instanceof Project project ? project.input() : plan, assignments),
                         converted,
                         origins);
