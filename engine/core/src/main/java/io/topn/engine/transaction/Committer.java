@@ -186,35 +186,48 @@ final class Committer {
     private void log(List<Change> changes, List<HeldPart> added, boolean sync) {
         long bytes = 0;
         boolean addsFiles = false;
-        boolean removesParts = false;
+        boolean removesFiles = false;
         for (Change change : changes) {
             bytes += change instanceof Change.Append append ? append.rows().limit() : 0;
             addsFiles |= change instanceof Change.AddSegment;
-            removesParts |= change instanceof Change.RemovePart remove && !isBuffer(remove);
+            removesFiles |= change instanceof Change.RemovePart remove && !isBuffer(remove);
         }
         generators.addUnloggedTo(changes);
         if (journal != null && (sync || !changes.isEmpty())) {
             try {
-                if (!journal.takesRecords()) {
-                    writeManifest(journal, true);
-                }
-                if (addsFiles) {
-                    folder.sync();
-                }
-                byte[] record = ChangeCodec.encode(changes);
-                bytes = record.length;
                 // A file may be deleted only once its removal is certain to survive.
-                journal.append(record, sync || removesParts);
+                bytes = append(journal, changes, addsFiles, sync || removesFiles);
             } catch (IOException e) {
-                for (HeldPart part : added) {
-                    part.keepFile(true);
-                    part.retain();
-                    inDoubt.add(part);
-                }
+                keepInDoubt(changes, added);
                 throw FileErrors.failed("commit to " + folder.location(), e);
+            } catch (RuntimeException | Error e) {
+                keepInDoubt(changes, added);
+                throw e;
             }
         }
         bytesSinceCheckpoint = bytesSinceCheckpoint() + bytes;
+    }
+
+    /** Returns the size of the record. */
+    private int append(Journal target, List<Change> changes, boolean addsFiles, boolean sync) throws IOException {
+        if (!target.takesRecords()) {
+            writeManifest(target, true);
+        }
+        if (addsFiles) {
+            folder.sync();
+        }
+        byte[] record = ChangeCodec.encode(changes);
+        target.append(record, sync);
+        return record.length;
+    }
+
+    private void keepInDoubt(List<Change> changes, List<HeldPart> added) {
+        generators.markUnlogged(changes);
+        for (HeldPart part : added) {
+            part.keepFile(true);
+            part.retain();
+            inDoubt.add(part);
+        }
     }
 
     private boolean isBuffer(Change.RemovePart removal) {

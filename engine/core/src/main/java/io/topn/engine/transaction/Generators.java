@@ -83,6 +83,15 @@ public final class Generators {
         unlogged.clear();
     }
 
+    /** Takes back the counts among changes that did not reach the log, since other transactions may hold their values. */
+    synchronized void markUnlogged(List<Change> changes) {
+        for (Change change : changes) {
+            if (change instanceof Change.Count count) {
+                unlogged.putIfAbsent(count.counter(), count);
+            }
+        }
+    }
+
     synchronized boolean anyUnlogged() {
         return !unlogged.isEmpty();
     }

@@ -178,6 +178,29 @@ class RecoveryTest {
     }
 
     @Test
+    void aFailedCommitDoesNotLoseTheCountersThatAnotherTransactionMoved() {
+        SimulatedFolder disk = new SimulatedFolder();
+        try (Client client = Client.open(disk, Workload.OPTIONS)
+                        .run("CREATE TABLE t (id SERIAL)", "CREATE TABLE bulk (a INT)");
+                Client other = Client.open(disk, Workload.OPTIONS)) {
+            client.run("BEGIN", "INSERT INTO t DEFAULT VALUES");
+            disk.hook = call -> {
+                if (call.equals("sync folder")) {
+                    throw new IOException("Input/output error");
+                }
+            };
+            assertThatThrownBy(() -> other.run("INSERT INTO bulk SELECT * FROM generate_series(1, 9)"))
+                    .hasMessageContaining("commit");
+            disk.hook = call -> {};
+            client.run("COMMIT");
+            try (Client later = Client.open(disk.afterKill(), "").run("INSERT INTO t DEFAULT VALUES")) {
+                assertThat(later.rows("SELECT id, $tablet_row_number FROM t ORDER BY id"))
+                        .containsExactly("1 0", "2 1");
+            }
+        }
+    }
+
+    @Test
     void commitsThatArriveDuringASyncShareTheNextOne() throws Exception {
         SimulatedFolder disk = new SimulatedFolder();
         try (Client client = Client.open(disk, "").run("CREATE TABLE t (a INT)")) {

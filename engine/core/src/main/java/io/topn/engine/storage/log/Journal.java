@@ -58,10 +58,6 @@ public final class Journal implements Closeable {
         return log != null;
     }
 
-    public int logBytes() {
-        return log == null ? 0 : log.size();
-    }
-
     public void append(byte[] record, boolean sync) throws IOException {
         Log current = Objects.requireNonNull(log);
         int start = current.size();
