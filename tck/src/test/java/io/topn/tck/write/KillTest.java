@@ -3,6 +3,8 @@ package io.topn.tck.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.topn.engine.storage.file.Folder;
+import io.topn.engine.storage.file.LocalFolder;
 import java.io.BufferedReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -38,6 +40,29 @@ class KillTest {
         }
     }
 
+    private static ProcessBuilder child(Path folder) {
+        return new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Child.class.getName(),
+                folder.toString());
+    }
+
+    @Test
+    void aRefusedCopyOfTheDriverLeavesTheFolderLocked(@TempDir Path folder) throws Exception {
+        try (Db db = new Db(folder)) {
+            try (Folder asAnotherCopySeesIt = LocalFolder.open(folder)) {
+                assertThat(asAnotherCopySeesIt.tryLock()).isFalse();
+            }
+            Process child = child(folder).start();
+            assertThat(child.getErrorStream()).asString(StandardCharsets.UTF_8).contains("in use by another process");
+            assertThat(child.waitFor()).isNotZero();
+            db.expect("SHOW TABLES");
+        }
+    }
+
     @Test
     void aKilledProcessLosesNoAcknowledgedCommitAndShowsNoPartialOne(@TempDir Path folder) throws Exception {
         new Db(folder + Db.TINY)
@@ -49,16 +74,8 @@ class KillTest {
         Random random = new Random(1);
         long[] acknowledged = new long[WRITERS];
         for (int round = 0; round < Integer.getInteger("topn.kills", 4); round++) {
-            Process child = new ProcessBuilder(
-                            Path.of(System.getProperty("java.home"), "bin", "java")
-                                    .toString(),
-                            "-XX:TieredStopAtLevel=1",
-                            "-cp",
-                            System.getProperty("java.class.path"),
-                            Child.class.getName(),
-                            folder.toString())
-                    .redirectError(ProcessBuilder.Redirect.INHERIT)
-                    .start();
+            Process child =
+                    child(folder).redirectError(ProcessBuilder.Redirect.INHERIT).start();
             try (BufferedReader output = child.inputReader(StandardCharsets.UTF_8)) {
                 int left = 2 + random.nextInt(150);
                 for (String line = output.readLine(); line != null; line = output.readLine()) {

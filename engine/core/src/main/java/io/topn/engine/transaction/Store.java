@@ -56,7 +56,7 @@ public final class Store implements AutoCloseable {
         try {
             if (!folder.tryLock()) {
                 throw SqlState.OBJECT_IN_USE.error("the database " + folder.location()
-                        + " is in use by another process; only one may have it open");
+                        + " is in use by another process, or by another copy of the driver; only one may have it open");
             }
             store = new Store(folder, folder instanceof ReaderFolder ? null : new Journal(folder), budget, settings);
         } catch (IOException e) {

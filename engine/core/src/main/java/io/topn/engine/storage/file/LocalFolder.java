@@ -19,11 +19,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LocalFolder implements Folder {
     private static final String LOCK_FILE = "lock";
+    private static final String HELD_IN_THIS_JVM = "io.topn.open:";
     private static final boolean CAN_SYNC_DIRECTORIES =
             !System.getProperty("os.name", "").startsWith("Windows");
 
     private final Path directory;
     private @Nullable AsynchronousFileChannel lock;
+    private boolean claimed;
 
     private LocalFolder(Path directory) {
         this.directory = directory;
@@ -53,13 +55,21 @@ public final class LocalFolder implements Folder {
         return directory.toString();
     }
 
+    /**
+     * Under POSIX, closing any handle on a file gives up the process's lock on it, so this JVM must not open a lock file
+     * that it holds. A system property tells that to copies of the driver in other class loaders too.
+     */
     @Override
     public synchronized boolean tryLock() throws IOException {
+        if (System.getProperties().putIfAbsent(HELD_IN_THIS_JVM + directory, "true") != null) {
+            return false;
+        }
+        claimed = true;
         lock = AsynchronousFileChannel.open(
                 directory.resolve(LOCK_FILE), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
         try {
             return lock.tryLock() != null;
-        } catch (OverlappingFileLockException heldInThisProcess) {
+        } catch (OverlappingFileLockException heldUnderAnotherPath) {
             return false;
         }
     }
@@ -109,8 +119,15 @@ public final class LocalFolder implements Folder {
 
     @Override
     public synchronized void close() throws IOException {
-        if (lock != null) {
-            lock.close();
+        try {
+            if (lock != null) {
+                lock.close();
+            }
+        } finally {
+            if (claimed) {
+                claimed = false;
+                System.clearProperty(HELD_IN_THIS_JVM + directory);
+            }
         }
     }
 
