@@ -156,6 +156,22 @@ class TransactionTest extends TwoConnections {
     }
 
     @Test
+    void theModesOfASessionBeginWithItsNextTransaction() throws SQLException {
+        a.run("BEGIN", "DELETE FROM t WHERE n = 10")
+                .run("SET SESSION CHARACTERISTICS AS TRANSACTION ISOLATION LEVEL SERIALIZABLE, READ ONLY")
+                .expect("SHOW transaction_isolation", "read committed");
+        assertThat(a.update("DELETE FROM t")).isEqualTo(1);
+        a.run("COMMIT").expect("SHOW transaction_isolation", "serializable");
+        a.fails("25006", "DELETE FROM t");
+    }
+
+    @Test
+    void resetAllOutlastsALocalSetting() throws SQLException {
+        a.run("SET lock_timeout = 1", "BEGIN", "SET LOCAL lock_timeout = 2", "RESET ALL", "COMMIT")
+                .expect("SHOW lock_timeout", "10000");
+    }
+
+    @Test
     void definitionsAreTransactional() throws SQLException {
         a.run("BEGIN", "CREATE TABLE u AS SELECT * FROM t", "DROP TABLE t", "CREATE TABLE t (other TEXT)");
         b.run("CREATE TABLE v (x INT)").fails("42P01", "SELECT * FROM u");

@@ -73,7 +73,7 @@ final class Commands {
         } else if (command instanceof Command.SetLocal set) {
             new SettingCommands(session).setLocal(set.name(), set.value());
         } else if (command instanceof Command.ResetAll) {
-            session.setSettings(session.initialSettings());
+            new SettingCommands(session).resetAll();
         } else if (command instanceof Command.Optimize optimize) {
             Table table = session.catalog().table(Names.resolve(optimize.table(), invocation.settings()));
             store.optimize(

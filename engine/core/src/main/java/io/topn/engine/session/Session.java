@@ -132,7 +132,7 @@ public final class Session implements AutoCloseable {
     }
 
     public void setIsolation(Isolation level) {
-        run(() -> transactions.setIsolation(level, true));
+        run(() -> transactions.setIsolation(level));
     }
 
     public boolean readOnly() {
@@ -140,7 +140,7 @@ public final class Session implements AutoCloseable {
     }
 
     public void setReadOnly(boolean readOnly) {
-        run(() -> transactions.setReadOnly(readOnly, true));
+        run(() -> transactions.setReadOnly(readOnly));
     }
 
     public String schema() {

@@ -56,6 +56,11 @@ final class SettingCommands {
         session.transactions().resets().remove(setting);
     }
 
+    void resetAll() {
+        session.setSettings(session.initialSettings());
+        session.transactions().resets().clear();
+    }
+
     void setLocal(String name, @Nullable String value) {
         Setting<?> setting = Settings.named(name);
         if (setting.scope() == Setting.Scope.DATABASE) {

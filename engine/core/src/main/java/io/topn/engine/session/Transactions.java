@@ -56,21 +56,22 @@ final class Transactions {
         return transaction == null ? defaultIsolation : transaction.isolation();
     }
 
-    void setIsolation(Isolation level, boolean asDefault) {
+    /** For the open transaction and for later ones, as JDBC has it. */
+    void setIsolation(Isolation level) {
         Transaction transaction = open;
         if (transaction != null) {
             transaction.setIsolation(level);
         }
-        defaultIsolation = asDefault ? level : defaultIsolation;
+        defaultIsolation = level;
     }
 
     boolean readOnly() {
         return readOnly;
     }
 
-    void setReadOnly(boolean on, boolean asDefault) {
+    void setReadOnly(boolean on) {
         readOnly = on;
-        defaultReadOnly = asDefault ? on : defaultReadOnly;
+        defaultReadOnly = on;
     }
 
     long startedMicros() {
@@ -97,7 +98,7 @@ final class Transactions {
     void execute(TransactionControl control, Settings settings) {
         if (control instanceof TransactionControl.Begin begin) {
             lasting();
-            setModes(begin.modes(), false);
+            setModes(begin.modes());
         } else if (control instanceof TransactionControl.Commit) {
             commit(settings);
         } else if (control instanceof TransactionControl.Rollback) {
@@ -108,20 +109,31 @@ final class Transactions {
             forSavepoints().rollBackTo(rollback.savepoint());
         } else if (control instanceof TransactionControl.Release release) {
             forSavepoints().release(release.savepoint());
+        } else if (control instanceof TransactionControl.SetModes set && set.forSession()) {
+            setDefaultModes(set.modes());
         } else if (control instanceof TransactionControl.SetModes set) {
-            if (!set.forSession()) {
-                requireLasting("SET TRANSACTION");
-            }
-            setModes(set.modes(), set.forSession());
+            requireLasting("SET TRANSACTION");
+            setModes(set.modes());
         }
     }
 
-    private void setModes(TransactionControl.Modes modes, boolean asDefault) {
+    private void setModes(TransactionControl.Modes modes) {
         if (modes.isolation() != null) {
-            setIsolation(Isolation.valueOf(modes.isolation().name()), asDefault);
+            lasting().setIsolation(Isolation.valueOf(modes.isolation().name()));
         }
         if (modes.readOnly() != null) {
-            setReadOnly(modes.readOnly(), asDefault);
+            readOnly = modes.readOnly();
+        }
+    }
+
+    /** An open transaction keeps the modes that it has. */
+    private void setDefaultModes(TransactionControl.Modes modes) {
+        if (modes.isolation() != null) {
+            defaultIsolation = Isolation.valueOf(modes.isolation().name());
+        }
+        if (modes.readOnly() != null) {
+            defaultReadOnly = modes.readOnly();
+            readOnly = isOpen() ? readOnly : defaultReadOnly;
         }
     }
 
