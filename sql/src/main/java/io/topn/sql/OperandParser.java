@@ -124,9 +124,7 @@ final class OperandParser {
             case "INTERVAL" -> atInterval() ? interval() : null;
             case "NEXT" ->
                 in.accept("NEXT", "VALUE", "FOR")
-                        ? Expr.Call.of(
-                                "nextval",
-                                List.of(Literal.string(in.objectName().toString())))
+                        ? Expr.Call.of("nextval", List.of(Literal.string(SequenceNames.format(in.objectName()))))
                         : null;
             default -> null;
         };

@@ -7,11 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DefinitionTest extends TwoConnections {
     @BeforeEach
@@ -126,6 +128,35 @@ class DefinitionTest extends TwoConnections {
         b.fails("2BP01", "DROP SCHEMA app");
         b.run("DROP SCHEMA app CASCADE", "CREATE SCHEMA app", "CREATE SEQUENCE app.t_x_seq")
                 .fails("42P01", "SELECT * FROM app.t");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "nextval('\"it''s.q\"')",
+                "NEXT VALUE FOR \"it's.q\"",
+                "0 + \"it's.q\".nextval",
+                "app.\"it's.q\".nextval",
+                "NEXT VALUE FOR app.\"it's.q\""
+            })
+    void aDefaultKeepsItsSequenceWhoeverInsertsAndTheSequenceKeepsIt(String value) throws SQLException {
+        a.run("CREATE SCHEMA app", "SET search_path = app")
+                .fails("42P01", "CREATE TABLE u (n INT DEFAULT " + value + ")");
+        a.run("CREATE SEQUENCE \"it's.q\"", "CREATE TABLE public.u (n INT DEFAULT " + value + ")");
+        reopen();
+        b.run("CREATE SEQUENCE \"it's.q\" START 50").expect("INSERT INTO u DEFAULT VALUES RETURNING n", "1");
+        b.run("DROP SEQUENCE \"it's.q\"").fails("2BP01", "DROP SEQUENCE app.\"it's.q\"");
+        b.run("DROP SCHEMA app CASCADE").expect("INSERT INTO u DEFAULT VALUES RETURNING n", "NULL");
+    }
+
+    @Test
+    void theSequenceOfAnIdentityIsKeptByTheDefaultsThatShareIt() throws Exception {
+        a.run("CREATE TABLE u (id SERIAL, x INT)", "BEGIN", "CREATE TABLE w (id INT DEFAULT nextval('u_id_seq'))");
+        Future<String> drop = b.blocked("DROP TABLE u");
+        a.run("COMMIT");
+        assertThat(drop.get()).isEqualTo("2BP01");
+        b.fails("2BP01", "ALTER TABLE u DROP id");
+        b.run("ALTER TABLE u DROP id CASCADE").expect("INSERT INTO w DEFAULT VALUES RETURNING id", "NULL");
     }
 
     @Test

@@ -35,7 +35,7 @@ import java.util.stream.IntStream;
 public final class Binder {
     final Catalog catalog;
     final TableSources sources;
-    final Complexity complexity = new Complexity();
+    final Complexity complexity;
 
     private final String schema;
     private final List<Type> suppliedTypes;
@@ -46,11 +46,13 @@ public final class Binder {
     private int sharedTables;
 
     /** A parameter whose type is not supplied, or is UNKNOWN, arrives as text and is converted where it is used. */
-    public Binder(Catalog catalog, String schema, List<Type> parameterTypes, TableSources sources) {
+    public Binder(
+            Catalog catalog, String schema, List<Type> parameterTypes, TableSources sources, Runnable checkCancelled) {
         this.catalog = catalog;
         this.schema = schema;
         this.suppliedTypes = parameterTypes;
         this.sources = sources;
+        this.complexity = new Complexity(checkCancelled);
     }
 
     public static Type type(TypeName name) {

@@ -24,12 +24,19 @@ final class Complexity {
     private static final int MAX_RELATIONS = 20_000;
     private static final int MAX_REPEATED_NODES = 1_000_000;
 
+    private final Runnable checkCancelled;
     private final Map<Integer, Integer> sharedDepths = new HashMap<>();
     private int nesting;
     private int relations;
     private int repeatedNodes;
 
+    Complexity(Runnable checkCancelled) {
+        this.checkCancelled = checkCancelled;
+    }
+
+    /** Every query and expression is bound through here, so this is also where a statement is stopped. */
     <T> T descend(int weight, Supplier<T> part) {
+        checkCancelled.run();
         nesting += weight;
         if (nesting > MAX_NESTING) {
             throw tooComplex(

@@ -11,6 +11,10 @@ import io.topn.engine.type.Type;
 public record Sequence(
         int id, Name name, Type type, long start, long first, long increment, long min, long max, boolean cycle)
         implements Definition {
+    public Sequence copy() {
+        return restarted(id, first);
+    }
+
     public Sequence restarted(int newId, long at) {
         return new Sequence(newId, name, type, start, at, increment, min, max, cycle);
     }

@@ -4,10 +4,12 @@ import io.topn.engine.catalog.Table;
 import io.topn.engine.plan.Ordering;
 import io.topn.engine.plan.Plan;
 import io.topn.engine.plan.Plans;
+import io.topn.engine.plan.Project;
 import io.topn.engine.plan.ShardScan;
 import io.topn.engine.plan.Variables;
 import io.topn.engine.setting.Settings;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
@@ -24,13 +26,15 @@ public final class Optimizer {
     private final Variables variables;
     private final Settings settings;
     private final Estimates estimates;
+    private final Runnable checkCancelled;
     private final Ties ties;
     private final LookUpKeys lookups;
 
-    private Optimizer(Variables variables, Settings settings, Estimates estimates) {
+    private Optimizer(Variables variables, Settings settings, Estimates estimates, Runnable checkCancelled) {
         this.variables = variables;
         this.settings = settings;
         this.estimates = estimates;
+        this.checkCancelled = checkCancelled;
         this.ties = new Ties(variables);
         this.lookups = new LookUpKeys(variables, estimates);
     }
@@ -40,22 +44,26 @@ public final class Optimizer {
      *
      * @param rowCounts about how many rows each table has
      */
-    public static Plan optimize(Plan naive, Variables variables, Settings settings, ToLongFunction<Table> rowCounts) {
-        return new Optimizer(variables, settings, new Estimates(rowCounts)).optimize(naive);
+    public static Plan optimize(
+            Plan naive,
+            Variables variables,
+            Settings settings,
+            ToLongFunction<Table> rowCounts,
+            Runnable checkCancelled) {
+        return new Optimizer(variables, settings, new Estimates(rowCounts), checkCancelled).optimize(naive);
     }
 
     private Plan optimize(Plan naive) {
         boolean topN = settings.get(Settings.TOPN_OPT_LIMIT_THRESHOLD) > 0;
-        Plan plan =
-                Rule.rewrite(naive, List.of(new RaiseSort(ties), new BreakWindowTies(ties), new CountRowsForValues()));
-        plan = Rule.rewrite(PruneColumns.in(plan), with(List.of(new SubqueryToJoin()), PUSH_DOWN));
-        plan = new ReorderJoins(estimates).in(plan);
+        Plan plan = rewrite(naive, List.of(new RaiseSort(ties), new BreakWindowTies(ties), new CountRowsForValues()));
+        plan = rewrite(PruneColumns.in(plan), with(List.of(new SubqueryToJoin()), PUSH_DOWN));
+        plan = new ReorderJoins(estimates, checkCancelled).in(plan);
         if (topN) {
             plan = pushTopN(plan);
         }
-        plan = Rule.rewrite(plan, with(PUSH_DOWN, topN ? List.of(lookups, new StackLimits()) : List.of()));
+        plan = rewrite(plan, with(PUSH_DOWN, topN ? List.of(lookups, new StackLimits()) : List.of()));
         if (Plans.anyMatch(plan, ShardScan.class::isInstance)) {
-            plan = Rule.rewrite(
+            plan = rewrite(
                     plan,
                     List.of(
                             new MergeProjects(),
@@ -63,7 +71,7 @@ public final class Optimizer {
                             new AggregateOnShards(variables, settings.get(Settings.MEMORY_EFFICIENT_AGGREGATION))));
         }
         Ordering.check(plan);
-        plan = PruneColumns.in(Rule.rewrite(
+        plan = PruneColumns.in(rewrite(
                 plan,
                 topN ? List.of(new PushTopNIntoScan(), new LowerTopN(variables)) : List.of(new LowerTopN(variables))));
         if (topN && settings.get(Settings.TWO_PHASE_READ)) {
@@ -74,7 +82,7 @@ public final class Optimizer {
                             settings.get(Settings.LATE_MATERIALIZATION_MAX_ROWS),
                             settings.get(Settings.TOPN_OPT_LIMIT_THRESHOLD)));
         }
-        return Rule.rewrite(plan, List.of(new MergeProjects()));
+        return rewrite(plan, List.of(new MergeProjects()));
     }
 
     private Plan pushTopN(Plan plan) {
@@ -91,10 +99,40 @@ public final class Optimizer {
                         new LimitGroups(pages),
                         new CountOnlyFrequentGroups(variables, estimates),
                         new ExtremesFromOrder(ties)));
-        Plan pushed = Rule.rewrite(new SelectBestPerGroup(variables, pages).in(plan), rules);
+        Plan pushed = rewrite(new SelectBestPerGroup(variables, pages).in(plan), rules);
         return settings.get(Settings.READ_IN_ORDER_THROUGH_JOIN)
-                ? Rule.rewrite(pushed, with(rules, List.of(new ReadInOrderThroughJoin(lookups, estimates))))
+                ? rewrite(pushed, with(rules, List.of(new ReadInOrderThroughJoin(lookups, estimates))))
                 : pushed;
+    }
+
+    /** Applies rules everywhere, from the root down, until none applies. Earlier rules are tried first. */
+    @SuppressWarnings("ReferenceEquality")
+    private Plan rewrite(Plan root, List<Rule> rules) {
+        Plan plan = root;
+        for (boolean inputsSettled = false; ; ) {
+            checkCancelled.run();
+            Plan rewritten = applyFirst(plan, rules);
+            if (rewritten != plan) {
+                plan = rewritten;
+                inputsSettled = false;
+            } else if (inputsSettled) {
+                return plan;
+            } else {
+                plan = Rule.mapInputs(plan, input -> rewrite(input, rules));
+                inputsSettled = true;
+            }
+        }
+    }
+
+    private static Plan applyFirst(Plan plan, List<Rule> rules) {
+        for (Rule rule : rules) {
+            Optional<Plan> rewritten = rule.apply(plan);
+            if (rewritten.isPresent()) {
+                // Unions and common tables match their inputs' columns by position.
+                return Project.select(rewritten.get(), plan.outputs());
+            }
+        }
+        return plan;
     }
 
     private static List<Rule> with(List<Rule> rules, List<Rule> more) {

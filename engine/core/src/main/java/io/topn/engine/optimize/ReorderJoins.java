@@ -20,7 +20,7 @@ import java.util.Set;
  * fewest rows, so it makes no cross product while a condition connects anything. The smaller side of each join goes on
  * the right, where its hash table is built.
  */
-record ReorderJoins(Estimates estimates) {
+record ReorderJoins(Estimates estimates, Runnable checkCancelled) {
     private record Sized(Plan plan, double rows, Set<Variable> columns) {}
 
     Plan in(Plan plan) {
@@ -40,6 +40,7 @@ record ReorderJoins(Estimates estimates) {
             Sized next = null;
             Sized best = null;
             for (Sized input : inputs) {
+                checkCancelled.run();
                 Sized candidate = join(joined, input, ready(conditions, reads, pending, input, inputs.size() == 1));
                 if (best == null || cost(candidate) < cost(best)) {
                     next = input;

@@ -189,8 +189,12 @@ final class Execution implements DdlEnvironment, SystemEnvironment, AutoCloseabl
 
     @Override
     public Binder binder() {
-        return Planner.binder(
-                catalog(), settings(), List.of(invocation.parameters().types()), sources());
+        return new Binder(
+                catalog(),
+                settings().get(Settings.SEARCH_PATH),
+                List.of(parameters().types()),
+                sources(),
+                this::checkCancelled);
     }
 
     @Override

@@ -2,8 +2,6 @@ package io.topn.engine.session;
 
 import io.topn.engine.bind.Binder;
 import io.topn.engine.bind.BoundQuery;
-import io.topn.engine.bind.TableSources;
-import io.topn.engine.catalog.Catalog;
 import io.topn.engine.catalog.Column;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.error.SqlState;
@@ -23,7 +21,6 @@ import io.topn.engine.session.Program.Delivery;
 import io.topn.engine.session.copy.FileTables;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.storage.PartView;
-import io.topn.engine.type.Type;
 import io.topn.sql.tree.Dml;
 import io.topn.sql.tree.Query;
 import io.topn.sql.tree.Statement;
@@ -46,10 +43,6 @@ final class Planner {
     Planner(Execution execution, Binder binder) {
         this.execution = execution;
         this.binder = binder;
-    }
-
-    static Binder binder(Catalog catalog, Settings settings, List<Type> parameterTypes, TableSources sources) {
-        return new Binder(catalog, settings.get(Settings.SEARCH_PATH), parameterTypes, sources);
     }
 
     static long rowCount(Execution execution, Table table) {
@@ -139,7 +132,8 @@ final class Planner {
                 execution.settings(),
                 table -> assumedRows
                         .computeIfAbsent(table, unused -> Map.entry(table, rowCount(execution, table)))
-                        .getValue());
+                        .getValue(),
+                execution::checkCancelled);
     }
 
     /** The write's input without the columns that it does not read. */

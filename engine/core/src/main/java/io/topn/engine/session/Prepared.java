@@ -80,7 +80,12 @@ public final class Prepared {
     public Description describe(List<Type> parameterTypes) {
         return session.call(() -> {
             try (Sources sources = new Sources(new FileUser(settings(), 0, session::requireOpen, share -> {}))) {
-                return describe(Planner.binder(session.catalog(), settings(), parameterTypes, sources));
+                return describe(new Binder(
+                        session.catalog(),
+                        settings().get(Settings.SEARCH_PATH),
+                        parameterTypes,
+                        sources,
+                        session::requireOpen));
             }
         });
     }

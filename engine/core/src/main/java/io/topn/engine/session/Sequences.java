@@ -6,17 +6,13 @@ import io.topn.engine.error.SqlState;
 import io.topn.engine.session.ddl.Names;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.transaction.Generators;
+import io.topn.sql.SequenceNames;
 import io.topn.sql.tree.ObjectName;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** {@code nextval}, {@code currval} and {@code setval} for one statement. Thread-safe. */
 final class Sequences {
-    private static final String IDENTIFIER = "(\"(?:[^\"]|\"\")++\"|[^.\"]++)";
-    private static final Pattern NAME = Pattern.compile("(?:" + IDENTIFIER + "\\.)?" + IDENTIFIER);
-
     private final Generators generators;
     private final Map<Integer, Long> lastValues;
     private final Settings settings;
@@ -55,19 +51,9 @@ final class Sequences {
 
     private Sequence find(String text, Catalog catalog) {
         return found.computeIfAbsent(text, unused -> {
-            Matcher name = NAME.matcher(text.strip());
-            if (!name.matches()) {
-                throw SqlState.SYNTAX_ERROR.error("\"" + text + "\" is not the name of a sequence");
-            }
-            ObjectName written =
-                    new ObjectName(name.group(1) == null ? null : unquote(name.group(1)), unquote(name.group(2)));
+            ObjectName written = SequenceNames.parse(text)
+                    .orElseThrow(() -> SqlState.SYNTAX_ERROR.error("\"" + text + "\" is not the name of a sequence"));
             return catalog.get(Names.resolve(written, settings), Sequence.class);
         });
-    }
-
-    private static String unquote(String identifier) {
-        return identifier.startsWith("\"")
-                ? identifier.substring(1, identifier.length() - 1).replace("\"\"", "\"")
-                : identifier;
     }
 }

@@ -142,7 +142,7 @@ final class Alteration {
         }
         ColumnDefinitions.requireUsable(newName);
         writes.define(table.withColumn(column.renamed(newName)));
-        new Drops(environment, false).dropViewsBrokenBy(table.name());
+        new Dependents(environment, false).dropViewsBrokenBy(table.name());
     }
 
     private void rename(Table table, String newName) {
@@ -150,7 +150,7 @@ final class Alteration {
         writes.undefine(table.name());
         Names.isFree(name, environment, false);
         writes.define(table.renamed(name));
-        new Drops(environment, false).dropViewsBrokenBy(table.name());
+        new Dependents(environment, false).dropViewsBrokenBy(table.name());
     }
 
     private void setDefault(Table table, Column column, @Nullable String sql) {
@@ -218,7 +218,7 @@ final class Alteration {
                     .filter(index -> index.unique() && index.columns().contains(column.id()))
                     .forEach(index -> validation.requireUnique(after, index));
         }
-        new Drops(environment, false).dropViewsBrokenBy(table.name());
+        new Dependents(environment, false).dropViewsBrokenBy(table.name());
     }
 
     private static void requireUnchanged(Vector before, Vector after, Column column) {

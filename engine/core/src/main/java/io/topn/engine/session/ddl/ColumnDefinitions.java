@@ -3,11 +3,15 @@ package io.topn.engine.session.ddl;
 import io.topn.engine.bind.Binder;
 import io.topn.engine.catalog.Column;
 import io.topn.engine.catalog.Name;
+import io.topn.engine.catalog.Sequence;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.error.SqlState;
+import io.topn.engine.setting.Settings;
 import io.topn.engine.transaction.Writes;
 import io.topn.engine.type.Type;
+import io.topn.sql.SequenceNames;
 import io.topn.sql.tree.ColumnDefinition;
+import io.topn.sql.tree.ObjectName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -65,10 +69,23 @@ final class ColumnDefinitions {
         }
     }
 
-    /** Fails now, rather than at the first insert, if the default does not suit the column. */
+    /**
+     * Fails now, rather than at the first insert, if the default does not suit the column. It keeps to the sequences
+     * that its names mean now, whatever the search path of a session that inserts.
+     */
     static Column withDefault(Column column, @Nullable String sql, DdlEnvironment environment) {
-        Column changed = column.withDefault(sql);
-        environment.binder().defaultValue(changed);
-        return changed;
+        environment.binder().defaultValue(column.withDefault(sql));
+        if (sql == null) {
+            return column.withDefault(null);
+        }
+        Writes writes = environment.writes();
+        for (ObjectName written : SequenceNames.in(sql)) {
+            // Defined anew, so that a transaction that drops it unaware of this default meets a conflict.
+            writes.define(writes.catalog()
+                    .get(Names.resolve(written, environment.settings()), Sequence.class)
+                    .copy());
+        }
+        return column.withDefault(
+                SequenceNames.qualify(sql, environment.settings().get(Settings.SEARCH_PATH)));
     }
 }

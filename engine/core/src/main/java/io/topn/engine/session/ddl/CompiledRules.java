@@ -62,6 +62,6 @@ public final class CompiledRules implements TableRules {
     }
 
     private Binder binder() {
-        return new Binder(catalog, table.name().schema(), List.of(), TableSources.NONE);
+        return new Binder(catalog, table.name().schema(), List.of(), TableSources.NONE, () -> {});
     }
 }

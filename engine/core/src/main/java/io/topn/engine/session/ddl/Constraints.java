@@ -22,6 +22,7 @@ import io.topn.sql.tree.ObjectName;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -179,5 +180,9 @@ final class Constraints {
         // Defined anew, so that a transaction that deletes from it unaware of this key meets a conflict.
         writes.define(parent.renamed(parent.name()));
         return parent;
+    }
+
+    static <T> List<T> without(List<T> list, Predicate<T> unwanted) {
+        return list.stream().filter(unwanted.negate()).toList();
     }
 }

@@ -153,7 +153,7 @@ public final class DdlRunner {
                 binder.reads(),
                 horizons));
         if (replaces) {
-            new Drops(environment, false).dropViewsBrokenBy(name);
+            new Dependents(environment, false).dropViewsBrokenBy(name);
         }
     }
 

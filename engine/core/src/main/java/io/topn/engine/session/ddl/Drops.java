@@ -1,12 +1,11 @@
 package io.topn.engine.session.ddl;
 
-import io.topn.engine.bind.Binder;
-import io.topn.engine.bind.BoundQuery;
+import static io.topn.engine.session.ddl.Constraints.without;
+
 import io.topn.engine.catalog.Catalog;
 import io.topn.engine.catalog.Cluster;
 import io.topn.engine.catalog.Column;
 import io.topn.engine.catalog.Definition;
-import io.topn.engine.catalog.ForeignKey;
 import io.topn.engine.catalog.KeyPart;
 import io.topn.engine.catalog.Name;
 import io.topn.engine.catalog.Schema;
@@ -15,28 +14,25 @@ import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.View;
 import io.topn.engine.catalog.VirtualTable;
 import io.topn.engine.error.SqlState;
-import io.topn.engine.error.TopNException;
 import io.topn.engine.execute.shard.ShardLink;
 import io.topn.engine.transaction.Writes;
-import io.topn.sql.Sql;
 import io.topn.sql.tree.Ddl;
 import io.topn.sql.tree.ObjectName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Removes definitions, and with CASCADE the foreign keys and views that depend on them. */
+/** Removes definitions, constraints and columns, and hands what depends on them to {@link Dependents}. */
 final class Drops {
     private final DdlEnvironment environment;
     private final Writes writes;
-    private final boolean cascade;
+    private final Dependents dependents;
 
     Drops(DdlEnvironment environment, boolean cascade) {
         this.environment = environment;
         this.writes = environment.writes();
-        this.cascade = cascade;
+        this.dependents = new Dependents(environment, cascade);
     }
 
     void run(Ddl.Drop drop) {
@@ -45,31 +41,9 @@ final class Drops {
             Name name = Names.resolve(written, environment.settings());
             switch (drop.kind()) {
                 case INDEX -> dropIndex(name, drop.ifExists());
-                case SCHEMA -> {
-                    if (!drop.ifExists()
-                            || writes.catalog().findSchema(written.name()).isPresent()) {
-                        doomed.addAll(withContents(Names.requireSchema(written.name(), writes.catalog())));
-                    } else {
-                        environment.skipped("schema \"" + written.name() + "\" does not exist");
-                    }
-                }
-                case CLUSTER -> {
-                    if (!drop.ifExists()
-                            || writes.catalog()
-                                    .find(Cluster.nameOf(written.name()))
-                                    .isPresent()) {
-                        ShardLink.requireAllowed(environment.settings());
-                        doomed.addAll(withTables(Cluster.in(writes.catalog(), written.name())));
-                    }
-                }
-                case TABLE ->
-                    find(
-                            name,
-                            writes.catalog().find(name).orElse(null) instanceof VirtualTable
-                                    ? VirtualTable.class
-                                    : Table.class,
-                            drop.ifExists(),
-                            doomed);
+                case SCHEMA -> doomed.addAll(schema(written.name(), drop.ifExists()));
+                case CLUSTER -> doomed.addAll(cluster(written.name(), drop.ifExists()));
+                case TABLE -> find(name, kindOfTable(name), drop.ifExists(), doomed);
                 case VIEW -> find(name, View.class, drop.ifExists(), doomed);
                 case SEQUENCE -> find(name, Sequence.class, drop.ifExists(), doomed);
             }
@@ -82,26 +56,43 @@ final class Drops {
             }
             writes.undefine(definition.name());
         }
-        doomed.forEach(this::dropDependents);
+        doomed.forEach(dependents::dropAllOf);
     }
 
     private void find(Name name, Class<? extends Definition> kind, boolean ifExists, List<Definition> found) {
         Names.find(name, kind, ifExists, environment).ifPresent(found::add);
     }
 
-    private List<Definition> withContents(Schema schema) {
+    private Class<? extends Definition> kindOfTable(Name name) {
+        return writes.catalog().find(name).orElse(null) instanceof VirtualTable ? VirtualTable.class : Table.class;
+    }
+
+    /** A schema with its contents. */
+    private List<Definition> schema(String label, boolean ifExists) {
+        if (ifExists && writes.catalog().findSchema(label).isEmpty()) {
+            environment.skipped("schema \"" + label + "\" does not exist");
+            return List.of();
+        }
+        Schema schema = Names.requireSchema(label, writes.catalog());
         writes.claims().claimName(schema.name());
         writes.claims().requireLatestCatalog(new Name(Catalog.DEFAULT_SCHEMA, schema.label()));
         List<Definition> contents = writes.catalog().all(Definition.class).stream()
                 .filter(definition -> Name.matches(definition.name().schema(), schema.label()))
                 .toList();
-        contents.forEach(
-                definition -> requireCascade("schema \"" + schema.label() + "\"", "\"" + definition.name() + "\""));
+        contents.forEach(definition ->
+                dependents.requireCascade("schema \"" + schema.label() + "\"", "\"" + definition.name() + "\""));
         // The default schema is always there, so dropping it only empties it.
         return Name.matches(schema.label(), Catalog.DEFAULT_SCHEMA) ? contents : Constraints.plus(contents, schema);
     }
 
-    private List<Definition> withTables(Cluster cluster) {
+    /** A cluster with its Distributed tables. */
+    private List<Definition> cluster(String label, boolean ifExists) {
+        if (ifExists && writes.catalog().find(Cluster.nameOf(label)).isEmpty()) {
+            environment.skipped("cluster \"" + label + "\" does not exist");
+            return List.of();
+        }
+        ShardLink.requireAllowed(environment.settings());
+        Cluster cluster = Cluster.in(writes.catalog(), label);
         writes.claims().claimName(cluster.name());
         writes.claims().requireLatestCatalog(cluster.name());
         List<Definition> tables = writes.catalog().all(Definition.class).stream()
@@ -109,25 +100,9 @@ final class Drops {
                         && table.engine() instanceof VirtualTable.Distributed engine
                         && Name.matches(engine.cluster(), cluster.label()))
                 .toList();
-        tables.forEach(
-                table -> requireCascade("cluster \"" + cluster.label() + "\"", "table \"" + table.name() + "\""));
+        tables.forEach(table ->
+                dependents.requireCascade("cluster \"" + cluster.label() + "\"", "table \"" + table.name() + "\""));
         return Constraints.plus(tables, cluster);
-    }
-
-    private void dropDependents(Definition dropped) {
-        if (dropped instanceof Table table) {
-            dropForeignKeys(table, key -> true, "table \"" + table.name() + "\"");
-        } else if (dropped instanceof Sequence sequence) {
-            for (Table table : writes.catalog().all(Table.class)) {
-                if (table.columns().stream()
-                        .anyMatch(column -> column.identity() != null
-                                && column.identity().sequence().equals(sequence.name()))) {
-                    throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST.error("cannot drop sequence \"" + sequence.name()
-                            + "\": it numbers an identity column of \"" + table.name() + "\"");
-                }
-            }
-        }
-        dropViews(dropped.name(), view -> true);
     }
 
     private void dropIdentity(Column column) {
@@ -190,81 +165,15 @@ final class Drops {
                     .toArray();
             new Validation(environment).rewrite(table, narrower, rows -> rows.select(kept));
         }
-        dropViews(
-                table.name(),
-                view -> isBroken(view) || !origins(view, writes.catalog()).equals(origins(view, before)));
-    }
-
-    /** The ids of the columns that a view shows as they are. A view of {@code *} still binds without one, but the others shift. */
-    private List<Integer> origins(View view, Catalog catalog) {
-        return bind(view, catalog).outputs().stream()
-                .limit(view.columns().size())
-                .map(output -> output.column() == null ? 0 : output.column().id())
-                .toList();
-    }
-
-    private BoundQuery bind(View view, Catalog catalog) {
-        return new Binder(catalog, view.searchSchema(), List.of(), environment.sources())
-                .query(Sql.parseQuery(view.sql()));
+        dependents.dropDefaultsFromIdentity(column);
+        dependents.dropViewsShiftedBy(table.name(), before);
     }
 
     private void redefine(Table table, String subject) {
         writes.define(table);
-        dropForeignKeys(
+        dependents.dropForeignKeys(
                 table,
                 key -> table.uniqueKeys().stream().noneMatch(unique -> unique.isOn(key.parentColumns())),
                 subject);
-    }
-
-    private void dropForeignKeys(Table parent, Predicate<ForeignKey> baseless, String subject) {
-        for (Catalog.Reference reference : writes.catalog().referencesTo(parent)) {
-            if (baseless.test(reference.key())) {
-                requireCascade(
-                        subject,
-                        "foreign key \"" + reference.key().name() + "\" of table \""
-                                + reference.child().name() + "\"");
-                Table child = writes.catalog().table(reference.child().id());
-                writes.claims().claimTable(child);
-                writes.define(child.withForeignKeys(without(child.foreignKeys(), reference.key()::equals)));
-            }
-        }
-    }
-
-    /** Views are kept as text, so they do not follow a change to what they read. */
-    void dropViewsBrokenBy(Name changed) {
-        dropViews(changed, this::isBroken);
-    }
-
-    private void dropViews(Name read, Predicate<View> affected) {
-        for (View view : writes.catalog().all(View.class)) {
-            if (view.reads().contains(read)
-                    && writes.catalog().find(view.name()).isPresent()
-                    && affected.test(view)) {
-                requireCascade("\"" + read + "\" as it is", "view \"" + view.name() + "\"");
-                writes.undefine(view.name());
-                dropViews(view.name(), unused -> true);
-            }
-        }
-    }
-
-    private boolean isBroken(View view) {
-        try {
-            return bind(view, writes.catalog()).outputs().size()
-                    < view.columns().size();
-        } catch (TopNException e) {
-            return true;
-        }
-    }
-
-    private void requireCascade(String subject, String dependent) {
-        if (!cascade) {
-            throw SqlState.DEPENDENT_OBJECTS_STILL_EXIST.error(
-                    dependent + " depends on " + subject + ": drop that first, or drop with CASCADE");
-        }
-        environment.notice("the drop cascades to " + dependent);
-    }
-
-    private static <T> List<T> without(List<T> list, Predicate<T> unwanted) {
-        return list.stream().filter(unwanted.negate()).toList();
     }
 }
