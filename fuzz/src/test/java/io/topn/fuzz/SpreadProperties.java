@@ -18,7 +18,6 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
 import net.jqwik.api.statistics.StatisticsReport;
-import org.opentest4j.TestAbortedException;
 
 /** However rows are spread over Merge and Distributed tables, and however few streams are allowed, answers are the naive ones. */
 @AddLifecycleHook(Seeded.class)
@@ -53,6 +52,7 @@ class SpreadProperties {
     }
 
     @Property(tries = 12)
+    @AddLifecycleHook(NeedsPostgres.class)
     void soDoTreesWithPostgresShards(@ForAll("seeds") long seed) throws SQLException {
         try (Spread spread = new Spread(new Dice(seed), postgres())) {
             Dice dice = new Dice(seed + 1);
@@ -154,12 +154,7 @@ class SpreadProperties {
 
     /** Two new databases, of which one sorts text as English does. */
     private static List<String> postgres() throws SQLException {
-        String server = System.getenv("TOPN_TEST_POSTGRES");
-        if (server == null) {
-            System.out.println(
-                    "Skipped the property with PostgreSQL shards: there is no server. .ci/with-postgres starts one.");
-            throw new TestAbortedException("no PostgreSQL server");
-        }
+        String server = NeedsPostgres.SERVER;
         String login = "?sslmode=disable&user=topn&password=" + System.getenv("TOPN_TEST_POSTGRES_PASSWORD");
         while (POSTGRES.size() < 2) {
             String name = "fuzz" + POSTGRES.size();
