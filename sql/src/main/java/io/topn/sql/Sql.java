@@ -7,6 +7,8 @@ import java.util.List;
 
 /** The parser's entry points. Those that parse throw {@link SyntaxException} and nothing else. */
 public final class Sql {
+    private static final List<String> SHARD_SYNTAX = List.of("(", ")", ",", "USER", "PASSWORD", "FROM", "ENV");
+
     private Sql() {}
 
     /** Parses one statement, which may end in a semicolon. */
@@ -61,18 +63,25 @@ public final class Sql {
         Lexer lexer = new Lexer(text);
         int end = 0;
         boolean assigned = false;
+        boolean listsShards = false;
+        boolean namesCluster = false;
         boolean assigns = text.stripLeading().regionMatches(true, 0, "SET", 0, 3);
         for (Token token = lexer.next(); token.kind() != Token.Kind.END; token = lexer.next()) {
-            boolean kept = switch (token.kind()) {
-                case SYMBOL, NUMBERED_PARAMETER -> true;
-                case WORD -> !(assigned && assigns);
-                case QUOTED_NAME -> !assigned;
-                default -> false;
-            };
+            // In a list of shards, a password that is quoted wrongly or not at all looks like names and symbols.
+            boolean kept = listsShards
+                    ? SHARD_SYNTAX.stream().anyMatch(token::is)
+                    : switch (token.kind()) {
+                        case SYMBOL, NUMBERED_PARAMETER -> true;
+                        case WORD -> !(assigned && assigns);
+                        case QUOTED_NAME -> !assigned;
+                        default -> false;
+                    };
             masked.append(token.start() > end && end > 0 ? " " : "")
                     .append(kept ? text.substring(token.start(), token.end()) : "'***'");
             assigned = token.is("=") || token.is("TO");
             assigns |= token.is("SETTINGS") || token.is("PROPERTIES");
+            listsShards |= namesCluster && (token.is("SHARDS") || token.is("("));
+            namesCluster |= token.is("CLUSTER") && masked.toString().equalsIgnoreCase("CREATE CLUSTER");
             end = token.end();
         }
         return masked.toString();

@@ -178,6 +178,21 @@ class UnrulyShardsTest {
     }
 
     @Test
+    void aPasswordThatIsQuotedWronglyStaysOutOfTheHistory() throws SQLException {
+        for (String shard : List.of(
+                "'jdbc:a:b' PASSWORD \"hunter2\"",
+                "'jdbc:a:b' PASSWORD hunter2",
+                "jdbc:a:b?password=hunter2",
+                "\"jdbc:a://me:hunter2@b\"")) {
+            assertThat(db.fails("42601", "CREATE CLUSTER x SHARDS (" + shard + ")"))
+                    .doesNotContain("hunter2");
+        }
+        assertThat(db.rows("SELECT * FROM system.query_log").toString())
+                .contains("CREATE CLUSTER x SHARDS ('***' PASSWORD '***')")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
     void aMissingPasswordVariableIsNamed() throws SQLException {
         db.run(
                 "CREATE CLUSTER e SHARDS ('jdbc:unruly:unruly1' PASSWORD FROM ENV 'TOPN_TEST_UNSET')",
