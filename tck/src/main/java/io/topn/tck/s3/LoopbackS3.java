@@ -23,10 +23,13 @@ public final class LoopbackS3 implements AutoCloseable {
     public enum Fault {
         NONE,
         SERVER_ERROR,
+        /** What S3 answers to one of two conditional writes that overlap. */
+        CONFLICT,
         /** The server takes too long to answer. */
         SILENCE,
         /** The answer's body stops halfway. */
         SHORT_ANSWER,
+        /** In the request's body and in the answer's. */
         FLIPPED_BYTES,
         /** The request's body is cut off, and nothing is stored. */
         CUT_UPLOAD,
@@ -114,11 +117,13 @@ public final class LoopbackS3 implements AutoCloseable {
                 Thread.sleep(SILENT_MILLIS);
             }
             HttpResponse<byte[]> answer =
-                    (fault == Fault.SERVER_ERROR || fault == Fault.CUT_UPLOAD) ? null : forward(exchange, upload);
+                    (fault == Fault.SERVER_ERROR || fault == Fault.CONFLICT || fault == Fault.CUT_UPLOAD)
+                            ? null
+                            : forward(exchange, flipped(upload, fault));
             if (fault == Fault.CUT_UPLOAD || fault == Fault.LOST_ANSWER) {
                 throw new IOException("dropping the connection");
             } else if (answer == null) {
-                exchange.sendResponseHeaders(500, -1);
+                exchange.sendResponseHeaders(fault == Fault.CONFLICT ? 409 : 500, -1);
             } else {
                 answer(exchange, answer, fault);
             }
@@ -136,15 +141,22 @@ public final class LoopbackS3 implements AutoCloseable {
                         URI.create("http://127.0.0.1:" + server.getPort() + target))
                 .method(exchange.getRequestMethod(), HttpRequest.BodyPublishers.ofByteArray(upload));
         exchange.getRequestHeaders().forEach((name, values) -> {
-            if (name.matches("(?i)range|if-none-match|x-amz-meta-.*")) {
+            if (name.matches("(?i)range|if-none-match|content-md5|x-amz-meta-.*")) {
                 request.header(name, values.get(0));
             }
         });
         return client.send(request.build(), HttpResponse.BodyHandlers.ofByteArray());
     }
 
+    private static byte[] flipped(byte[] body, Fault fault) {
+        for (int at = 0; fault == Fault.FLIPPED_BYTES && at < body.length; at += 100) {
+            body[at] ^= 1;
+        }
+        return body;
+    }
+
     private void answer(HttpExchange exchange, HttpResponse<byte[]> answer, Fault fault) throws IOException {
-        byte[] body = answer.body();
+        byte[] body = answer.statusCode() < 300 ? flipped(answer.body(), fault) : answer.body();
         answer.headers().map().forEach((name, values) -> {
             if (!name.matches("(?i)content-length|transfer-encoding")) {
                 exchange.getResponseHeaders().put(name, values);
@@ -153,9 +165,6 @@ public final class LoopbackS3 implements AutoCloseable {
         if (exchange.getRequestMethod().equals("GET")) {
             requests.incrementAndGet();
             bytes.addAndGet(body.length);
-        }
-        for (int at = 0; fault == Fault.FLIPPED_BYTES && at < body.length; at += 100) {
-            body[at] ^= 1;
         }
         exchange.sendResponseHeaders(answer.statusCode(), body.length == 0 ? -1 : body.length);
         if (body.length > 0) {

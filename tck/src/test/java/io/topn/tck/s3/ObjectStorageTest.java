@@ -2,6 +2,7 @@ package io.topn.tck.s3;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.topn.tck.s3.LoopbackS3.Fault;
 import java.io.IOException;
@@ -18,9 +19,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
@@ -160,6 +163,18 @@ class ObjectStorageTest {
     }
 
     @Test
+    void aReaderThatOutstaysTheGracePeriodIsToldSo() throws SQLException {
+        try (Connection writer = writer("")) {
+            run(writer, "CREATE TABLE t AS SELECT md5(i || '') AS h FROM generate_series(1, 10000) AS numbers (i)");
+        }
+        try (Connection reader = reader(prefix, ";s3_refresh_interval=1h");
+                Connection writer = writer(";s3_grace_period=0")) {
+            run(writer, "DROP TABLE t; CHECKPOINT; CREATE TABLE u (n INT); CHECKPOINT; DROP TABLE u; CHECKPOINT");
+            assertFails("58030", "s3_grace_period", () -> run(reader, "SELECT max(md5(h)) FROM t"));
+        }
+    }
+
+    @Test
     void theLateFetchCanStayOutOfTheCache() throws SQLException {
         try (Connection reader = reader("shared", "")) {
             for (int round = 0; round < 2; round++) {
@@ -256,7 +271,8 @@ class ObjectStorageTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"seg, SERVER_ERROR", "seg, CUT_UPLOAD", "seg, LOST_ANSWER", "manifests.*, LOST_ANSWER"})
+    @CsvSource({"seg, SERVER_ERROR", "seg, CUT_UPLOAD", "seg, LOST_ANSWER", "seg, CONFLICT", "manifests.*, LOST_ANSWER"
+    })
     void aFailedUploadIsTriedAgain(String object, Fault fault) throws SQLException {
         try (Connection writer = writer("")) {
             run(writer, "CREATE TABLE t AS SELECT * FROM generate_series(1, 1000) AS numbers (i)");
@@ -266,6 +282,138 @@ class ObjectStorageTest {
         }
         try (Connection reader = reader(prefix, "")) {
             assertThat(run(reader, "SELECT sum(i) FROM t")).containsExactly("500500");
+        }
+    }
+
+    @Test
+    void anUploadThatIsDamagedOnTheWayIsNotStored() throws SQLException {
+        try (Connection writer = writer("")) {
+            run(writer, "CREATE TABLE t AS SELECT * FROM generate_series(1, 1000) AS numbers (i)");
+            s3.spoil(request -> request.matches("PUT .*seg") ? Fault.FLIPPED_BYTES : Fault.NONE);
+            assertFails("58030", "400", () -> run(writer, "CHECKPOINT"));
+            s3.spoil(request -> Fault.NONE);
+            assertThat(run(writer, "CHECKPOINT; SELECT sum(i) FROM t")).containsExactly("500500");
+        }
+    }
+
+    @Test
+    void objectsOfOtherToolsAreLeftAlone() throws Exception {
+        writer("").close();
+        Path objects = shared.resolve("objects/topn").resolve(prefix);
+        for (String name : List.of("manifests/notes.txt", "segments/notes.seg")) {
+            Files.createDirectories(objects.resolve(name).getParent());
+            Files.writeString(objects.resolve(name), "not TopN's");
+        }
+        try (Connection writer = writer(";s3_grace_period=0")) {
+            run(writer, "CREATE TABLE t AS SELECT 7 AS n; CHECKPOINT");
+        }
+        try (Connection reader = reader(prefix, "")) {
+            assertThat(run(reader, "SELECT n FROM t")).containsExactly("7");
+        }
+        assertThat(objects.resolve("manifests/notes.txt")).exists();
+        assertThat(objects.resolve("segments/notes.seg")).exists();
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "GET .*seg | " + TOP,
+                "GET .*seg | SELECT max(md5(payload)) FROM t",
+                "GET .*seg | CHECK DATABASE",
+                "GET /topn/? | SELECT count(*) FROM t"
+            })
+    void aCancelledReadDoesNotWaitForS3(String requests, String sql) throws SQLException {
+        try (Connection reader = reader("shared", ";s3_refresh_interval=0")) {
+            cancelDuring(requests, reader, sql);
+            assertThat(run(reader, TOP)).isEqualTo(top);
+        }
+    }
+
+    @Test
+    void aCancelledLoadDoesNotWaitForS3AndLeavesNothing() throws Exception {
+        String load = "INSERT INTO t SELECT * FROM generate_series(1, 1000)";
+        try (Connection writer = writer(";buffer_rows=10")) {
+            run(writer, "CREATE TABLE t (n INT)");
+            cancelDuring("PUT .*seg", writer, load);
+        }
+        try (Connection writer = writer(";buffer_rows=10;s3_grace_period=0")) {
+            assertThat(run(writer, load + "; CHECKPOINT; SELECT count(*) FROM t"))
+                    .containsExactly("1000");
+        }
+        assertThat(names(shared.resolve("objects/topn").resolve(prefix).resolve("segments")))
+                .hasSize(1);
+    }
+
+    /** Such requests get no answer until the statement has failed. */
+    private static void cancelDuring(String requests, Connection connection, String sql) throws SQLException {
+        CompletableFuture<Fault> failed = new CompletableFuture<>();
+        try (Statement statement = connection.createStatement()) {
+            s3.spoil(request -> {
+                if (!request.matches(requests) || failed.isDone()) {
+                    return Fault.NONE;
+                }
+                assertDoesNotThrow(statement::cancel);
+                return failed.completeOnTimeout(Fault.SERVER_ERROR, 20, TimeUnit.SECONDS)
+                        .join();
+            });
+            assertFails("57014", "cancelled", () -> statement.execute(sql));
+            assertThat(failed.complete(Fault.NONE)).isTrue();
+        }
+    }
+
+    @Test
+    void aColdScanFetchesManyGranulesAtOnceAndOnlyWhatItNeeds() throws SQLException {
+        try (Connection writer = writer("")) {
+            run(
+                    writer,
+                    "CREATE TABLE t (id BIGINT NOT NULL, score BIGINT, payload TEXT) ORDER BY (id) PROPERTIES ('granule_rows' = '256')");
+            run(
+                    writer,
+                    "INSERT INTO t SELECT i, i * 7919 % 40009, repeat(md5(i || 'a'), 2) || md5(i || 'b') FROM generate_series(1, 32768) AS numbers (i)");
+        }
+        Traffic whole = coldScan("SELECT count(*) FROM t WHERE payload || id <> ''", "32768");
+        assertThat(whole.requests()).as("for 128 granules").isLessThan(16);
+        assertThat(coldScan("SELECT sum(length(payload)) FROM t WHERE score % 2 < 2", "3145728")
+                        .requests())
+                .isLessThan(16);
+        assertThat(coldScan("SELECT length(payload) FROM t LIMIT 1", "96").bytes())
+                .isLessThan(whole.bytes() / 8);
+    }
+
+    private record Traffic(long requests, long bytes) {}
+
+    /** With a cache that is smaller than the table. */
+    private Traffic coldScan(String query, String answer) throws SQLException {
+        try (Connection reader =
+                DriverManager.getConnection(s3.readerUrl(prefix) + ";s3_refresh_interval=1h;file_cache_size=1MB")) {
+            Traffic before = new Traffic(s3.requests(), s3.bytes());
+            assertThat(run(reader, query)).containsExactly(answer);
+            return new Traffic(s3.requests() - before.requests(), s3.bytes() - before.bytes());
+        }
+    }
+
+    @Test
+    void aTopNShardIsABackendAndFollowsTheCachePolicy() throws SQLException {
+        String shard = s3.readerUrl("shared") + ";file_cache_path=" + folder.resolve("cache");
+        String columns = " (id BIGINT, score BIGINT, payload TEXT)";
+        try (Connection db = DriverManager.getConnection("jdbc:topn:mem:")) {
+            run(
+                    db,
+                    "CREATE CLUSTER c SHARDS ('" + shard + "'); CREATE TABLE part_far" + columns
+                            + " ENGINE = Distributed(c, public, t); CREATE TABLE part_near" + columns
+                            + "; INSERT INTO part_near SELECT i, -i, 'p' FROM generate_series(1, 100) AS numbers (i)"
+                            + "; CREATE TABLE t" + columns + " ENGINE = Merge(public, '^part_')");
+            assertThat(run(db, TOP + BYPASS)).isEqualTo(top);
+            assertThat(String.join("\n", run(db, "EXPLAIN ANALYZE " + TOP + BYPASS)))
+                    .contains(
+                            "SecondPhasePerBackend: [local, shard 1 of c]",
+                            "PerBackendRowsRead: [3, 3]",
+                            "PerBackendWriteCacheBytes: [0, 0]")
+                    .containsPattern("PerBackendSkipCacheIOCount: \\[0, [1-9]");
+            assertThat(String.join("\n", run(db, "SET enable_profile = true; " + TOP + "; SHOW QUERY PROFILE")))
+                    .contains("PerBackendSkipCacheIOCount: [0, 0]")
+                    .containsPattern("PerBackendWriteCacheBytes: \\[0, [1-9]");
         }
     }
 

@@ -111,6 +111,21 @@ final class JdbcShard implements ShardConnection {
     }
 
     @Override
+    public List<String> profile() {
+        return call(() -> {
+            Objects.requireNonNull(running).close();
+            try (PreparedStatement statement = prepare("SHOW QUERY PROFILE");
+                    ResultSet result = statement.executeQuery()) {
+                List<String> lines = new ArrayList<>();
+                while (result.next()) {
+                    lines.add(result.getString(1));
+                }
+                return lines;
+            }
+        });
+    }
+
+    @Override
     public void update(String sql, List<Type> types, Batch rows) {
         call(() -> {
             connection.setAutoCommit(false);

@@ -22,8 +22,12 @@ public record Shard(
         return url.contains("@") || address.contains("=") ? driver + "..." : address;
     }
 
+    public String name() {
+        return "shard " + number + " of " + cluster;
+    }
+
     @Override
     public String toString() {
-        return "shard " + number + " of " + cluster + " (" + address() + ")";
+        return name() + " (" + address() + ")";
     }
 }

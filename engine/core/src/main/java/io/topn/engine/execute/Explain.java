@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -52,7 +51,7 @@ public final class Explain {
         return context.find(AttemptSource.class) != null;
     }
 
-    private static Source reporter(Source source) {
+    static Source reporter(Source source) {
         return source instanceof Profiled profiled ? profiled.source() : source;
     }
 
@@ -61,6 +60,9 @@ public final class Explain {
         List<String> text = new ArrayList<>(source.describe(context));
         if (hasRun(source, context)) {
             text.addAll(counts(context.reported(reporter(source)), context.setting(Settings.PROFILE_LEVEL)));
+        }
+        if (context.isProfiled() && context.setting(Settings.PROFILE_LEVEL) > 1) {
+            PerBackend.lines(reporter(source), context).forEach(text::add);
         }
         List<Source> inputs = source.inputs(context);
         lines.add(branch + text.get(0));
@@ -80,22 +82,6 @@ public final class Explain {
                 .filter(metric -> counters.has(metric) && (level > 1 || metric.isBasic()))
                 .map(metric -> metric.label() + ": " + metric.format(counters.get(metric)));
         Stream<String> map = Stream.ofNullable(counters.granules()).map(granules -> "Granules: " + granules.draw());
-        return Stream.of(counted, level > 1 ? perBackend(counters) : Stream.<String>empty(), map)
-                .flatMap(Function.identity())
-                .toList();
-    }
-
-    /** The late fetch from remote storage again, in Doris's form for several nodes. Only this node fetches. */
-    private static Stream<String> perBackend(Counters counters) {
-        if (!counters.has(Metric.REMOTE_IO_COUNT)) {
-            return Stream.empty();
-        }
-        String prefix = Metric.SECOND_PHASE + "PerBackend";
-        return Stream.concat(
-                Stream.of(prefix + ": [local]"),
-                Arrays.stream(Metric.values())
-                        .filter(metric -> metric.label().startsWith(Metric.SECOND_PHASE))
-                        .map(metric -> metric.label().replace(Metric.SECOND_PHASE, prefix) + ": ["
-                                + metric.format(counters.get(metric)) + "]"));
+        return Stream.concat(counted, map).toList();
     }
 }

@@ -1,5 +1,6 @@
 package io.topn.engine.execute;
 
+import io.topn.engine.storage.RemoteWait;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -52,7 +53,7 @@ public final class Workers implements AutoCloseable {
             }
         };
         for (int helper = 1; helper < count && !pool.isShutdown(); helper++) {
-            pool.execute(drain);
+            pool.execute(RemoteWait.handedOver(drain));
         }
         drain.run();
         // Even if interrupted: the tasks read memory that the caller frees next.

@@ -1,6 +1,7 @@
 package io.topn.engine.profile;
 
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The things that are counted, with the names that EXPLAIN ANALYZE prints. */
 public enum Metric {
@@ -45,6 +46,17 @@ public enum Metric {
 
     public String format(long count) {
         return label.endsWith("Time") ? String.format(Locale.ROOT, "%.3f ms", count / 1e6) : Long.toString(count);
+    }
+
+    /** Undoes {@link #format}. */
+    public long parse(String text) {
+        return label.endsWith("Time")
+                ? Math.round(Double.parseDouble(text.replace(" ms", "")) * 1e6)
+                : Long.parseLong(text);
+    }
+
+    public static Stream<Metric> ofSecondPhase() {
+        return Stream.of(values()).filter(metric -> metric.label.startsWith(SECOND_PHASE));
     }
 
     /** Whether every operator has it. */

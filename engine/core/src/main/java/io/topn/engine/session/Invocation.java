@@ -2,9 +2,11 @@ package io.topn.engine.session;
 
 import io.topn.engine.session.history.Trace;
 import io.topn.engine.setting.Settings;
+import io.topn.engine.storage.RemoteWait;
 import io.topn.engine.transaction.Restart;
 import io.topn.engine.transaction.Transaction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** One call of a statement by a session, which may take several runs. */
 record Invocation(Session session, Settings settings, Parameters parameters, Cancellation cancellation, Trace trace) {
@@ -16,7 +18,7 @@ record Invocation(Session session, Settings settings, Parameters parameters, Can
             checkCancelled();
             Execution execution = new Execution(this, transaction, previous);
             try {
-                Result result = statement.apply(execution);
+                Result result = cancellable(() -> statement.apply(execution));
                 transaction.endStatement();
                 return result;
             } catch (Restart restart) {
@@ -33,6 +35,11 @@ record Invocation(Session session, Settings settings, Parameters parameters, Can
 
     Result run(Function<Execution, Result> statement) {
         return session.transactions().within(true, settings, transaction -> runIn(transaction, statement));
+    }
+
+    /** Does work that may give up waiting for object storage. A commit or a rollback must not. */
+    Result cancellable(Supplier<Result> work) {
+        return RemoteWait.cancellable(this::checkCancelled, work);
     }
 
     Invocation with(Parameters others) {

@@ -119,7 +119,10 @@ public final class Prepared {
         return session.call(() -> {
             Invocation invocation = invoke(parameters, cancellation);
             try {
-                Result result = work.apply(invocation);
+                // A reader commits nothing, and may wait for its bucket as soon as a transaction begins.
+                Result result = session.database().store().isReader()
+                        ? invocation.cancellable(() -> work.apply(invocation))
+                        : work.apply(invocation);
                 result.reportTo(invocation.trace());
                 return result;
             } catch (RuntimeException | Error e) {
@@ -221,7 +224,7 @@ public final class Prepared {
             session.transactions().execute(control, invocation.settings());
             return Result.count(0);
         }
-        return Commands.runWithout((Command) statement, invocation);
+        return invocation.cancellable(() -> Commands.runWithout((Command) statement, invocation));
     }
 
     private Program program(Execution execution) {

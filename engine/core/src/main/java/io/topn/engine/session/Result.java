@@ -4,6 +4,7 @@ import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
 import io.topn.engine.execute.Operator;
 import io.topn.engine.session.history.Trace;
+import io.topn.engine.storage.RemoteWait;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.LongVector;
@@ -131,7 +132,7 @@ public final class Result implements AutoCloseable {
     private @Nullable Batch fetch(Execution running) {
         try {
             running.resume();
-            Batch batch = pull();
+            Batch batch = RemoteWait.<@Nullable Batch>cancellable(running::checkCancelled, this::pull);
             if (batch == null) {
                 release(null);
             } else {

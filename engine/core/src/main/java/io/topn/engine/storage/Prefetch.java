@@ -1,6 +1,5 @@
 package io.topn.engine.storage;
 
-import io.topn.engine.error.SqlState;
 import io.topn.engine.storage.segment.SegmentSource;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -9,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 
 /**
  * Ranges of remote segments that are about to be read. Neighbours become one request, and all requests run at once, so
@@ -23,6 +21,7 @@ public final class Prefetch {
 
     private final Reads reads;
     private final Map<SegmentSource, TreeMap<Integer, Integer>> endsByStart = new LinkedHashMap<>();
+    private long bytes;
 
     /** The bytes of a source from an offset on. */
     record Fetched(SegmentSource source, int offset, CompletableFuture<ByteBuffer> bytes) {}
@@ -36,11 +35,32 @@ public final class Prefetch {
     }
 
     public void add(SegmentSource source, int offset, int length) {
-        endsByStart.computeIfAbsent(source, unused -> new TreeMap<>()).merge(offset, offset + length, Math::max);
+        if (reads.hasReadAhead(source, offset, length)) {
+            return;
+        }
+        TreeMap<Integer, Integer> ranges = endsByStart.computeIfAbsent(source, unused -> new TreeMap<>());
+        Map.Entry<Integer, Integer> before = ranges.floorEntry(offset);
+        int gap = before == null ? 0 : offset - before.getValue();
+        bytes += length + (gap > 0 && gap <= MAX_GAP ? gap : 0);
+        ranges.merge(offset, offset + length, Math::max);
+    }
+
+    /** About how much the next run will fetch. */
+    public long bytes() {
+        return bytes;
     }
 
     /** Fetches what was added. The {@link Reads} hold the bytes until the next run. */
     public void run() {
+        reads.hold(fetch());
+    }
+
+    /** The same, but they hold them through later runs, until {@link Reads#dropReadAhead}. */
+    public void runAhead() {
+        reads.holdAhead(fetch());
+    }
+
+    private List<Fetched> fetch() {
         List<Fetched> started = new ArrayList<>();
         endsByStart.forEach((source, ranges) -> {
             while (!ranges.isEmpty()) {
@@ -53,16 +73,13 @@ public final class Prefetch {
             }
         });
         endsByStart.clear();
+        bytes = 0;
         try {
-            for (Fetched request : started) {
-                request.bytes().get();
-            }
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw SqlState.QUERY_CANCELED.error("the statement was cancelled because its thread was interrupted");
+            started.forEach(request -> RemoteWait.await(request.bytes()));
+        } finally {
+            // After a failure, those that have not begun never do.
+            started.forEach(request -> request.bytes().cancel(false));
         }
-        reads.hold(started);
+        return started;
     }
 }

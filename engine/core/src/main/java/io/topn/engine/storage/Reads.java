@@ -22,6 +22,7 @@ public final class Reads {
 
     // Only remote segments use these.
     private List<Prefetch.Fetched> held = List.of();
+    private List<Prefetch.Fetched> ahead = List.of();
     private @Nullable Counters io;
 
     public Reads(Phase phase) {
@@ -53,9 +54,27 @@ public final class Reads {
         held = fetched;
     }
 
-    /** These bytes, if the last {@link Prefetch} covered them. */
+    void holdAhead(List<Prefetch.Fetched> fetched) {
+        ahead = fetched;
+    }
+
+    public void dropReadAhead() {
+        ahead = List.of();
+    }
+
+    boolean hasReadAhead(SegmentSource source, int offset, int length) {
+        return find(ahead, source, offset, length) != null;
+    }
+
+    /** These bytes, if a {@link Prefetch} that is still held covered them. */
     public @Nullable ByteBuffer prefetched(SegmentSource source, int offset, int length) {
-        for (Prefetch.Fetched range : held) {
+        ByteBuffer bytes = find(held, source, offset, length);
+        return bytes != null ? bytes : find(ahead, source, offset, length);
+    }
+
+    private static @Nullable ByteBuffer find(
+            List<Prefetch.Fetched> ranges, SegmentSource source, int offset, int length) {
+        for (Prefetch.Fetched range : ranges) {
             if (range.source().equals(source)
                     && offset >= range.offset()
                     && offset + length <= range.offset() + range.bytes().join().limit()) {

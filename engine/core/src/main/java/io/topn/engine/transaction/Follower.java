@@ -2,6 +2,7 @@ package io.topn.engine.transaction;
 
 import io.topn.engine.catalog.HeldPart;
 import io.topn.engine.catalog.Piece;
+import io.topn.engine.error.SqlState;
 import io.topn.engine.error.TopNException;
 import io.topn.engine.storage.file.FileErrors;
 import io.topn.engine.storage.log.Manifest;
@@ -39,6 +40,9 @@ final class Follower {
                 }
             });
         } catch (IOException | TopNException e) {
+            if (e instanceof TopNException failure && failure.state() == SqlState.QUERY_CANCELED) {
+                throw failure;
+            }
             Upkeep.report("follow " + folder.location(), e);
         }
     }

@@ -88,6 +88,11 @@ public final class Store implements AutoCloseable {
         return new Transaction(this, isolation, single);
     }
 
+    /** Whether it only reads what another process publishes. */
+    public boolean isReader() {
+        return follower != null;
+    }
+
     /** Throws if it only reads what another process publishes. */
     public void requireWritable() {
         if (folder instanceof ReaderFolder published) {

@@ -13,7 +13,9 @@ import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
 import software.amazon.awssdk.services.s3.model.S3Exception;
+import software.amazon.awssdk.utils.Md5Utils;
 
 /** The objects under a prefix of an S3 bucket. The SDK retries timeouts and server errors. */
 record S3Store(S3Client client, String bucket, String prefix) implements ObjectStore {
@@ -58,6 +60,8 @@ record S3Store(S3Client client, String bucket, String prefix) implements ObjectS
     @Override
     public boolean putIfAbsent(String name, Path file) throws IOException {
         String id = UUID.randomUUID().toString();
+        // The caller deletes its own copy next, so S3 must refuse one that was damaged on the way.
+        String digest = Md5Utils.md5AsBase64(file.toFile());
         return call(() -> {
             for (int attempt = 1; ; attempt++) {
                 try {
@@ -65,6 +69,7 @@ record S3Store(S3Client client, String bucket, String prefix) implements ObjectS
                             request -> request.bucket(bucket)
                                     .key(prefix + name)
                                     .ifNoneMatch("*")
+                                    .contentMD5(digest)
                                     .metadata(Map.of(WRITE_ID, id)),
                             RequestBody.fromFile(file));
                     return true;
@@ -98,6 +103,8 @@ record S3Store(S3Client client, String bucket, String prefix) implements ObjectS
     private static <T> T call(Supplier<T> request) throws IOException {
         try {
             return request.get();
+        } catch (NoSuchKeyException e) {
+            throw new IOException("the object is gone; the writer keeps replaced ones only for its s3_grace_period", e);
         } catch (SdkException | UncheckedIOException e) {
             throw new IOException(e.getMessage(), e);
         }

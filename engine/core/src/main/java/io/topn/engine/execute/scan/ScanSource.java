@@ -4,11 +4,13 @@ import io.topn.engine.execute.Deferred;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.execute.Operator;
 import io.topn.engine.execute.Source;
+import io.topn.engine.expression.Expressions;
 import io.topn.engine.plan.Plans;
 import io.topn.engine.plan.Scan;
 import io.topn.engine.profile.Metric;
 import io.topn.engine.storage.PartReader;
 import io.topn.engine.storage.PartView;
+import io.topn.engine.storage.StoredColumn;
 import io.topn.memory.vector.Batch;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,10 +27,15 @@ public final class ScanSource implements Source {
 
     private final Scan plan;
     private final TableScan scan;
+    private final List<StoredColumn> filtered;
 
     public ScanSource(Scan plan) {
         this.plan = plan;
         this.scan = new TableScan(plan);
+        this.filtered = Expressions.variables(plan.filter()).stream()
+                .filter(plan.columns()::containsKey)
+                .map(plan::column)
+                .toList();
     }
 
     @Override
@@ -38,7 +45,7 @@ public final class ScanSource implements Source {
                     context.environment().parts(plan.table()),
                     view -> Deferred.ranges(view.liveRows(), (from, to) -> new Batch(to - from)));
         }
-        return new Stream(new Morsels(scan.begin(context), 1));
+        return new Stream(new Morsels(begin(context), 1));
     }
 
     @Override
@@ -46,7 +53,7 @@ public final class ScanSource implements Source {
         if (onlyCounts()) {
             return List.of(open(context));
         }
-        TableRead read = scan.begin(context);
+        TableRead read = begin(context);
         int count = streamsFor(read, streams);
         Morsels morsels = new Morsels(read, count);
         List<Operator> opened = new ArrayList<>(count);
@@ -70,6 +77,23 @@ public final class ScanSource implements Source {
                 : streamsFor(scan.begin(context), streams);
     }
 
+    /** Parts are opened one after another, so the bounds of remote ones are fetched together first. */
+    private TableRead begin(ExecutionContext context) {
+        TableRead read = scan.begin(context);
+        if (isRemote(read) && !filtered.isEmpty()) {
+            read.prefetchBounds(filtered);
+            for (PartView view : read.parts()) {
+                // Only bounds that have been decoded are not asked for again.
+                filtered.forEach(column -> view.part().column(column).statistics());
+            }
+        }
+        return read;
+    }
+
+    private static boolean isRemote(TableRead read) {
+        return !read.parts().isEmpty() && read.parts().get(0).part().isRemote();
+    }
+
     private static int streamsFor(TableRead read, int streams) {
         long rows = streams == 1 || read.storedRows() < 2L * ROWS_PER_STREAM ? 0 : rowsInRanges(read);
         return (int) Math.max(1, Math.min(streams, rows / ROWS_PER_STREAM));
@@ -89,14 +113,10 @@ public final class ScanSource implements Source {
         return rows;
     }
 
-    /** One granule of a part, or all of a part that its key ranges leave only a few rows of. */
-    private record Morsel(PartRead part, int granule) {
-        static final int WHOLE_PART = -1;
-    }
-
     private final class Morsels {
         private final TableRead read;
         private final Tally total = new Tally();
+        private final int streams;
         private int openStreams;
         private int nextPart;
         private @Nullable PartRead part;
@@ -105,6 +125,7 @@ public final class ScanSource implements Source {
 
         Morsels(TableRead read, int streams) {
             this.read = read;
+            this.streams = streams;
             this.openStreams = streams;
             read.context().environment().expectRows(read.storedRows());
             if (streams > 1) {
@@ -139,6 +160,7 @@ public final class ScanSource implements Source {
     private final class Stream implements Operator {
         private final Morsels morsels;
         private final Tally tally = new Tally();
+        private final @Nullable ReadAhead ahead;
         private int[] rows = {};
         private int part;
         private int count;
@@ -148,12 +170,15 @@ public final class ScanSource implements Source {
 
         Stream(Morsels morsels) {
             this.morsels = morsels;
+            this.ahead = isRemote(morsels.read)
+                    ? new ReadAhead(morsels::take, filtered, scan.outputs(), morsels.streams, tally.reads())
+                    : null;
         }
 
         @Override
         public @Nullable Batch next() {
             while (emitted == count) {
-                Morsel morsel = morsels.take();
+                Morsel morsel = ahead == null ? morsels.take() : ahead.next(count > 0);
                 if (morsel == null) {
                     return null;
                 }
@@ -177,7 +202,7 @@ public final class ScanSource implements Source {
         private void select(Morsel morsel) {
             PartRead source = morsel.part();
             PartView view = source.view();
-            boolean whole = morsel.granule() == Morsel.WHOLE_PART;
+            boolean whole = morsel.isWholePart();
             int most =
                     whole ? source.rows() : Math.min(source.rows(), view.part().granuleRows());
             rows = rows.length < most ? new int[most] : rows;

@@ -26,6 +26,9 @@ public interface ShardConnection extends AutoCloseable {
     /** Starts a query whose columns have these types. It need return no more than {@code maxRows}. */
     TableSource.Rows query(String sql, List<Constant> parameters, List<Type> types, long maxRows);
 
+    /** Ends the query of a TopN shard, and gives the lines of the profile that it kept. */
+    List<String> profile();
+
     /** Runs a statement for each row of parameters, in a transaction that lasts until {@link #commit}. */
     void update(String sql, List<Type> types, Batch rows);
 

@@ -1,7 +1,9 @@
 package io.topn.engine.execute.shard;
 
 import io.topn.engine.catalog.Name;
+import io.topn.engine.catalog.Shard;
 import io.topn.engine.error.SqlState;
+import io.topn.engine.error.TopNException;
 import io.topn.engine.execute.ExecutionContext;
 import io.topn.engine.execute.Explain;
 import io.topn.engine.execute.Operator;
@@ -38,6 +40,10 @@ public final class ShardScanSource implements Source {
         this.order = RowOrder.of(plan.order(), plan.outputs());
     }
 
+    public Shard shard() {
+        return plan.shard();
+    }
+
     /** Whether a condition that reads no column, such as one on {@code _table}, is known to rule out all rows. */
     static boolean isPruned(ShardScan scan, ExecutionContext context) {
         return scan.filter().stream()
@@ -62,7 +68,7 @@ public final class ShardScanSource implements Source {
                     value -> Objects.requireNonNull(values.get(value)),
                     slice.end());
             return connection.query(
-                    sql.text(),
+                    sql.text() + ShardProfile.settings(plan.dialect(), context),
                     sql.parameters(),
                     plan.outputs().stream().map(Variable::type).toList(),
                     slice.end());
@@ -98,6 +104,11 @@ public final class ShardScanSource implements Source {
         private final ShardLink link;
         private Future<Optional<Batch>> ahead;
 
+        /** Whether the shard has answered, and its profile is wanted and yet to be fetched. */
+        private boolean owesProfile;
+
+        private boolean ended;
+
         // These two belong to the link's thread.
         private TableSource.Rows rows = () -> null;
         private @Nullable Batch previous;
@@ -113,9 +124,15 @@ public final class ShardScanSource implements Source {
 
         @Override
         public @Nullable Batch next() {
+            if (ended) {
+                return null;
+            }
+            owesProfile = false;
             Batch batch = link.await(ahead).orElse(null);
+            owesProfile = ShardProfile.isWanted(plan.dialect(), context);
             if (batch == null) {
-                link.close();
+                ended = true;
+                close();
             } else {
                 context.environment().countRead(batch.size(), batch.retainedBytes());
                 ahead = link.submit(connection -> fetch());
@@ -125,7 +142,17 @@ public final class ShardScanSource implements Source {
 
         @Override
         public void close() {
-            link.close();
+            try (link) {
+                if (owesProfile) {
+                    owesProfile = false;
+                    context.report(
+                            ShardScanSource.this,
+                            ShardProfile.secondPhase(link.await(link.submit(ShardConnection::profile))));
+                }
+            } catch (TopNException e) {
+                // The statement has all the rows that it wanted, or is failing already. Its profile does without this
+                // shard.
+            }
         }
 
         private Optional<Batch> fetch() {

@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -59,7 +60,11 @@ final class BlockFile implements Closeable {
 
     /** Takes the first file of the folder that nobody else has open, so that processes can share a folder. */
     static BlockFile open(Path folder, long maxBytes) throws IOException {
-        Files.createDirectories(folder);
+        try {
+            Files.createDirectories(folder);
+        } catch (FileAlreadyExistsException e) {
+            throw new IOException("file_cache_path must be a folder, and " + folder + " is a file", e);
+        }
         for (int number = 0; ; number++) {
             Path path = folder.toRealPath().resolve("blocks-" + number);
             // Closing a second handle on a file would give up this process's lock on it.
@@ -77,6 +82,10 @@ final class BlockFile implements Closeable {
                 file.close();
             }
         }
+    }
+
+    synchronized boolean contains(BlockId key) {
+        return slots.containsKey(key);
     }
 
     /** Null if it is not there, whole. */

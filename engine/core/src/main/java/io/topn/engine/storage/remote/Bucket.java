@@ -1,14 +1,15 @@
 package io.topn.engine.storage.remote;
 
-import io.topn.engine.error.SqlState;
 import io.topn.engine.profile.Counters;
 import io.topn.engine.setting.RemoteSettings;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.storage.Reads;
+import io.topn.engine.storage.RemoteWait;
 import io.topn.engine.storage.file.FileErrors;
 import io.topn.engine.storage.segment.SegmentSource;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
@@ -45,6 +46,10 @@ public final class Bucket implements Closeable {
     private long retainedBytes;
 
     private record Retained(int bytes, Runnable forget) {}
+
+    interface Requests<T> {
+        T make() throws IOException;
+    }
 
     private Bucket(String address, ObjectStore objects, Settings settings, @Nullable Path defaultCache)
             throws IOException {
@@ -95,7 +100,30 @@ public final class Bucket implements Closeable {
 
     /** Those after a number, oldest first. */
     List<ObjectStore.Entry> publications(long after) throws IOException {
-        return objects.list(Publication.PREFIX, Publication.name(after));
+        return objects.list(Publication.PREFIX, Publication.name(after)).stream()
+                .filter(entry -> Publication.isName(entry.name()))
+                .toList();
+    }
+
+    /** Makes requests on another thread, so that whoever waits for them can give up. */
+    <T> CompletableFuture<T> start(Requests<T> requests) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try {
+                        return requests.make();
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                },
+                downloads);
+    }
+
+    static <T> T await(CompletableFuture<T> started) throws IOException {
+        try {
+            return RemoteWait.await(started);
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
     }
 
     Publication read(ObjectStore.Entry entry) throws IOException {
@@ -138,7 +166,11 @@ public final class Bucket implements Closeable {
         @Override
         public ByteBuffer read(int offset, int length, Reads reads) {
             ByteBuffer fetched = reads.prefetched(this, offset, length);
-            ByteBuffer bytes = fetched != null ? fetched : readThrough(offset, length, reads);
+            ByteBuffer bytes = fetched != null
+                    ? fetched
+                    : cache.holds(object, offset, length)
+                            ? readThrough(offset, length, reads)
+                            : RemoteWait.await(start(offset, length, reads));
             return ByteBuffer.allocateDirect(length)
                     .put(bytes)
                     .flip()
@@ -179,10 +211,7 @@ public final class Bucket implements Closeable {
             try {
                 return cache.read(object, offset, length, !reads.bypassesCache(), io);
             } catch (IOException e) {
-                throw Thread.currentThread().isInterrupted()
-                        ? SqlState.QUERY_CANCELED.error(
-                                "the statement was cancelled because its thread was interrupted")
-                        : FileErrors.failed("read " + address + "/" + object.name(), e);
+                throw FileErrors.failed("read " + address + "/" + object.name(), e);
             } finally {
                 reads.addIo(io);
             }

@@ -4,9 +4,9 @@ import static io.topn.engine.storage.remote.BlockFile.BLOCK_BYTES;
 
 import io.topn.engine.profile.Counters;
 import io.topn.engine.profile.Metric;
+import io.topn.engine.storage.RemoteWait;
 import io.topn.engine.storage.remote.BlockFile.BlockId;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
@@ -14,7 +14,7 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads ranges of objects through a {@link BlockFile}. A block is downloaded once, however many threads ask for it. */
@@ -31,6 +31,12 @@ final class FileCache {
     FileCache(ObjectStore objects, BlockFile blocks) {
         this.objects = objects;
         this.blocks = blocks;
+    }
+
+    /** Whether reading a range would need no request, as things stand. */
+    boolean holds(Cached object, int offset, int length) {
+        return IntStream.rangeClosed(offset / BLOCK_BYTES, (offset + length - 1) / BLOCK_BYTES)
+                .allMatch(block -> blocks.contains(new BlockId(object.key(), block)));
     }
 
     /** Unless {@code keep}, a range that is not wholly in the cache is read remotely, all of it, and nothing is written. */
@@ -68,11 +74,10 @@ final class FileCache {
                 && found[to] == null
                 && (others = downloading.putIfAbsent(new BlockId(object.key(), first + to), new CompletableFuture<>()))
                         == null) {
-
             to++;
         }
         if (to == from) {
-            found[from] = await(Objects.requireNonNull(others));
+            found[from] = RemoteWait.<@Nullable ByteBuffer>await(Objects.requireNonNull(others));
             return;
         }
         try {
@@ -121,17 +126,6 @@ final class FileCache {
     void forget(Cached object, int offset, int length) {
         for (int block = offset / BLOCK_BYTES; block <= (offset + length - 1) / BLOCK_BYTES; block++) {
             blocks.remove(new BlockId(object.key(), block));
-        }
-    }
-
-    private static @Nullable ByteBuffer await(CompletableFuture<@Nullable ByteBuffer> download) throws IOException {
-        try {
-            return download.get();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new InterruptedIOException("interrupted");
-        } catch (ExecutionException e) {
-            throw new IOException(e);
         }
     }
 }

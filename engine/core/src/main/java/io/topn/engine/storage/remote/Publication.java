@@ -34,6 +34,11 @@ record Publication(
         return PREFIX + String.format(Locale.ROOT, "%019d", number);
     }
 
+    /** Other tools leave objects of their own in a bucket, such as markers for folders. */
+    static boolean isName(String name) {
+        return name.matches(PREFIX + "0[0-9]{18}");
+    }
+
     static long numberOf(ObjectStore.Entry entry) {
         return Long.parseLong(entry.name().substring(PREFIX.length()));
     }

@@ -15,6 +15,7 @@ import java.nio.ByteOrder;
 import java.nio.file.NoSuchFileException;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -59,13 +60,22 @@ public final class ReaderFolder implements Folder {
     }
 
     /** Moves to the newest publication, and lets {@code load} read it. If that throws, it stays where it was. */
-    public synchronized void advance(Runnable load) throws IOException {
+    public void advance(Runnable load) throws IOException {
+        long after = current.number();
+        Optional<Publication> later = Bucket.await(bucket.start(() -> {
+            List<ObjectStore.Entry> entries = bucket.publications(after);
+            return entries.isEmpty() ? Optional.empty() : Optional.of(bucket.read(entries.get(entries.size() - 1)));
+        }));
+        if (later.isPresent()) {
+            moveTo(later.get(), load);
+        }
+    }
+
+    private synchronized void moveTo(Publication newest, Runnable load) throws IOException {
         Publication before = current;
-        List<ObjectStore.Entry> later = bucket.publications(before.number());
-        if (later.isEmpty()) {
+        if (newest.number() <= before.number()) {
             return;
         }
-        Publication newest = bucket.read(later.get(later.size() - 1));
         if (!newest.database().equals(before.database())) {
             throw new IOException("it now holds another database; connect again");
         }

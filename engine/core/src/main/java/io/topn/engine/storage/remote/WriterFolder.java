@@ -1,6 +1,7 @@
 package io.topn.engine.storage.remote;
 
 import io.topn.engine.error.SqlState;
+import io.topn.engine.error.TopNException;
 import io.topn.engine.setting.RemoteSettings;
 import io.topn.engine.setting.Settings;
 import io.topn.engine.storage.file.Folder;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
@@ -37,6 +39,10 @@ public final class WriterFolder implements Folder {
     private final Duration grace;
     private final Map<String, Integer> live = new ConcurrentHashMap<>();
     private final Set<String> dead = ConcurrentHashMap.newKeySet();
+
+    /** Uploads whose statements have stopped waiting. They end before the folder is opened again and their names are free. */
+    private final Set<CompletableFuture<?>> abandoned = ConcurrentHashMap.newKeySet();
+
     private String database = UUID.randomUUID().toString();
     private List<String> tokens = List.of(NO_TOKEN);
     private volatile long published;
@@ -78,10 +84,12 @@ public final class WriterFolder implements Folder {
                 local.delete(name);
             }
         }
-        bucket.objects()
-                .list(Bucket.SEGMENTS, "")
-                .forEach(entry ->
-                        live.put(entry.name().substring(Bucket.SEGMENTS.length()), Math.toIntExact(entry.size())));
+        for (ObjectStore.Entry entry : bucket.objects().list(Bucket.SEGMENTS, "")) {
+            String name = entry.name().substring(Bucket.SEGMENTS.length());
+            if (isSegment(name)) {
+                live.put(name, Math.toIntExact(entry.size()));
+            }
+        }
         return true;
     }
 
@@ -105,7 +113,7 @@ public final class WriterFolder implements Folder {
 
                     @Override
                     public void sync() throws IOException {
-                        if (!bucket.objects().putIfAbsent(Bucket.SEGMENTS + name, path.resolve(name))) {
+                        if (!upload(name)) {
                             throw anotherWriter();
                         }
                         live.put(name, Math.toIntExact(Files.size(path.resolve(name))));
@@ -163,8 +171,21 @@ public final class WriterFolder implements Folder {
 
     @Override
     public void close() throws IOException {
+        abandoned.forEach(CompletableFuture::join);
         try (local) {
             bucket.close();
+        }
+    }
+
+    private boolean upload(String name) throws IOException {
+        CompletableFuture<Boolean> upload =
+                bucket.start(() -> bucket.objects().putIfAbsent(Bucket.SEGMENTS + name, path.resolve(name)));
+        try {
+            return Bucket.await(upload);
+        } catch (TopNException cancelled) {
+            abandoned.removeIf(CompletableFuture::isDone);
+            abandoned.add(upload.handle((stored, failure) -> failure == null && stored && dead.add(name)));
+            throw cancelled;
         }
     }
 
@@ -238,6 +259,6 @@ public final class WriterFolder implements Folder {
     }
 
     private static boolean isSegment(String name) {
-        return name.endsWith(".seg");
+        return name.matches("[0-9]+\\.seg");
     }
 }
