@@ -27,6 +27,8 @@ class QueryProperties {
             "enable_two_phase_read_opt = false",
             "optimize_read_in_order = false");
 
+    private static final String ROWS_WITHOUT_COLUMNS = "RowsReturned: [1-9].*\\n\\W*BytesReturned: 0\\n";
+
     @Provide
     Arbitrary<Long> seeds() {
         return Dice.seeds();
@@ -59,6 +61,25 @@ class QueryProperties {
                         "(?s)Merge.*TopN",
                         "(?s)Window.*with ties",
                         "(?s)Aggregate.*page: limit 1\\b");
+            }
+        }
+    }
+
+    /** A NOT NULL column is counted by its rows, unless a join, a union or an expression may have made it NULL. */
+    @Property(tries = 15)
+    void aCountOfAnyColumnLeavesOutItsNulls(@ForAll("seeds") long seed) throws SQLException {
+        Dice dice = new Dice(seed);
+        try (Db db = Db.inMemory()) {
+            Relations relations = new Relations(db, dice);
+            for (int i = 0; i < 12; i++) {
+                Relation input = relations.any(dice.of(0, 1, 1, 1, 2));
+                for (int column = 0; column < input.width(); column++) {
+                    Relation counts = input.grouped(dice.some(dice.below(2), input.width()), List.of("count"), column);
+                    assertThat(db.query(counts.sql(), unused -> Integer.class))
+                            .as(() -> db.story(counts.sql()))
+                            .containsExactlyInAnyOrderElementsOf(counts.rows());
+                    Coverage.count(db.profile(counts.sql()), 15, ROWS_WITHOUT_COLUMNS);
+                }
             }
         }
     }
