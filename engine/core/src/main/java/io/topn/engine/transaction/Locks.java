@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,9 +59,20 @@ final class Locks {
     private long tickets;
     private int waiting;
 
-    static TopNException interrupted() {
+    private static TopNException interrupted() {
         Thread.currentThread().interrupt();
         return SqlState.QUERY_CANCELED.error("the statement was cancelled because its thread was interrupted");
+    }
+
+    /** Takes a lock of the JVM, for a statement that may be cancelled meanwhile. */
+    static void lock(ReentrantLock lock, Runnable checkCancelled) {
+        try {
+            while (!lock.tryLock() && !lock.tryLock(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
+                checkCancelled.run();
+            }
+        } catch (InterruptedException e) {
+            throw interrupted();
+        }
     }
 
     /** Takes the names in turn, up to the first that is not free, and returns its index or else their count. */

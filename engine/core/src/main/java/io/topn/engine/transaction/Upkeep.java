@@ -4,17 +4,12 @@ import io.topn.engine.catalog.Piece;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.catalog.TableVersion;
 import io.topn.engine.setting.Settings;
-import io.topn.engine.storage.Layout;
 import io.topn.memory.MemoryBudget;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 
@@ -27,36 +22,20 @@ final class Upkeep {
     private static final int MOST_BUFFERS = 4;
     private static final int MOST_SMALL_SEGMENTS_PER_CELL = 64;
     private static final long PAUSE_AFTER_FAILURE_NANOS = TimeUnit.SECONDS.toNanos(1);
-    private static final int POLL_MILLIS = 10;
-
-    /** Ends a merge that nobody asked for, because somebody waits. */
-    private static final class Yield extends RuntimeException {
-        Yield() {
-            super(null, null, false, false);
-        }
-    }
-
-    /** Keeps two threads from merging one table at once. */
-    private static final class Turn {
-        final ReentrantLock lock = new ReentrantLock();
-        final AtomicInteger optimizers = new AtomicInteger();
-    }
 
     private final Committer committer;
-    private final SegmentStore segments;
+    private final Merges merges;
     private final MemoryBudget budget;
     private final Supplier<Settings> settings;
     private final ReentrantLock flushing = new ReentrantLock();
-    private final Map<Integer, Turn> turns = new ConcurrentHashMap<>();
-    private final Set<Integer> toMerge = ConcurrentHashMap.newKeySet();
     private final Lane flusher = new Lane("topn-flush", () -> attempt(this::flushWhatIsDue));
-    private final Lane merger = new Lane("topn-merge", () -> attempt(this::mergeWhatIsDue));
+    private final Lane merger = new Lane("topn-merge", this::mergeWhatIsDue);
     private volatile boolean closing;
     private volatile long failedAt = System.nanoTime() - PAUSE_AFTER_FAILURE_NANOS;
 
     Upkeep(Committer committer, SegmentStore segments, MemoryBudget budget, Supplier<Settings> settings) {
         this.committer = committer;
-        this.segments = segments;
+        this.merges = new Merges(committer, segments);
         this.budget = budget;
         this.settings = settings;
     }
@@ -81,7 +60,7 @@ final class Upkeep {
                 flushDue |= waiting > 0;
                 flushLate |= waiting >= MOST_BUFFERS;
                 mergeDue |= leavesWork(entry.getValue(), version) && markForMerge(table, version);
-                mergeLate |= toMerge.contains(table.id()) && isCrowded(table, version);
+                mergeLate |= merges.isDue(table.id()) && isCrowded(table, version);
             }
         }
         boolean background = settings.get().get(Settings.BACKGROUND_UPKEEP);
@@ -91,12 +70,12 @@ final class Upkeep {
             flusher.request();
         }
         if (!background) {
-            attempt(this::mergeWhatIsDue);
+            mergeWhatIsDue();
         } else if (mergeDue) {
             merger.request();
         }
         if (mergeLate) {
-            written.keySet().forEach(table -> attempt(() -> mergeOnce(table, Long.MAX_VALUE)));
+            written.keySet().forEach(table -> attempt(() -> merges.runNext(table)));
         }
     }
 
@@ -125,7 +104,7 @@ final class Upkeep {
     private boolean markForMerge(Table table, TableVersion version) {
         boolean due = settings.get().get(Settings.AUTO_COMPACTION) && MergePolicy.mayFindWork(version);
         if (due) {
-            toMerge.add(table.id());
+            merges.markDue(table.id());
         }
         return due;
     }
@@ -177,7 +156,7 @@ final class Upkeep {
 
     /** Flushes the buffers that take no more rows, and all those of the chosen tables. */
     private void flush(IntPredicate whole, Runnable checkCancelled) {
-        await(flushing, checkCancelled);
+        Locks.lock(flushing, checkCancelled);
         try {
             List<Table> due = new ArrayList<>();
             committer.exclusively(() -> {
@@ -194,12 +173,11 @@ final class Upkeep {
                 }
             });
             for (Table table : due) {
-                compact(
+                merges.compact(
                         table.id(),
                         (current, version) -> version.pieces().stream()
                                 .filter(piece -> piece.held().isSealed())
                                 .toList(),
-                        Parallelism.NONE,
                         checkCancelled);
                 if (markForMerge(table, committer.latest().version(table.id()))
                         && settings.get().get(Settings.BACKGROUND_UPKEEP)) {
@@ -211,103 +189,18 @@ final class Upkeep {
         }
     }
 
-    /** One merge for each table in turn, so that none is starved. */
     private void mergeWhatIsDue() {
-        while (!toMerge.isEmpty() && !closing) {
-            for (int table : List.copyOf(toMerge)) {
-                toMerge.remove(table);
-                mergeOnce(table, Long.MAX_VALUE);
-            }
-        }
-    }
-
-    private boolean mergeOnce(int tableId, long mostRows) {
-        Turn turn = turns.computeIfAbsent(tableId, unused -> new Turn());
-        boolean last = closing;
-        turn.lock.lock();
-        try {
-            return compact(
-                    tableId,
-                    (table, version) -> {
-                        List<Piece> chosen =
-                                turn.optimizers.get() > 0 ? List.of() : new MergePolicy(table).next(version);
-                        if (chosen.isEmpty()
-                                || chosen.stream()
-                                                .mapToLong(piece -> piece.view().liveRows())
-                                                .sum()
-                                        > mostRows) {
-                            return List.of();
-                        }
-                        toMerge.add(tableId);
-                        return chosen;
-                    },
-                    Parallelism.NONE,
-                    () -> {
-                        if ((closing && !last) || turn.optimizers.get() > 0) {
-                            throw new Yield();
-                        }
-                    });
-        } catch (Yield e) {
-            return false;
-        } finally {
-            turn.lock.unlock();
-        }
+        attempt(merges::runAllDue);
     }
 
     /** Leaves the rows that were committed before the call in segments that do not overlap. */
     void optimize(int tableId, Parallelism parallelism, Runnable checkCancelled) {
-        Turn turn = turns.computeIfAbsent(tableId, unused -> new Turn());
-        turn.optimizers.incrementAndGet();
-        try {
-            flush(table -> table == tableId, checkCancelled);
-            await(turn.lock, checkCancelled);
-            try (Snapshot snapshot = committer.pin()) {
-                TableVersion version = snapshot.state().version(tableId);
-                snapshot.state()
-                        .catalog()
-                        .findTable(tableId)
-                        .ifPresent(table -> new MergePolicy(table)
-                                .full(version)
-                                .forEach(merge -> new Compaction(table, version, merge, segments, checkCancelled)
-                                        .run(committer, parallelism)));
-            } finally {
-                turn.lock.unlock();
-            }
-        } finally {
-            turn.optimizers.decrementAndGet();
-        }
-    }
-
-    /** Returns whether anything was chosen. */
-    private boolean compact(
-            int tableId,
-            BiFunction<Table, TableVersion, List<Piece>> choice,
-            Parallelism parallelism,
-            Runnable checkCancelled) {
-        try (Snapshot snapshot = committer.pin()) {
-            Table table = snapshot.state().catalog().findTable(tableId).orElse(null);
-            TableVersion version = snapshot.state().version(tableId);
-            List<Piece> chosen = table == null ? List.of() : choice.apply(table, version);
-            if (table == null || chosen.isEmpty()) {
-                return false;
-            }
-            new Compaction(table, version, chosen, segments, checkCancelled).run(committer, parallelism);
-            return true;
-        }
-    }
-
-    private static void await(ReentrantLock lock, Runnable checkCancelled) {
-        try {
-            while (!lock.tryLock() && !lock.tryLock(POLL_MILLIS, TimeUnit.MILLISECONDS)) {
-                checkCancelled.run();
-            }
-        } catch (InterruptedException e) {
-            throw Locks.interrupted();
-        }
+        merges.optimize(tableId, () -> flush(table -> table == tableId, checkCancelled), parallelism, checkCancelled);
     }
 
     void stop() {
         closing = true;
+        merges.stop();
         flusher.close();
         merger.close();
     }
@@ -315,11 +208,6 @@ final class Upkeep {
     /** After {@link #stop}: empties the buffers, and does the merges that are quick, so that short-lived processes leave few segments. */
     void tidy() {
         flush(table -> true, () -> {});
-        for (int table : List.copyOf(toMerge)) {
-            boolean merged = true;
-            while (merged) {
-                merged = mergeOnce(table, Layout.MAX_GRANULE_ROWS);
-            }
-        }
+        merges.runQuickOnes();
     }
 }

@@ -1,0 +1,146 @@
+package io.topn.engine.transaction;
+
+import io.topn.engine.catalog.Piece;
+import io.topn.engine.catalog.Table;
+import io.topn.engine.catalog.TableVersion;
+import io.topn.engine.storage.Layout;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BiFunction;
+
+/** Runs the merges that {@link MergePolicy} chooses, one at a time for each table. Thread-safe. */
+final class Merges {
+    /** Ends a merge that nobody asked for, because somebody waits. */
+    private static final class Yield extends RuntimeException {
+        Yield() {
+            super(null, null, false, false);
+        }
+    }
+
+    /** Keeps two threads from merging one table at once. */
+    private static final class Turn {
+        final ReentrantLock lock = new ReentrantLock();
+        final AtomicInteger optimizers = new AtomicInteger();
+    }
+
+    private final Committer committer;
+    private final SegmentStore segments;
+    private final Map<Integer, Turn> turns = new ConcurrentHashMap<>();
+    private final Set<Integer> toMerge = ConcurrentHashMap.newKeySet();
+    private volatile boolean closing;
+
+    Merges(Committer committer, SegmentStore segments) {
+        this.committer = committer;
+        this.segments = segments;
+    }
+
+    void markDue(int tableId) {
+        toMerge.add(tableId);
+    }
+
+    boolean isDue(int tableId) {
+        return toMerge.contains(tableId);
+    }
+
+    /** One merge for each table in turn, so that none is starved. */
+    void runAllDue() {
+        while (!toMerge.isEmpty() && !closing) {
+            for (int table : List.copyOf(toMerge)) {
+                toMerge.remove(table);
+                runNext(table);
+            }
+        }
+    }
+
+    void runNext(int tableId) {
+        mergeOnce(tableId, Long.MAX_VALUE);
+    }
+
+    private boolean mergeOnce(int tableId, long mostRows) {
+        Turn turn = turns.computeIfAbsent(tableId, unused -> new Turn());
+        boolean last = closing;
+        turn.lock.lock();
+        try {
+            return compact(
+                    tableId,
+                    (table, version) -> {
+                        List<Piece> chosen =
+                                turn.optimizers.get() > 0 ? List.of() : new MergePolicy(table).next(version);
+                        if (chosen.isEmpty()
+                                || chosen.stream()
+                                                .mapToLong(piece -> piece.view().liveRows())
+                                                .sum()
+                                        > mostRows) {
+                            return List.of();
+                        }
+                        toMerge.add(tableId);
+                        return chosen;
+                    },
+                    () -> {
+                        if ((closing && !last) || turn.optimizers.get() > 0) {
+                            throw new Yield();
+                        }
+                    });
+        } catch (Yield e) {
+            return false;
+        } finally {
+            turn.lock.unlock();
+        }
+    }
+
+    /** Stops the table's own merges, has its buffers flushed, and leaves its segments without overlap. */
+    void optimize(int tableId, Runnable flush, Parallelism parallelism, Runnable checkCancelled) {
+        Turn turn = turns.computeIfAbsent(tableId, unused -> new Turn());
+        turn.optimizers.incrementAndGet();
+        try {
+            flush.run();
+            Locks.lock(turn.lock, checkCancelled);
+            try (Snapshot snapshot = committer.pin()) {
+                TableVersion version = snapshot.state().version(tableId);
+                snapshot.state()
+                        .catalog()
+                        .findTable(tableId)
+                        .ifPresent(table -> new MergePolicy(table)
+                                .full(version)
+                                .forEach(merge -> new Compaction(table, version, merge, segments, checkCancelled)
+                                        .run(committer, parallelism)));
+            } finally {
+                turn.lock.unlock();
+            }
+        } finally {
+            turn.optimizers.decrementAndGet();
+        }
+    }
+
+    /** Rewrites the chosen parts, which may be buffers, and returns whether there were any. */
+    boolean compact(int tableId, BiFunction<Table, TableVersion, List<Piece>> choice, Runnable checkCancelled) {
+        try (Snapshot snapshot = committer.pin()) {
+            Table table = snapshot.state().catalog().findTable(tableId).orElse(null);
+            TableVersion version = snapshot.state().version(tableId);
+            List<Piece> chosen = table == null ? List.of() : choice.apply(table, version);
+            if (table == null || chosen.isEmpty()) {
+                return false;
+            }
+            new Compaction(table, version, chosen, segments, checkCancelled).run(committer, Parallelism.NONE);
+            return true;
+        }
+    }
+
+    /** Ends the merges that are under way. */
+    void stop() {
+        closing = true;
+    }
+
+    void runQuickOnes() {
+        for (int table : List.copyOf(toMerge)) {
+            boolean merged = true;
+            while (merged) {
+                merged = mergeOnce(table, Layout.MAX_GRANULE_ROWS);
+            }
+        }
+    }
+}
