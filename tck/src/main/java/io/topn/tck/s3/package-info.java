@@ -1,4 +1,4 @@
-/** A real S3 server on loopback, for the tests and the benchmark. */
+/** A real S3 server on loopback, for the tests and the benchmark. Start at {@link LoopbackS3}. */
 @NullMarked
 package io.topn.tck.s3;
 

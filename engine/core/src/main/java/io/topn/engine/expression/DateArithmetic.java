@@ -31,6 +31,13 @@ final class DateArithmetic {
     private DateArithmetic() {}
 
     static void register(FunctionRegistry registry) {
+        registerDates(registry);
+        registerTimes(registry);
+        registerIntervals(registry);
+        registerAge(registry);
+    }
+
+    private static void registerDates(FunctionRegistry registry) {
         registry.add("+", arguments -> {
             boolean swapped = arguments.size() == 2
                     && (arguments.get(0).type().equals(INTERVAL)
@@ -41,6 +48,8 @@ final class DateArithmetic {
                     : shifted(PLUS_INTERVAL, arguments);
         });
         registry.add("-", arguments -> shifted(MINUS_INTERVAL, arguments));
+        registry.add("date_add", arguments -> arguments.size() == 2 ? ExpressionBuilder.call("+", arguments) : null);
+        registry.add("date_sub", arguments -> arguments.size() == 2 ? ExpressionBuilder.call("-", arguments) : null);
         registry.add(
                 fallible(
                                 "+",
@@ -74,6 +83,9 @@ final class DateArithmetic {
                 TIMESTAMP,
                 DATE,
                 TIME);
+    }
+
+    private static void registerTimes(FunctionRegistry registry) {
         for (Type type : List.of(TIMESTAMP, TIMESTAMPTZ, TIME)) {
             registry.add(
                     fallible("-", args -> args.objects(row -> between(args.getLong(1, row), args.getLong(0, row)))),
@@ -97,6 +109,9 @@ final class DateArithmetic {
                 TIME,
                 TIME,
                 INTERVAL);
+    }
+
+    private static void registerIntervals(FunctionRegistry registry) {
         registry.add(
                 fallible(
                         "+",
@@ -144,8 +159,9 @@ final class DateArithmetic {
                 INTERVAL,
                 INTERVAL,
                 DOUBLE);
-        registry.add("date_add", arguments -> arguments.size() == 2 ? ExpressionBuilder.call("+", arguments) : null);
-        registry.add("date_sub", arguments -> arguments.size() == 2 ? ExpressionBuilder.call("-", arguments) : null);
+    }
+
+    private static void registerAge(FunctionRegistry registry) {
         registry.add(
                 fallible("age", args -> args.objects(row -> age(args.getLong(0, row), args.getLong(1, row)))),
                 INTERVAL,

@@ -56,6 +56,7 @@ final class FunctionRegistry {
         JsonFunctions.register(registry);
         MathFunctions.register(registry);
         TextFunctions.register(registry);
+        TextRewrites.register(registry);
         EncodingFunctions.register(registry);
         RegexFunctions.register(registry);
         DateArithmetic.register(registry);

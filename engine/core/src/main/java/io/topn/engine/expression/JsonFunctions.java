@@ -23,6 +23,13 @@ final class JsonFunctions {
     private JsonFunctions() {}
 
     static void register(FunctionRegistry registry) {
+        registerPaths(registry);
+        registerWholeValues(registry);
+        registerBuilders(registry);
+        registerJsonbNames(registry);
+    }
+
+    private static void registerPaths(FunctionRegistry registry) {
         for (boolean asText : new boolean[] {false, true}) {
             Type result = asText ? TEXT : JSON;
             String suffix = asText ? ">>" : ">";
@@ -53,6 +60,9 @@ final class JsonFunctions {
                                             arguments.get(0),
                                             ExpressionBuilder.array(arguments.subList(1, arguments.size())))));
         }
+    }
+
+    private static void registerWholeValues(FunctionRegistry registry) {
         registry.add(
                 ScalarFunction.total(
                         "@>", args -> args.booleans(row -> containsAtTop(parse(args, 0, row), parse(args, 1, row)))),
@@ -100,6 +110,9 @@ final class JsonFunctions {
                         })),
                 Type.INTEGER,
                 JSON);
+    }
+
+    private static void registerBuilders(FunctionRegistry registry) {
         addBuilder(
                 registry,
                 ScalarFunction.total("to_json", args -> args.objects(row -> of(args, 0, row))),
@@ -118,6 +131,9 @@ final class JsonFunctions {
                 ScalarFunction.fallible("json_build_object", args -> args.objects(row -> object(args, row)))
                         .seeingNulls(),
                 count -> count % 2 == 0);
+    }
+
+    private static void registerJsonbNames(FunctionRegistry registry) {
         for (String name : List.of(
                 "to_json",
                 "json_build_array",

@@ -21,6 +21,11 @@ final class RegexFunctions {
     private RegexFunctions() {}
 
     static void register(FunctionRegistry registry) {
+        registerOperators(registry);
+        registerFunctions(registry);
+    }
+
+    private static void registerOperators(FunctionRegistry registry) {
         for (String operator : List.of("~", "~*", "!~", "!~*")) {
             registry.add(
                     ScalarFunction.fallible(operator, args -> {
@@ -47,6 +52,9 @@ final class RegexFunctions {
                 TEXT,
                 TEXT,
                 TEXT);
+    }
+
+    private static void registerFunctions(FunctionRegistry registry) {
         registry.addOptional(function("regexp_like", Matcher::find), BOOLEAN, 2, TEXT, TEXT, TEXT);
         registry.add(function("regexp_count", matcher -> matcher.results().count()), Type.INTEGER, TEXT, TEXT);
         registry.add(function("regexp_substr", matcher -> matcher.find() ? matcher.group() : null), TEXT, TEXT, TEXT);
@@ -142,7 +150,7 @@ final class RegexFunctions {
                                 ? "\\"
                                 : group > matcher.groupCount() ? "" : Objects.toString(matcher.group(group), ""));
             }));
-            TextFunctions.checkSize(result.length());
+            TextRewrites.checkSize(result.length());
         }
         return matcher.appendTail(result).toString();
     }

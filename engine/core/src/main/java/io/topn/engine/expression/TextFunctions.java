@@ -19,9 +19,8 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Functions of text, which count characters from 1 and work on the UTF-8 bytes where they can. */
+/** Functions that join, measure and cut text. They count characters from 1 and work on the UTF-8 bytes where they can. */
 final class TextFunctions {
-    private static final int MAX_BYTES = 256 << 20;
     private static final ScalarFunction JOIN = total("||", args -> args.bytes(args::concatenate));
     private static final ScalarFunction CONCAT = total("concat", JOIN.kernel()).seeingNulls();
     private static final ScalarFunction CONCAT_WS = total(
@@ -49,13 +48,8 @@ final class TextFunctions {
         });
         registry.add("concat", arguments -> arguments.isEmpty() ? null : ofTexts(CONCAT, arguments));
         registry.add("concat_ws", arguments -> arguments.size() < 2 ? null : ofTexts(CONCAT_WS, arguments));
-        registry.add(total("lower", args -> Utf8.changeCase(args.bytesOf(0), false)), TEXT, TEXT);
-        registry.add(total("upper", args -> Utf8.changeCase(args.bytesOf(0), true)), TEXT, TEXT);
-        registry.alias("lower", "lcase");
-        registry.alias("upper", "ucase");
         registerMeasures(registry);
         registerParts(registry);
-        registerRewrites(registry);
     }
 
     private static Expression ofTexts(ScalarFunction function, List<Expression> arguments) {
@@ -120,16 +114,7 @@ final class TextFunctions {
     private static void registerParts(FunctionRegistry registry) {
         for (Type type : List.of(TEXT, BYTEA)) {
             registry.addOptional(
-                    fallible(
-                            "substring",
-                            args -> args.bytes((row, out) -> {
-                                long first = clamp(args.getLong(1, row)) - 1;
-                                long count = args.count() > 2 ? clamp(args.getLong(2, row)) : Long.MAX_VALUE / 2;
-                                if (count < 0) {
-                                    throw SqlState.SUBSTRING_ERROR.error("negative substring length not allowed");
-                                }
-                                addPart(args, row, first, first + count, out);
-                            })),
+                    fallible("substring", args -> args.bytes((row, out) -> addSubstring(args, row, out))),
                     type,
                     2,
                     type,
@@ -162,21 +147,7 @@ final class TextFunctions {
         addTrim(registry, "rtrim", false, true);
         registry.alias("btrim", "trim");
         registry.add(
-                fallible(
-                        "split_part",
-                        args -> args.objects(row -> {
-                            List<String> parts = split(args.getString(0, row), args.getString(1, row));
-                            long field = args.getLong(2, row);
-                            if (field == 0) {
-                                throw SqlState.INVALID_PARAMETER_VALUE.error("field position must not be zero");
-                            }
-                            long index = field > 0 ? field - 1 : parts.size() + field;
-                            return index >= 0 && index < parts.size() ? parts.get((int) index) : "";
-                        })),
-                TEXT,
-                TEXT,
-                TEXT,
-                BIGINT);
+                fallible("split_part", args -> args.objects(row -> splitPart(args, row))), TEXT, TEXT, TEXT, BIGINT);
         registry.add(
                 total(
                         "string_to_array",
@@ -188,108 +159,23 @@ final class TextFunctions {
                 TEXT);
     }
 
-    private static void registerRewrites(FunctionRegistry registry) {
-        registry.add(
-                fallible(
-                        "replace",
-                        args -> args.objects(row -> {
-                            List<String> parts = split(args.getString(0, row), args.getString(1, row));
-                            checkSize((parts.size() - 1L) * (args.end(2, row) - args.start(2, row)));
-                            return String.join(args.getString(2, row), parts);
-                        })),
-                TEXT,
-                TEXT,
-                TEXT,
-                TEXT);
-        registry.add(
-                fallible(
-                        "repeat",
-                        args -> args.objects(row -> {
-                            long count = Math.max(0, clamp(args.getLong(1, row)));
-                            checkSize(count * (args.end(0, row) - args.start(0, row)));
-                            return args.getString(0, row).repeat((int) count);
-                        })),
-                TEXT,
-                TEXT,
-                BIGINT);
-        registry.add(
-                total(
-                        "reverse",
-                        args -> args.objects(row -> new StringBuilder(args.getString(0, row))
-                                .reverse()
-                                .toString())),
-                TEXT,
-                TEXT);
-        registry.addOptional(
-                fallible("lpad", args -> args.objects(row -> pad(args, row, true))), TEXT, 2, TEXT, BIGINT, TEXT);
-        registry.addOptional(
-                fallible("rpad", args -> args.objects(row -> pad(args, row, false))), TEXT, 2, TEXT, BIGINT, TEXT);
-        registry.add(
-                fallible(
-                        "chr",
-                        args -> args.objects(row -> {
-                            long code = args.getLong(0, row);
-                            if (code < 1
-                                    || code > Character.MAX_CODE_POINT
-                                    || Character.getType((int) code) == Character.SURROGATE) {
-                                throw SqlState.PROGRAM_LIMIT_EXCEEDED.error("no character has the code " + code);
-                            }
-                            return Character.toString((int) code);
-                        })),
-                TEXT,
-                BIGINT);
-        registry.alias("chr", "char");
-        registry.add(
-                total(
-                        "initcap",
-                        args -> args.objects(row -> {
-                            int[] text = args.getString(0, row).codePoints().toArray();
-                            return string(IntStream.range(0, text.length)
-                                    .map(i -> i > 0 && Character.isLetterOrDigit(text[i - 1])
-                                            ? Character.toLowerCase(text[i])
-                                            : Character.toUpperCase(text[i])));
-                        })),
-                TEXT,
-                TEXT);
-        registry.add(
-                total(
-                        "translate",
-                        args -> args.objects(row -> {
-                            List<Integer> from =
-                                    args.getString(1, row).codePoints().boxed().toList();
-                            int[] to = args.getString(2, row).codePoints().toArray();
-                            return string(args.getString(0, row)
-                                    .codePoints()
-                                    .filter(c -> from.indexOf(c) < to.length)
-                                    .map(c -> from.contains(c) ? to[from.indexOf(c)] : c));
-                        })),
-                TEXT,
-                TEXT,
-                TEXT,
-                TEXT);
-        registry.addOptional(
-                fallible(
-                        "overlay",
-                        args -> args.objects(row -> {
-                            String text = args.getString(0, row);
-                            String inserted = args.getString(1, row);
-                            long kept = clamp(args.getLong(2, row)) - 1;
-                            if (kept < 0) {
-                                throw SqlState.SUBSTRING_ERROR.error("negative substring length not allowed");
-                            }
-                            long replaced = args.count() > 3
-                                    ? clamp(args.getLong(3, row))
-                                    : inserted.codePoints().count();
-                            return string(text.codePoints().limit(kept))
-                                    + inserted
-                                    + string(text.codePoints().skip(Math.max(0, kept + replaced)));
-                        })),
-                TEXT,
-                3,
-                TEXT,
-                TEXT,
-                BIGINT,
-                BIGINT);
+    private static void addSubstring(Arguments args, int row, BytesVector.Builder out) {
+        long first = clamp(args.getLong(1, row)) - 1;
+        long count = args.count() > 2 ? clamp(args.getLong(2, row)) : Long.MAX_VALUE / 2;
+        if (count < 0) {
+            throw SqlState.SUBSTRING_ERROR.error("negative substring length not allowed");
+        }
+        addPart(args, row, first, first + count, out);
+    }
+
+    private static String splitPart(Arguments args, int row) {
+        List<String> parts = split(args.getString(0, row), args.getString(1, row));
+        long field = args.getLong(2, row);
+        if (field == 0) {
+            throw SqlState.INVALID_PARAMETER_VALUE.error("field position must not be zero");
+        }
+        long index = field > 0 ? field - 1 : parts.size() + field;
+        return index >= 0 && index < parts.size() ? parts.get((int) index) : "";
     }
 
     private static void addTrim(FunctionRegistry registry, String name, boolean leading, boolean trailing) {
@@ -335,20 +221,7 @@ final class TextFunctions {
                 && Arrays.equals(args.data(0), at, end, args.data(1), args.start(1, row), args.end(1, row));
     }
 
-    private static String pad(Arguments args, int row, boolean before) {
-        long width = Math.max(0, args.getLong(1, row));
-        checkSize(width);
-        String text = string(args.getString(0, row).codePoints().limit(width));
-        String fill = args.count() > 2 ? args.getString(2, row) : " ";
-        int missing = (int) width - text.codePointCount(0, text.length());
-        int each = fill.codePointCount(0, fill.length());
-        String padding = each == 0
-                ? ""
-                : fill.repeat(missing / each) + string(fill.codePoints().limit(missing % each));
-        return before ? padding + text : text + padding;
-    }
-
-    private static List<String> split(String text, String separator) {
+    static List<String> split(String text, String separator) {
         List<String> parts = new ArrayList<>();
         int from = 0;
         for (int at = text.indexOf(separator); at >= 0 && !separator.isEmpty(); at = text.indexOf(separator, from)) {
@@ -363,21 +236,8 @@ final class TextFunctions {
         return Utf8.count(args.data(0), args.start(0, row), args.end(0, row));
     }
 
-    private static String string(IntStream codePoints) {
-        return codePoints
-                .collect(StringBuilder::new, StringBuilder::appendCodePoint, StringBuilder::append)
-                .toString();
-    }
-
     /** No text is longer than an int can count, and sums of such counts cannot overflow. */
-    private static long clamp(long count) {
+    static long clamp(long count) {
         return Math.max(Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, count));
-    }
-
-    static void checkSize(long bytes) {
-        if (bytes > MAX_BYTES) {
-            throw SqlState.PROGRAM_LIMIT_EXCEEDED.error(
-                    "the text would be longer than the limit of " + (MAX_BYTES >> 20) + " MiB");
-        }
     }
 }

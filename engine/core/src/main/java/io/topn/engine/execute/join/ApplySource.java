@@ -42,7 +42,7 @@ public final class ApplySource implements Source {
     private final boolean closed;
     private final List<Kind> outputKinds;
     private final @Nullable Evaluator guard;
-    private final @Nullable AnyTest test;
+    private final @Nullable AnyCondition test;
 
     public ApplySource(Apply plan, Source input, Source subquery) {
         List<Variable> layout = plan.input().outputs();
@@ -69,7 +69,7 @@ public final class ApplySource implements Source {
         this.repeatable = correlated.isEmpty() || !Plans.isVolatile(plan.subquery());
         this.guard = plan.guard() == null ? null : Evaluators.compile(plan.guard(), layout);
         this.test = plan.use() instanceof Apply.Any any
-                ? new AnyTest(any.test(), layout, plan.subquery().outputs())
+                ? new AnyCondition(any.test(), layout, plan.subquery().outputs())
                 : null;
     }
 

@@ -24,7 +24,7 @@ final class SubqueryAnswers {
 
     private final ApplySource apply;
     private final Apply.Use use;
-    private final @Nullable AnyTest test;
+    private final @Nullable AnyCondition test;
     private final Workspace workspace;
     private final ExecutionContext context;
 
@@ -34,12 +34,16 @@ final class SubqueryAnswers {
     private BatchBuilder answers;
 
     /** For each run of an ANY subquery, its rows. */
-    private final List<AnyTest.Candidates> candidates = new ArrayList<>();
+    private final List<AnyCondition.Candidates> candidates = new ArrayList<>();
 
     private long candidateBytes;
 
     SubqueryAnswers(
-            ApplySource apply, Apply.Use use, @Nullable AnyTest test, Workspace workspace, ExecutionContext context) {
+            ApplySource apply,
+            Apply.Use use,
+            @Nullable AnyCondition test,
+            Workspace workspace,
+            ExecutionContext context) {
         this.apply = apply;
         this.use = use;
         this.test = test;
@@ -91,12 +95,13 @@ final class SubqueryAnswers {
     }
 
     /** The rows of the run for the batch's first row. */
-    private AnyTest.Candidates candidatesFor(AnyTest any, Batch batch) {
+    private AnyCondition.Candidates candidatesFor(AnyCondition any, Batch batch) {
         makeRoom();
         int number = runs.add(keys(batch.slice(0, 1)))[0];
         if (number == candidates.size()) {
             try (Operator rows = apply.run(batch, 0, context)) {
-                AnyTest.Candidates loaded = any.load(rows, bytes -> workspace.require(candidateBytes + bytes), context);
+                AnyCondition.Candidates loaded =
+                        any.load(rows, bytes -> workspace.require(candidateBytes + bytes), context);
                 candidates.add(loaded);
                 candidateBytes += loaded.retainedBytes();
             }

@@ -24,8 +24,8 @@ import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The three-valued OR of a test over the rows of a subquery. Immutable. */
-final class AnyTest {
+/** The three-valued OR of a condition over the rows of a subquery. Immutable. */
+final class AnyCondition {
     /** The objects behind even an empty set of candidates. */
     private static final int OVERHEAD_BYTES = 1024;
 
@@ -39,7 +39,7 @@ final class AnyTest {
     /** Present if the test compares with this in another way, so that only its extremes and a NULL can matter. */
     private final @Nullable Evaluator compared;
 
-    AnyTest(Expression test, List<Variable> left, List<Variable> right) {
+    AnyCondition(Expression test, List<Variable> left, List<Variable> right) {
         List<Variable> read =
                 left.stream().filter(Expressions.variables(test)::contains).toList();
         JoinCondition condition = new JoinCondition(Expressions.conjuncts(test), left, right);
