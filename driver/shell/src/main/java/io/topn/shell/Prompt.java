@@ -1,11 +1,13 @@
 package io.topn.shell;
 
+import io.topn.engine.session.history.Secrets;
 import io.topn.engine.setting.Product;
 import io.topn.sql.Sql;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.time.Instant;
 import java.util.regex.Pattern;
 import org.jline.reader.EOFError;
 import org.jline.reader.EndOfFileException;
@@ -14,6 +16,7 @@ import org.jline.reader.LineReaderBuilder;
 import org.jline.reader.ParsedLine;
 import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
+import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 
@@ -31,6 +34,16 @@ final class Prompt {
         this.out = out;
     }
 
+    /** Leaves out the statements whose values the database's own history hides. */
+    private static final class DiscreetHistory extends DefaultHistory {
+        @Override
+        public void add(Instant time, String line) {
+            if (!Secrets.occurIn(line)) {
+                super.add(time, line);
+            }
+        }
+    }
+
     void loop() throws IOException {
         try (Terminal terminal = TerminalBuilder.builder().dumb(true).build()) {
             terminal.handle(Terminal.Signal.INT, signal -> runner.cancel());
@@ -43,7 +56,7 @@ final class Prompt {
                     .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                     .option(LineReader.Option.CASE_INSENSITIVE, true)
                     .option(LineReader.Option.INSERT_TAB, true)
-                    .variable(LineReader.HISTORY_IGNORE, "*secret*:*SECRET*:*password*:*PASSWORD*")
+                    .history(new DiscreetHistory())
                     .build();
             if (printer instanceof TablePrinter table) {
                 table.fitTo(() -> terminal.getSize().getColumns());

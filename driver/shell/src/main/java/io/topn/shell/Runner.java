@@ -9,6 +9,7 @@ import java.io.Reader;
 import java.io.Writer;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLWarning;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Locale;
@@ -178,10 +179,20 @@ final class Runner {
             if (out instanceof ProgressLine line) {
                 line.follow(statement.unwrap(StatementProgress.class));
             }
-            if (statement.execute(sql)) {
+            boolean hasRows = statement.execute(sql);
+            if (connection.isClosed()) {
+                // It was a SHUTDOWN.
+                finished = true;
+                return;
+            }
+            if (hasRows) {
                 printer.rows(statement.getResultSet());
             } else {
                 printer.count(statement.getLargeUpdateCount());
+            }
+            out.flush();
+            for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
+                err.println("WARNING: " + warning.getMessage());
             }
         } finally {
             running = null;

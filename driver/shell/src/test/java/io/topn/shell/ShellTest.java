@@ -43,6 +43,14 @@ class ShellTest {
     }
 
     @Test
+    void warningsGoToStandardErrorAndShutdownIsNoError() {
+        Run run = run("", "--format", "csv", "-c", "DROP TABLE IF EXISTS absent; SHUTDOWN");
+        assertThat(run.status()).isZero();
+        assertThat(run.out()).isEmpty();
+        assertThat(run.err()).startsWith("WARNING: ").contains("absent").hasLineCount(1);
+    }
+
+    @Test
     void csvTellsNullFromEmptyAndKeepsFormulasAsText() {
         String sql = "SELECT NULL AS a, '' AS b, 'x,\"y' AS c, '=1+1' AS d, -1 AS e, '-2' AS f";
         assertThat(run("", "--format", "csv", "-c", sql).out())

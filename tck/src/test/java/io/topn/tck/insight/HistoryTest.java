@@ -71,6 +71,10 @@ class HistoryTest extends Scratch {
                 "SET enable_profile = true",
                 "INSERT INTO users (name, password) VALUES ('ann', 'hunter2')");
         db.fails("23505", "INSERT INTO users (password) VALUES ('hunter2') -- hunter2");
+        db.run(
+                "INSERT INTO users VALUES ('bo', 'hunter22')",
+                "SELECT 'ghp_hunter2hunter2hunter2'",
+                "SELECT '$2a$10$hunter2'");
         db.fails("42704", "SET s3_secret = hunter2");
         db.fails("42601", "SELECT 'https://ann:hunter2@example.com");
         try (PreparedStatement find = db.jdbc.prepareStatement("SELECT * FROM users WHERE password = ?")) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.topn.tck.write.Db;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -69,6 +71,60 @@ class TextFilesTest extends Scratch {
                         "zip text, big numeric, ok boolean, at timestamp with time zone, local timestamp, clock time, none text, ok_2 bigint");
         assertThat(types(file("bare.csv", "a,1\nb,2\n"))).isEqualTo("column1 text, column2 bigint");
         db.expect("SELECT count(*) FROM made", "2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"(1,234.50)", "1234.50-", "\u22121234.5", "\uff0d\uff11\uff12\uff13\uff14\uff0e\uff15"})
+    void aNegativeNumberHasManySpellings(String number) throws Exception {
+        String file = file("in.csv", "k,n\na,inf\nb,\"" + number + "\"\n");
+        assertThat(types(file)).isEqualTo("k text, n double precision");
+        db.run("COPY made FROM " + file);
+        db.expect("SELECT n::text, count(*) FROM made GROUP BY n ORDER BY n", "-1234.5 2", "Infinity 2");
+        assertThat(types(file("grades.csv", "grade,note\n1,(1)\n2-,(2)\n"))).isEqualTo("grade text, note text");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"Total,,3\n", ",Grand total:,3\n,,\n\n"})
+    void aTotalIsNotTakenForARow(String footer) throws Exception {
+        String file = file("in.csv", "id,name,n\n1,a,1\n2,b,2\n" + footer);
+        db.run("CREATE TABLE t (id INT, name TEXT, n INT NOT NULL)");
+        assertThat(db.fails("22P04", "SELECT * FROM " + file + " LIMIT 1")).contains("line 4", "FOOTER 1");
+        assertThat(db.fails(footer.startsWith(",") ? "22P04" : "22P02", "COPY t FROM " + file))
+                .contains("line 4", "FOOTER");
+        assertThat(types(file + " (FOOTER 1)")).isEqualTo("id bigint, name text, n bigint");
+        db.run("COPY t FROM " + file + " (FOOTER 1)");
+        db.expect("SELECT * FROM t UNION ALL SELECT * FROM made ORDER BY 1", "1 a 1", "1 a 1", "2 b 2", "2 b 2");
+        db.expect("SELECT count(*) FROM " + file + " (FOOTER 0)", "3");
+    }
+
+    @Test
+    void notesAreAFooterButALabelThatRecursIsData() throws Exception {
+        String noted = "SELECT * FROM " + file("noted.csv", "k,n\na,1\nb,2\nc,3\n\nSource: us\n\"Two\nlines\"\n");
+        assertThat(db.fails("22P04", noted)).contains("line 6", "FOOTER");
+        db.expect(noted + " (FOOTER 2)", "a 1", "b 2", "c 3");
+        db.fails("22023", noted + " (FOOTER 'all')");
+        db.expect("SELECT count(*) FROM " + file("kinds.csv", "k,n\ntotal,1\nmean,2\ntotal,3\n"), "3");
+    }
+
+    @Test
+    void aColumnOfNumbersThatBecomesTextIsReported() throws Exception {
+        String file = file("in.csv", "name,late,early,price,zip\nann,1,kg,$5,007\nbo,2,1,$6,008\n7,n/a,2,$7,009\n");
+        try (Statement statement = db.jdbc.createStatement()) {
+            statement.executeQuery("SELECT * FROM " + file);
+            List<String> warnings = new ArrayList<>();
+            statement.getWarnings().forEach(warning -> warnings.add(warning.getMessage()));
+            assertThat(warnings)
+                    .map(warning -> warning.replaceAll(".*(line.*) text, so.*", "$1"))
+                    .containsExactly(
+                            "line 4: \"n/a\" makes the column late",
+                            "line 2: \"kg\" makes the column early",
+                            "line 2: \"$5\" makes the column price");
+        }
+    }
+
+    @Test
+    void aLineOfSpacesIsBlankButAFieldOfThemIsText() throws Exception {
+        db.expect("SELECT '<' || k || '>', n FROM " + file("in.csv", "k,n\na,1\n  \n ,2\n\t\n"), "<a> 1", "< > 2");
     }
 
     @Test

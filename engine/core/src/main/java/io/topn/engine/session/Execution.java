@@ -233,7 +233,11 @@ final class Execution implements DdlEnvironment, SystemEnvironment, AutoCloseabl
 
     FileUser fileUser() {
         return new FileUser(
-                settings(), databaseSettings().get(Settings.MEMORY_LIMIT), this::checkCancelled, trace()::reachInFile);
+                settings(),
+                databaseSettings().get(Settings.MEMORY_LIMIT),
+                this::checkCancelled,
+                trace()::reachInFile,
+                this::notice);
     }
 
     @Override

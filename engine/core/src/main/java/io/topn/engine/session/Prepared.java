@@ -1,10 +1,13 @@
 package io.topn.engine.session;
 
 import io.topn.engine.bind.Binder;
+import io.topn.engine.catalog.Column;
+import io.topn.engine.catalog.Table;
 import io.topn.engine.error.SqlState;
 import io.topn.engine.execute.Operator;
 import io.topn.engine.session.copy.FileUser;
 import io.topn.engine.session.ddl.DdlRunner;
+import io.topn.engine.session.ddl.Names;
 import io.topn.engine.session.history.StatementText;
 import io.topn.engine.session.history.Trace;
 import io.topn.engine.setting.Settings;
@@ -48,8 +51,20 @@ public final class Prepared {
         this.session = session;
         this.parsed = parsed;
         this.statement = parsed.statement();
-        this.text = new StatementText(parsed.text());
+        this.text = new StatementText(parsed.text(), impliedColumns());
         this.keyColumns = keyColumns;
+    }
+
+    /** Those that an INSERT fills without naming them. */
+    private List<Column> impliedColumns() {
+        return statement instanceof Dml.Insert insert
+                        && insert.columns().isEmpty()
+                        && session.catalog()
+                                        .find(Names.resolve(insert.target().table(), session.settings()))
+                                        .orElse(null)
+                                instanceof Table table
+                ? table.columns()
+                : List.of();
     }
 
     public int parameterCount() {
@@ -79,7 +94,8 @@ public final class Prepared {
     /** Types that are missing or UNKNOWN are inferred. */
     public Description describe(List<Type> parameterTypes) {
         return session.call(() -> {
-            try (Sources sources = new Sources(new FileUser(settings(), 0, session::requireOpen, share -> {}))) {
+            try (Sources sources =
+                    new Sources(new FileUser(settings(), 0, session::requireOpen, share -> {}, notice -> {}))) {
                 return describe(new Binder(
                         session.catalog(),
                         settings().get(Settings.SEARCH_PATH),

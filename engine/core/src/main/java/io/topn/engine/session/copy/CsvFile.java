@@ -20,6 +20,7 @@ final class CsvFile implements RowFile {
     private final UserFile file;
     private final BufferedReader text;
     private final CsvShape shape;
+    private final CsvFooter footer;
     private final CsvRows rows;
     private final Iterator<CsvRows> records;
 
@@ -30,6 +31,7 @@ final class CsvFile implements RowFile {
         this.text = file.read(options.charset());
         try {
             this.shape = shaper.apply(CsvSample.of(text, options));
+            this.footer = survey != null ? survey.footer().unread() : CsvFooter.of(file, options, shape);
         } catch (IOException | RuntimeException e) {
             text.close();
             throw e;
@@ -38,6 +40,7 @@ final class CsvFile implements RowFile {
                 file,
                 options,
                 shape,
+                footer,
                 () -> survey != null ? survey : file.reading(() -> CsvSurvey.of(file, options, shape)));
         if (survey != null) {
             rows.settleSpellings();
@@ -65,6 +68,12 @@ final class CsvFile implements RowFile {
                 && columns.get(columns.size() - 1).name().equals("column" + columns.size())) {
             columns.remove(columns.size() - 1);
         }
+        if (columns.size() > 1) {
+            survey.footer().requireNoTotal(file);
+        }
+        for (int field = 0; field < columns.size(); field++) {
+            survey.warning(file, field).ifPresent(file.user().notices());
+        }
         CsvShape shape = new CsvShape(untyped.delimiter(), untyped.headerLine(), columns, untyped.spaced());
         CsvOptions options = columns.size() > 1 ? given.skippingEmptyRows() : given;
         return new TextSource(file, columns, () -> new CsvFile(file, options, sample -> shape, survey));
@@ -89,6 +98,9 @@ final class CsvFile implements RowFile {
         try {
             while (rows.size() < Batch.ROWS && rows.characters() < BATCH_CHARACTERS && records.hasNext()) {
                 records.next();
+            }
+            if (rows.size() == 0 && shape.columns().size() > 1) {
+                footer.requireNoTotal(file);
             }
         } catch (CsvParseException e) {
             throw malformed(file, rows.line(), e);

@@ -21,12 +21,14 @@ import org.jspecify.annotations.Nullable;
  * @param header null to find out from the file
  * @param exact whether to write text that a spreadsheet would take for a formula as it is
  * @param delimiter null to find out from the file
+ * @param footerRows how many rows at the end are no data, or null if that was not said
  * @param nullText what an unquoted field holds when it is NULL
  * @param keepEmptyRows whether a row of nothing but empty fields is a row of NULLs, or null if that was not said
  */
 record CsvOptions(
         @Nullable Boolean header,
         @Nullable Character delimiter,
+        @Nullable Integer footerRows,
         char quote,
         String nullText,
         Charset charset,
@@ -35,7 +37,15 @@ record CsvOptions(
         boolean exact) {
     static CsvOptions forReading(UserFile file) {
         return of(file.options(List.of(
-                "header", "delimiter", "quote", "null", "encoding", "empty_rows", "date_order", "decimal_separator")));
+                "header",
+                "footer",
+                "delimiter",
+                "quote",
+                "null",
+                "encoding",
+                "empty_rows",
+                "date_order",
+                "decimal_separator")));
     }
 
     static CsvOptions forWriting(UserFile file) {
@@ -51,11 +61,12 @@ record CsvOptions(
                 option(options, "delimiter", CsvOptions::character).orElse(null);
         char quote = option(options, "quote", CsvOptions::character).orElse('"');
         if (quote == Objects.requireNonNullElse(delimiter, ',')) {
-            throw SqlState.INVALID_PARAMETER_VALUE.error("the DELIMITER and the QUOTE  must differ");
+            throw SqlState.INVALID_PARAMETER_VALUE.error("the DELIMITER and the QUOTE must differ");
         }
         return new CsvOptions(
                 option(options, "header", Parsers::flag).orElse(null),
                 delimiter,
+                option(options, "footer", CsvOptions::count).orElse(null),
                 quote,
                 options.getOrDefault("null", ""),
                 charset(options),
@@ -77,6 +88,7 @@ record CsvOptions(
         return new CsvOptions(
                 header,
                 delimiter,
+                footerRows,
                 quote,
                 nullText,
                 charset,
@@ -103,6 +115,13 @@ record CsvOptions(
             throw new IllegalArgumentException("one character that does not end a line");
         }
         return plain.charAt(0);
+    }
+
+    private static int count(String text) {
+        if (!text.matches("\\d{1,3}")) {
+            throw new IllegalArgumentException("a number of rows below 1000");
+        }
+        return Integer.parseInt(text);
     }
 
     private static Charset charsetNamed(String name) {

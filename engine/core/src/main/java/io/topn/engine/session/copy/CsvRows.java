@@ -15,6 +15,7 @@ import io.topn.memory.vector.Vector;
 import io.topn.memory.vector.VectorBuilder;
 import java.util.Arrays;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the fields of records into typed columns as the parser finds them, with no string in between. */
 final class CsvRows extends CsvCallbackHandler<CsvRows> {
@@ -22,6 +23,7 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
     private final Supplier<CsvSurvey> surveyor;
     private final CsvOptions options;
     private final CsvShape shape;
+    private final CsvFooter footer;
     private final TextParser[] parsers;
     private final boolean[] respelled;
     private final Spelling[] spellings;
@@ -45,13 +47,17 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
     /** The first empty row that could be data, while it may yet turn out to be a blank line at the end of the file. */
     private long doubtfulLine;
 
+    /** The first field if it is only spaces, until a second shows that the line is not blank. */
+    private char @Nullable [] spaces;
+
     private long characters;
 
-    CsvRows(UserFile file, CsvOptions options, CsvShape shape, Supplier<CsvSurvey> surveyor) {
+    CsvRows(UserFile file, CsvOptions options, CsvShape shape, CsvFooter footer, Supplier<CsvSurvey> surveyor) {
         this.surveyor = surveyor;
         this.file = file;
         this.options = options;
         this.shape = shape;
+        this.footer = footer;
         this.parsers = shape.columns().stream()
                 .map(column -> TextParser.of(column.type(), file.user().zone()))
                 .toArray(TextParser[]::new);
@@ -125,6 +131,7 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
         line = startingLine;
         fields = 0;
         empty = true;
+        spaces = null;
     }
 
     @Override
@@ -132,7 +139,18 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
         int field = fields++;
         int from = shape.startOfValue(field, text, start, size, quoted);
         int length = start + size - from;
-        if (empty && (line <= shape.headerLine() || !startsRow(field, text, from, length, quoted))) {
+        if (field == 0 && !quoted && values.length > 1 && CsvSample.isSpaces(text, from, length)) {
+            spaces = shape.columns().get(0).type().isText() ? Arrays.copyOfRange(text, from, from + length) : null;
+            return;
+        }
+        if (field == 1 && spaces != null) {
+            add(0, spaces, 0, spaces.length, false);
+        }
+        add(field, text, from, length, quoted);
+    }
+
+    private void add(int field, char[] text, int from, int length, boolean quoted) {
+        if (empty && (!isInTable() || !startsRow(field, text, from, length, quoted))) {
             return;
         }
         characters += length;
@@ -168,6 +186,10 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
         }
     }
 
+    private boolean isInTable() {
+        return line > shape.headerLine() && !footer.covers(line);
+    }
+
     private boolean isInDoubt(int field) {
         settleSpellings();
         return unsettledNumbers[field] || respelled[field];
@@ -177,18 +199,11 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
         if (length == 0 && !quoted) {
             return false;
         }
-        if (field == 0
-                && !quoted
-                && values.length > 1
-                && text[from] <= ' '
-                && !shape.columns().get(0).type().isText()
-                && new String(text, from, length).isBlank()) {
-            return false;
-        }
         if (doubtfulLine > 0) {
             throw doubtful(doubtfulLine);
         }
         empty = false;
+        footer.seeRow(line, text, from, length);
         addEmptyFields(Math.min(field, values.length));
         return true;
     }
@@ -216,7 +231,7 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
         } catch (TopNException e) {
             String advice = size() == 0 && shape.headerLine() == 0 && Name.matches(text.strip(), column.name())
                     ? "; if the file has a header, add HEADER true"
-                    : "";
+                    : footer.endsInTotal() ? "; if the row is a total, " + CsvFooter.ADVICE : "";
             throw new TopNException(
                     e.state(),
                     file.place(line) + ", column " + (field + 1) + " (" + column.name() + "): " + e.getMessage()
@@ -236,7 +251,7 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
                                 + " fields of the " + values.length + " expected" + hint());
             }
             lines.add(line);
-        } else if (line > shape.headerLine() && Math.max(1, fields) >= values.length) {
+        } else if (isInTable() && Math.max(1, fields) >= values.length) {
             endEmptyRow();
         }
         return this;
@@ -265,7 +280,7 @@ final class CsvRows extends CsvCallbackHandler<CsvRows> {
         return size() == 0
                 ? ", taking '" + (shape.delimiter() == '\t' ? "\\t" : String.valueOf(shape.delimiter()))
                         + "' as the DELIMITER"
-                : "";
+                : fields == 1 ? "; if the line is a note under the table, " + CsvFooter.ADVICE : "";
     }
 
     @Override

@@ -33,6 +33,11 @@ record CsvSample(String text, CsvOptions options) {
         return record.getFields().stream().filter(field -> !field.isBlank()).count();
     }
 
+    /** Whether the field is white space, and not empty. */
+    static boolean isSpaces(char[] text, int from, int length) {
+        return length > 0 && text[from] <= ' ' && new String(text, from, length).isBlank();
+    }
+
     static boolean isSpaced(CsvRecord header) {
         return header.getFieldCount() > 1
                 && header.getFields().stream().skip(1).allMatch(field -> field.startsWith(" "));

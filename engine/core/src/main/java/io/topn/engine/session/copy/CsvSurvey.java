@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,21 +19,26 @@ final class CsvSurvey extends CsvCallbackHandler<CsvSurvey> {
     private final CsvOptions options;
     private final CsvShape shape;
     private final List<Evidence> columns;
+    private final List<StrayText> strays;
+    private final CsvFooter footer;
     private final char[] nullText;
     private long line;
     private int fields;
+    private boolean filled;
 
-    private CsvSurvey(CsvOptions options, CsvShape shape) {
+    private CsvSurvey(CsvOptions options, CsvShape shape, CsvFooter footer) {
+        this.footer = footer;
         this.options = options;
         this.shape = shape;
         this.columns =
                 Stream.generate(Evidence::new).limit(shape.columns().size()).toList();
+        this.strays = Stream.generate(StrayText::new).limit(columns.size()).toList();
         this.nullText = options.nullText().toCharArray();
     }
 
     /** Of a pipe it learns nothing. */
     static CsvSurvey of(UserFile file, CsvOptions options, CsvShape shape) throws IOException {
-        CsvSurvey survey = new CsvSurvey(options, shape);
+        CsvSurvey survey = new CsvSurvey(options, shape, CsvFooter.of(file, options, shape));
         if (file.canBeReread()) {
             try (BufferedReader text = file.read(options.charset())) {
                 options.reader(shape.delimiter(), shape.spaced())
@@ -43,6 +49,14 @@ final class CsvSurvey extends CsvCallbackHandler<CsvSurvey> {
             }
         }
         return survey;
+    }
+
+    CsvFooter footer() {
+        return footer;
+    }
+
+    Optional<String> warning(UserFile file, int field) {
+        return strays.get(field).warning(file, shape.columns().get(field).name());
     }
 
     boolean isEmpty(int field) {
@@ -80,16 +94,24 @@ final class CsvSurvey extends CsvCallbackHandler<CsvSurvey> {
     protected void beginRecord(long startingLine) {
         line = startingLine;
         fields = 0;
+        filled = false;
     }
 
     @Override
     protected void addField(char[] text, int from, int length, boolean quoted) {
         int field = fields++;
         int start = shape.startOfValue(field, text, from, length, quoted);
-        if (line > shape.headerLine()
-                && field < columns.size()
-                && (quoted || !Arrays.equals(text, start, from + length, nullText, 0, nullText.length))) {
-            columns.get(field).add(text, start, from + length);
+        int end = from + length;
+        if (start == end || line <= shape.headerLine() || footer.covers(line) || field >= columns.size()) {
+            return;
+        }
+        if (!filled && !CsvSample.isSpaces(text, start, end - start)) {
+            filled = true;
+            footer.seeRow(line, text, start, end - start);
+        }
+        if (quoted || !Arrays.equals(text, start, end, nullText, 0, nullText.length)) {
+            columns.get(field).add(text, start, end);
+            strays.get(field).add(columns.get(field), line, text, start, end);
         }
     }
 

@@ -82,8 +82,7 @@ final class Evidence {
     }
 
     void add(char[] text, int from, int to) {
-        boolean numbers = withPoint.possible || withComma.possible;
-        if (from == to || !(numbers || truths || clocks || dates)) {
+        if (from == to || isFreeText()) {
             return;
         }
         if (isPlainInteger(text, from, to)) {
@@ -104,7 +103,7 @@ final class Evidence {
         truths = truths && (value.equalsIgnoreCase("true") || value.equalsIgnoreCase("false"));
         clocks = clocks && CLOCK.matcher(value).matches();
         dates = dates && brief && addDate(value);
-        if (numbers) {
+        if (withPoint.possible || withComma.possible) {
             String pointed = brief && withPoint.possible ? Spelling.withPoint(value) : null;
             String commaed = brief && withComma.possible ? Spelling.withComma(value) : null;
             withPoint.add(pointed);
@@ -112,6 +111,11 @@ final class Evidence {
             code |= CODE.matcher(value).lookingAt();
             pointsMayGroup |= commaed != null && value.indexOf('.') >= 0 && value.indexOf(',') < 0;
         }
+    }
+
+    /** Whether every other reading has been ruled out. */
+    boolean isFreeText() {
+        return !(withPoint.possible || withComma.possible || truths || clocks || dates);
     }
 
     boolean isEmpty() {

@@ -2,6 +2,7 @@ package io.topn.engine.session.copy;
 
 import io.topn.engine.setting.Settings;
 import java.time.ZoneId;
+import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 
 /**
@@ -9,8 +10,10 @@ import java.util.function.DoubleConsumer;
  *
  * @param cancellation throws if the statement must stop
  * @param progress takes the share of the file that has been read
+ * @param notices takes what the user should hear of a file that could be read
  */
-public record FileUser(Settings settings, long memoryLimit, Runnable cancellation, DoubleConsumer progress) {
+public record FileUser(
+        Settings settings, long memoryLimit, Runnable cancellation, DoubleConsumer progress, Consumer<String> notices) {
     void checkCancelled() {
         cancellation.run();
     }

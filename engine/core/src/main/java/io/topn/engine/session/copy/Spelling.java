@@ -24,12 +24,16 @@ record Spelling(@Nullable String dateOrder, @Nullable String decimalSeparator) {
             "[-+]?(?:\\d+|[1-9]\\d{0,2}(?:[. '\u2019\u00a0\u202f]\\d{3})+)(?:,\\d+)?" + EXPONENT + "|NaN|-?Infinity");
     private static final Pattern GROUPING = Pattern.compile("[ '\u2019\u00a0\u202f]");
     private static final Pattern WHOLE = Pattern.compile("([-+]?\\d+)\\.0*");
+
+    /** As in accounts. Without a point or a comma it could as well be a footnote or a grade. */
+    private static final Pattern OWED = Pattern.compile("\\((\\d+[.,][\\d.,]+)\\)|(\\d+[.,][\\d.,]+)-");
+
     private static final int MONTHS = 12;
     private static final int LONGEST = 128;
 
     /** The number as SQL writes it if a point begins its decimals, or null if it is then no number. */
     static @Nullable String withPoint(String written) {
-        String text = written.replace('\u2212', '-');
+        String text = signed(written);
         return PLAIN.matcher(text).matches()
                 ? text
                 : GROUPED.matcher(text).matches()
@@ -39,10 +43,29 @@ record Spelling(@Nullable String dateOrder, @Nullable String decimalSeparator) {
 
     /** The same if a comma does. */
     static @Nullable String withComma(String written) {
-        String text = written.replace('\u2212', '-');
+        String text = signed(written);
         return WITH_COMMA.matcher(text).matches()
                 ? GROUPING.matcher(text).replaceAll("").replace(".", "").replace(',', '.')
                 : null;
+    }
+
+    /** With ASCII's digits, any minus in front, and SQL's words for what is not finite. */
+    private static String signed(String written) {
+        char[] narrow = written.toCharArray();
+        for (int i = 0; i < narrow.length; i++) {
+            char c = narrow[i];
+            narrow[i] = c == '\u2212' ? '-' : c >= '\uff0b' && c <= '\uff19' ? (char) (c - '\uff10' + '0') : c;
+        }
+        String text = new String(narrow);
+        if (text.endsWith(")") || text.endsWith("-")) {
+            return OWED.matcher(text).matches() ? OWED.matcher(text).replaceFirst("-$1$2") : text;
+        }
+        return switch (text) {
+            case "inf", "Inf" -> "Infinity";
+            case "-inf", "-Inf" -> "-Infinity";
+            case "nan" -> "NaN";
+            default -> text;
+        };
     }
 
     /** Null if the text is not a date with its year last, or if both orders fit it. */

@@ -1,6 +1,8 @@
 package io.topn.engine.session.history;
 
+import io.topn.engine.catalog.Column;
 import io.topn.sql.Sql;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The text of a statement as the history keeps it, shared by all its executions. Secrets are looked for only when it is shown. */
@@ -9,9 +11,12 @@ public final class StatementText {
 
     private final String start;
     private final int length;
+    private final List<Column> impliedColumns;
     private volatile @Nullable String shown;
 
-    public StatementText(String sql) {
+    /** The columns are those that the statement fills although its text does not name them. */
+    public StatementText(String sql, List<Column> impliedColumns) {
+        this.impliedColumns = impliedColumns;
         this.start = shortened(sql);
         this.length = sql.length();
     }
@@ -26,7 +31,8 @@ public final class StatementText {
     }
 
     boolean hasSecret() {
-        return Secrets.occurIn(start);
+        return Secrets.occurIn(start)
+                || impliedColumns.stream().map(Column::name).anyMatch(Secrets::occurIn);
     }
 
     String shown() {
