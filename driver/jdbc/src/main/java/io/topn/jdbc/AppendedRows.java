@@ -10,7 +10,6 @@ import io.topn.engine.type.Type;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.Vector;
 import io.topn.memory.vector.VectorBuilder;
-import java.sql.Timestamp;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -76,8 +75,8 @@ final class AppendedRows {
             JavaValues.append(type, value, builders[place]);
         } else if (value instanceof String text) {
             parsers[place].append(text, builders[place]);
-        } else if (value instanceof Timestamp timestamp && type.id() == Type.Id.TIMESTAMPTZ) {
-            add(place, timestamp.toInstant());
+        } else if (Moments.needsInstants(type) && Moments.occurIn(value)) {
+            add(place, Moments.asInstants(value));
         } else {
             Argument given = Argument.of(value, null, zone);
             parsers[place].append(TextFormat.format(given.type(), given.value(), 0, zone), builders[place]);

@@ -137,8 +137,10 @@ record Argument(Type type, Vector value) {
 
     /** An array whose elements are converted to a type, or to their common type if it is null. */
     static Argument array(@Nullable Type declared, Collection<?> elements, ZoneId zone) {
-        List<Argument> values =
-                elements.stream().map(element -> of(element, null, zone)).toList();
+        boolean instants = declared != null && Moments.needsInstants(declared);
+        List<Argument> values = elements.stream()
+                .map(element -> of(instants ? Moments.asInstants(element) : element, null, zone))
+                .toList();
         List<Type> types = values.stream().map(Argument::type).distinct().toList();
         boolean untyped = types.stream().allMatch(Type.UNKNOWN::equals);
         Type element = declared != null ? declared : untyped ? Type.UNKNOWN : Coercions.commonType(types, "array");

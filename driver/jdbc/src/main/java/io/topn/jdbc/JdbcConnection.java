@@ -53,7 +53,8 @@ final class JdbcConnection extends JdbcWrapper implements TopNConnection {
         Map<String, String> options = new HashMap<>();
         properties.stringPropertyNames().forEach(name -> options.put(name, properties.getProperty(name)));
         properties.forEach((name, value) -> options.put(name.toString(), value.toString()));
-        Session session = Errors.call(() -> Session.open(url.substring(TopNDriver.PREFIX.length()), options));
+        String address = Urls.address(url);
+        Session session = Errors.call(() -> Session.open(address, options));
         return new JdbcConnection(session, url, options.getOrDefault("user", ""));
     }
 

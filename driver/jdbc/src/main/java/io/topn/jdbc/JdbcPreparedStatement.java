@@ -17,7 +17,6 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLType;
-import java.sql.Timestamp;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -28,9 +27,9 @@ import java.util.Objects;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** A statement that is parsed once. Its plan is kept for each combination of parameter types. */
+/** A statement, or several whose parameters are numbered through, that is parsed once. Its plan is kept for each combination of parameter types. */
 final class JdbcPreparedStatement extends ParameterSetters {
-    private final Prepared prepared;
+    private final List<Prepared> script = new ArrayList<>(1);
     private final @Nullable Argument[] arguments;
     private final List<Parameters> batch = new ArrayList<>();
     /** The parameters that some entry of the batch gives a decimal for. */
@@ -42,19 +41,24 @@ final class JdbcPreparedStatement extends ParameterSetters {
     JdbcPreparedStatement(JdbcConnection connection, int resultType, String sql, @Nullable List<String> keyNames)
             throws SQLException {
         super(connection, resultType);
-        prepared = connection.prepare(sql, keyNames);
-        arguments = new Argument[prepared.parameterCount()];
+        connection.checkOpen();
+        int parameters = 0;
+        for (String statement : Script.statements(sql)) {
+            Prepared prepared = connection.prepare(statement, keyNames);
+            script.add(prepared);
+            parameters += prepared.parameterCount();
+        }
+        arguments = new Argument[parameters];
     }
 
     @Override
     void set(int index, @Nullable Object value, @Nullable Calendar calendar) throws SQLException {
         checkOpen();
         int place = Errors.index(index, arguments.length, "parameter");
-        // A Timestamp is both an instant and a reading of a clock. Which is meant depends on where it is used.
-        Object meant = value instanceof Timestamp timestamp
-                        && inferredTypes().get(place).id() == Type.Id.TIMESTAMPTZ
-                ? timestamp.toInstant()
-                : value;
+        Object meant =
+                Moments.occurIn(value) && Moments.needsInstants(inferredTypes().get(place))
+                        ? Moments.asInstants(value)
+                        : value;
         try {
             arguments[place] = Argument.of(meant, calendar, connection.zone());
         } catch (TopNException e) {
@@ -64,7 +68,7 @@ final class JdbcPreparedStatement extends ParameterSetters {
 
     @Override
     public void setObject(int index, @Nullable Object value, int sqlType) throws SQLException {
-        setObject(index, value);
+        setObject(index, sqlType == java.sql.Types.TIMESTAMP_WITH_TIMEZONE ? Moments.asInstants(value) : value);
         Type type = JdbcTypes.forCode(sqlType);
         Argument given = Objects.requireNonNull(arguments[index - 1]);
         boolean sameSort =
@@ -103,15 +107,34 @@ final class JdbcPreparedStatement extends ParameterSetters {
     private List<Type> inferredTypes() throws SQLException {
         Catalog catalog = connection.session().catalog();
         if (!catalog.equals(inferredAgainst)) {
-            List<Type> unknown = Collections.nCopies(arguments.length, Type.UNKNOWN);
-            try {
-                inferred = prepared.describe(unknown).parameterTypes();
-            } catch (TopNException e) {
-                inferred = unknown;
-            }
+            inferred = script.stream()
+                    .flatMap(prepared -> inferredTypes(prepared).stream())
+                    .toList();
             inferredAgainst = catalog;
         }
         return inferred;
+    }
+
+    private static List<Type> inferredTypes(Prepared prepared) {
+        List<Type> unknown = Collections.nCopies(prepared.parameterCount(), Type.UNKNOWN);
+        try {
+            return prepared.describe(unknown).parameterTypes();
+        } catch (TopNException e) {
+            return unknown;
+        }
+    }
+
+    /** Those of one statement of the script. */
+    private Parameters share(Parameters all, int statement) {
+        if (script.size() == 1) {
+            return all;
+        }
+        int from = script.stream()
+                .limit(statement)
+                .mapToInt(Prepared::parameterCount)
+                .sum();
+        int to = from + script.get(statement).parameterCount();
+        return new Parameters(Arrays.copyOfRange(all.types(), from, to), Arrays.copyOfRange(all.values(), from, to));
     }
 
     private Parameters parameters() throws SQLException {
@@ -130,7 +153,11 @@ final class JdbcPreparedStatement extends ParameterSetters {
 
     private void run(Expecting expecting) throws SQLException {
         Cancellation control = begin();
-        run(prepared, parameters(), control, expecting, true);
+        Script.requireOneResult(script.size(), expecting);
+        Parameters all = parameters();
+        for (int i = 0; i < script.size(); i++) {
+            run(script.get(i), share(all, i), control, expecting, i == script.size() - 1);
+        }
     }
 
     @Override
@@ -142,7 +169,7 @@ final class JdbcPreparedStatement extends ParameterSetters {
     @Override
     public long executeLargeUpdate() throws SQLException {
         run(Expecting.COUNT);
-        return currentCount();
+        return Math.max(0, currentCount());
     }
 
     @Override
@@ -179,14 +206,18 @@ final class JdbcPreparedStatement extends ParameterSetters {
         Cancellation control = begin();
         LongStream.Builder counts = LongStream.builder();
         try {
-            if (prepared.returnsRows()) {
+            if (script.size() != 1 || script.get(0).returnsRows()) {
                 for (Parameters entry : batch) {
-                    counts.accept(runInBatch(prepared, entry, control));
+                    long count = 0;
+                    for (int i = 0; i < script.size(); i++) {
+                        count += runInBatch(script.get(i), share(entry, i), control);
+                    }
+                    counts.accept(count);
                 }
             } else {
                 decimalPlaces.stream().forEach(this::shareDecimalType);
                 decimalPlaces.clear();
-                Errors.run(() -> addKeys(prepared.executeBatch(batch, control, counts)));
+                Errors.run(() -> addKeys(script.get(0).executeBatch(batch, control, counts)));
             }
             return counts.build().toArray();
         } catch (SQLException e) {
@@ -217,9 +248,9 @@ final class JdbcPreparedStatement extends ParameterSetters {
         List<Type> types = Arrays.stream(arguments)
                 .map(argument -> argument == null ? Type.UNKNOWN : argument.type())
                 .toList();
-        return prepared.returnsRows()
+        return script.size() == 1 && script.get(0).returnsRows()
                 ? new JdbcResultSetMetaData(
-                        Errors.call(() -> prepared.describe(types).columns()))
+                        Errors.call(() -> script.get(0).describe(types).columns()))
                 : null;
     }
 

@@ -163,7 +163,11 @@ final class JdbcResultSet extends NavigableResultSet {
 
     @Override
     public float getFloat(int column) throws SQLException {
-        return (float) getDouble(column);
+        double value = getDouble(column);
+        if (Double.isFinite(value) && Float.isInfinite((float) value)) {
+            throw Errors.of(SqlState.NUMERIC_VALUE_OUT_OF_RANGE, value + " does not fit a float");
+        }
+        return (float) value;
     }
 
     @Override

@@ -2,7 +2,6 @@ package io.topn.jdbc;
 
 import io.topn.engine.session.Cancellation;
 import io.topn.engine.session.Parameters;
-import io.topn.sql.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,13 +19,8 @@ final class TextStatement extends JdbcStatement {
     @Override
     void runText(@Nullable String sql, @Nullable List<String> keyNames, Expecting expecting) throws SQLException {
         Cancellation control = begin();
-        if (sql == null) {
-            throw Errors.invalid("the SQL text is null");
-        }
-        List<String> script = sql.indexOf(';') < 0 && !sql.isBlank() ? List.of(sql) : Sql.split(sql);
-        if (expecting == Expecting.ROWS && script.size() > 1) {
-            throw Errors.wrongState("the text has several statements, so use execute");
-        }
+        List<String> script = Script.statements(sql);
+        Script.requireOneResult(script.size(), expecting);
         for (int i = 0; i < script.size(); i++) {
             run(
                     connection.prepare(script.get(i), keyNames),

@@ -264,6 +264,21 @@ class JooqTest extends FreshDatabase {
     }
 
     @Test
+    void aLockIsWaitedForOnlyAsLongAsAsked() {
+        DSL.using(pool, SQLDialect.POSTGRES).transaction(worker -> {
+            assertThat(worker.dsl()
+                            .select(ID)
+                            .from(POST)
+                            .where(ID.eq(1L))
+                            .forUpdate()
+                            .wait(3)
+                            .fetch(ID))
+                    .containsExactly(1L);
+            assertThat(worker.dsl().fetchValue("SHOW lock_timeout")).isEqualTo("3000");
+        });
+    }
+
+    @Test
     void aFailedNestedTransactionLeavesTheOuterOneAndItsConnection() {
         sql.transaction(outer -> {
             insert(outer.dsl(), 11);

@@ -30,6 +30,10 @@ class ConnectionTest extends JdbcFixture {
         assertThatThrownBy(() -> DriverManager.getConnection("jdbc:topn:mem:;colour=red"))
                 .isInstanceOf(SQLException.class)
                 .hasMessageContaining("colour");
+        for (String foreign :
+                List.of("mem:a?max_threads=1", "file:data", "~/data", ":memory:", "//localhost:5432/db")) {
+            assertFails("08001", () -> driver.connect("jdbc:topn:" + foreign, new Properties()));
+        }
         try (Connection named = DriverManager.getConnection("jdbc:topn:mem:", "ann", "secret")) {
             assertThat(named.getMetaData().getUserName()).isEqualTo("ann");
         }

@@ -2,6 +2,8 @@ package io.topn.tck.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.topn.jdbc.TopNAppender;
+import io.topn.jdbc.TopNConnection;
 import java.io.StringReader;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -115,6 +117,35 @@ class ResultSetTest extends JdbcFixture {
         } finally {
             TimeZone.setDefault(before);
         }
+    }
+
+    @Test
+    @SuppressWarnings("JavaUtilDate")
+    void everyLegacyTimeIsAnInstantWhereOneIsNeeded() throws SQLException {
+        // No JVM is likely to run in either zone.
+        statement.execute("SET TIME ZONE 'Pacific/Chatham'; CREATE TABLE t (at timestamptz)");
+        Calendar calendar = Calendar.getInstance(TimeZone.getTimeZone("Asia/Kathmandu"));
+        calendar.setTimeInMillis(0);
+        PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (?)");
+        try (TopNAppender appender = connection.unwrap(TopNConnection.class).createAppender("t")) {
+            for (Object epoch : List.of(new Timestamp(0), new java.util.Date(0), calendar)) {
+                insert.setObject(1, epoch);
+                insert.executeUpdate();
+                appender.appendRow(epoch);
+            }
+        }
+        assertThat(query("SELECT count(*) FROM t WHERE at = to_timestamp(0)")).containsExactly("6");
+        PreparedStatement find = connection.prepareStatement("SELECT count(*) FROM t WHERE at = ANY (?)");
+        Timestamp[] epochs = {new Timestamp(0)};
+        for (Object array : List.of(epochs, List.of(calendar), connection.createArrayOf("timestamptz", epochs))) {
+            find.setObject(1, array);
+            assertThat(lines(find.executeQuery())).containsExactly("6");
+        }
+    }
+
+    @Test
+    void aFloatThatOverflowsIsAnError() {
+        assertFails("22003", () -> row("SELECT 1e300::float8").getFloat(1));
     }
 
     @Test

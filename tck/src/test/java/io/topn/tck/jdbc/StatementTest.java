@@ -42,6 +42,35 @@ class StatementTest extends JdbcFixture {
     }
 
     @Test
+    void aPreparedScriptNumbersItsParametersThrough() throws SQLException {
+        statement.execute("CREATE TABLE pair (n INT)");
+        PreparedStatement script =
+                connection.prepareStatement("INSERT INTO pair VALUES (?), (?); SELECT n, ';' FROM pair WHERE n > ?;");
+        script.setInt(1, 1);
+        script.setInt(2, 5);
+        script.setString(3, "2");
+        assertThat(script.getParameterMetaData().getParameterTypeName(3)).isEqualTo("bigint");
+        assertFails("55000", script::executeQuery);
+        assertThat(script.execute()).isFalse();
+        assertThat(script.getUpdateCount()).isEqualTo(2);
+        assertThat(script.getMoreResults()).isTrue();
+        assertThat(lines(script.getResultSet())).containsExactly("5 ;");
+        PreparedStatement replace = connection.prepareStatement("DELETE FROM pair; INSERT INTO pair VALUES (?)");
+        for (int n : new int[] {7, 8}) {
+            replace.setInt(1, n);
+            replace.addBatch();
+        }
+        assertThat(replace.executeBatch()).containsExactly(3, 2);
+        assertThat(query("SELECT n FROM pair")).containsExactly("8");
+    }
+
+    @Test
+    void textOfOnlyCommentsDoesNothing() throws SQLException {
+        assertThat(statement.execute("-- nothing")).isFalse();
+        assertThat(connection.prepareStatement("/* nothing */").executeUpdate()).isZero();
+    }
+
+    @Test
     void theWrongMethodChangesNothing() throws SQLException {
         assertFails("55000", () -> statement.executeQuery("INSERT INTO t (name) VALUES ('a')"));
         assertFails("55000", () -> statement.executeUpdate("SELECT 1"));

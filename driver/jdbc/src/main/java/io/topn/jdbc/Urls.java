@@ -1,0 +1,35 @@
+package io.topn.jdbc;
+
+import io.topn.engine.error.SqlState;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Refuses URLs written by other drivers' habits, each of which would otherwise open an empty database in an odd folder. */
+final class Urls {
+    private record Habit(Pattern sign, String advice) {
+        Habit(String sign, String advice) {
+            this(Pattern.compile(sign), advice);
+        }
+    }
+
+    private static final List<Habit> HABITS = List.of(
+            new Habit("[^;?]*+\\?\\w+=", "options follow a semicolon, as in jdbc:topn:PATH;name=value"),
+            new Habit("file:", "write the path without file:"),
+            new Habit("~[/\\\\]", "write the home folder out, since ~ is not expanded"),
+            new Habit(":?memory:", "a database in memory is jdbc:topn:mem: or jdbc:topn:mem:NAME"),
+            new Habit("tcp:|//localhost|//[^/;]+:\\d", "there is no server, so write jdbc:topn:PATH"));
+
+    private Urls() {}
+
+    /** What follows the driver's prefix. */
+    static String address(String url) throws SQLException {
+        String address = url.substring(TopNDriver.PREFIX.length());
+        for (Habit habit : HABITS) {
+            if (habit.sign().matcher(address).lookingAt()) {
+                throw Errors.of(SqlState.CONNECTION_FAILED, "the URL is not one of TopN's: " + habit.advice());
+            }
+        }
+        return address;
+    }
+}
