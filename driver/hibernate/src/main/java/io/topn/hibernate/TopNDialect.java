@@ -12,6 +12,8 @@ import org.hibernate.dialect.lock.spi.LockingSupport;
 import org.hibernate.engine.jdbc.dialect.spi.DialectResolutionInfo;
 import org.hibernate.metamodel.mapping.EntityMappingType;
 import org.hibernate.metamodel.spi.RuntimeModelCreationContext;
+import org.hibernate.query.common.TemporalUnit;
+import org.hibernate.query.sqm.IntervalType;
 import org.hibernate.query.sqm.mutation.internal.inline.InlineMutationStrategy;
 import org.hibernate.query.sqm.mutation.spi.SqmMultiTableMutationStrategy;
 import org.hibernate.service.ServiceRegistry;
@@ -20,8 +22,10 @@ import org.hibernate.tool.schema.extract.spi.InformationExtractor;
 import org.hibernate.type.SqlTypes;
 import org.hibernate.type.descriptor.jdbc.BlobJdbcType;
 import org.hibernate.type.descriptor.jdbc.ClobJdbcType;
+import org.hibernate.type.descriptor.jdbc.JdbcType;
 import org.hibernate.type.descriptor.jdbc.spi.JdbcTypeRegistry;
 import org.hibernate.type.descriptor.sql.internal.DdlTypeImpl;
+import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL's dialect, without what it assumes of that server's catalog, large objects and driver. */
 public class TopNDialect extends PostgreSQLDialect {
@@ -77,6 +81,36 @@ public class TopNDialect extends PostgreSQLDialect {
             case SqlTypes.CHAR, SqlTypes.NCHAR, SqlTypes.CLOB, SqlTypes.NCLOB -> SqlTypes.VARCHAR;
             default -> sqlTypeCode;
         };
+    }
+
+    /** The driver names an array type as SQL does, where PostgreSQL's puts an underscore in front. */
+    @Override
+    public JdbcType resolveSqlTypeDescriptor(String name, int code, int precision, int scale, JdbcTypeRegistry types) {
+        String known = code == Types.ARRAY && name.endsWith("[]") ? "_" + name.substring(0, name.length() - 2) : name;
+        return super.resolveSqlTypeDescriptor(known, code, precision, scale, types);
+    }
+
+    /** A cast to timestamp would turn an instant into a reading of the session's clock. */
+    @Override
+    @SuppressWarnings({"deprecation", "removal"}) // Hibernate still passes both types.
+    public String timestampaddPattern(
+            TemporalUnit unit, jakarta.persistence.TemporalType type, @Nullable IntervalType interval) {
+        return super.timestampaddPattern(unit, type, interval).replaceFirst("^cast(.*) as timestamp\\)$", "$1)");
+    }
+
+    /** The difference of two times counts only days, so months come from their age, and include its years. */
+    @Override
+    @SuppressWarnings("deprecation") // Hibernate still passes TemporalType.
+    public String timestampdiffPattern(
+            @Nullable TemporalUnit unit, jakarta.persistence.TemporalType from, jakarta.persistence.TemporalType to) {
+        String months = "(extract(year from age(?3,?2))*12+extract(month from age(?3,?2)))";
+        if (unit == TemporalUnit.YEAR) {
+            return "extract(year from age(?3,?2))";
+        }
+        if (unit == TemporalUnit.QUARTER) {
+            return "trunc(" + months + "/3)";
+        }
+        return unit == TemporalUnit.MONTH ? months : super.timestampdiffPattern(unit, from, to);
     }
 
     /** A large object is measured and joined as any other value is. */

@@ -157,6 +157,9 @@ class HibernateTest {
             birthday + 1 year # 2025-02-28
             (birthday - date 2024-02-01) by day # 28
             (reading - datetime 2024-07-01 00:00:00) by minute # 150
+            (birthday - date 2020-01-01) by month # 49
+            (birthday - date 2020-01-01) by quarter # 16
+            (reading - datetime 2021-08-01 00:00:00) by year # 2
             moment + 90 second # 2025-06-01T10:01:30.123456Z
             trunc(reading, month) # 2024-07-01T00:00
             format(reading as 'yyyy-MM-dd HH:mm') # 2024-07-01 02:30
@@ -174,6 +177,31 @@ class HibernateTest {
             """)
     void hqlFunctions(String expression, String expected) {
         assertThat(value("select " + expression + " from AllValues")).isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "moment = :later - 1 hour",
+                "moment + 1 hour = :later",
+                "(:later - moment) by minute = 60",
+                "coalesce(:later, moment) = moment + 1 hour"
+            })
+    void anInstantParameterIsNotShiftedByArithmetic(String condition) {
+        factory.inSession(session -> assertThat(
+                        session.createSelectionQuery("from AllValues where " + condition, Values.class)
+                                .setParameter("later", new Values().moment.plusSeconds(3600))
+                                .list())
+                .hasSize(1));
+    }
+
+    @Test
+    void aNativeQueryReadsArrays() {
+        factory.inSession(session -> assertThat(session.createNativeQuery(
+                                "select words, numbers, array[moment], array[rate], array[id] from AllValues",
+                                Object[].class)
+                        .getSingleResult())
+                .startsWith(new String[] {"a,b", "\""}, new Long[] {1L, 2L}));
     }
 
     @Test
