@@ -1,7 +1,10 @@
 package io.topn.spark;
 
+import java.sql.Timestamp;
 import java.sql.Types;
-import java.util.Set;
+import java.time.Instant;
+import java.util.Map;
+import org.apache.spark.sql.connector.expressions.Expression;
 import org.apache.spark.sql.jdbc.JdbcDialect;
 import org.apache.spark.sql.jdbc.JdbcType;
 import org.apache.spark.sql.types.DataType;
@@ -16,8 +19,13 @@ import scala.Option;
 public final class TopNDialect extends JdbcDialect {
     private static final long serialVersionUID = 1;
 
-    /** Those that mean the same on both sides. Spark computes any other itself. */
-    private static final Set<String> FUNCTIONS = Set.of("MIN", "MAX", "SUM", "COUNT", "AVG", "ABS", "COALESCE");
+    private static final Map<DataType, JdbcType> JDBC_TYPES = Map.of(
+            DataTypes.BooleanType, new JdbcType("BOOLEAN", Types.BOOLEAN),
+            DataTypes.ByteType, new JdbcType("TINYINT", Types.TINYINT),
+            DataTypes.ShortType, new JdbcType("SMALLINT", Types.SMALLINT),
+            DataTypes.LongType, new JdbcType("BIGINT", Types.BIGINT),
+            DataTypes.FloatType, new JdbcType("REAL", Types.REAL),
+            DataTypes.StringType, new JdbcType("TEXT", Types.VARCHAR));
 
     /** For Spark. */
     public TopNDialect() {}
@@ -39,7 +47,24 @@ public final class TopNDialect extends JdbcDialect {
 
     @Override
     public boolean isSupportedFunction(String name) {
-        return FUNCTIONS.contains(name);
+        return Pushdown.FUNCTIONS.contains(name);
+    }
+
+    @Override
+    public Option<String> compileExpression(Expression expression) {
+        return Pushdown.isPortable(expression)
+                ? super.compileExpression(Pushdown.comparingText(expression))
+                : Option.empty();
+    }
+
+    /** As Spark writes them, a float would be a decimal, NaN a column, and an instant a time in TopN's zone. */
+    @Override
+    public Object compileValue(Object value) {
+        if (value instanceof Float || value instanceof Double) {
+            return "CAST('" + value + "' AS " + (value instanceof Float ? "REAL" : "DOUBLE PRECISION") + ")";
+        }
+        Object instant = value instanceof Timestamp timestamp ? timestamp.toInstant() : value;
+        return instant instanceof Instant ? "CAST('" + instant + "' AS TIMESTAMPTZ)" : super.compileValue(value);
     }
 
     /** Without this, Spark would take unbounded text for a VARCHAR of the greatest length, and widen the small types. */
@@ -58,9 +83,6 @@ public final class TopNDialect extends JdbcDialect {
 
     @Override
     public Option<JdbcType> getJDBCType(DataType type) {
-        if (type.equals(DataTypes.BooleanType)) {
-            return Option.apply(new JdbcType("BOOLEAN", Types.BOOLEAN));
-        }
-        return Option.apply(type.equals(DataTypes.ByteType) ? new JdbcType("TINYINT", Types.TINYINT) : null);
+        return Option.apply(JDBC_TYPES.get(type));
     }
 }

@@ -15,6 +15,7 @@ import java.util.stream.LongStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -55,6 +56,77 @@ class TopNDialectTest {
             pages.next();
             assertThat(pages.getInt(1)).isEqualTo(4);
             assertThat(pages.getInt(2)).isLessThan(5000);
+        }
+    }
+
+    @Test
+    void whatIsPushedGivesSparksOwnAnswer(@TempDir Path folder) throws Exception {
+        String url = "jdbc:topn:" + folder.resolve("db");
+        try (Connection topn = DriverManager.getConnection(url);
+                Statement sql = topn.createStatement();
+                SparkSession spark = spark(url, folder)) {
+            sql.execute("""
+                    CREATE TABLE t (id INT, s TEXT, r REAL, f DOUBLE PRECISION, n DECIMAL(9, 2), b BOOLEAN, d DATE,
+                      ts TIMESTAMP, tz TIMESTAMPTZ, y BYTEA, u UUID, i INTERVAL, j JSON)""");
+            sql.execute("""
+                    INSERT INTO t VALUES
+                      (1, 'a\\b', 0.1, 'NaN', 1.5, true, '2020-01-01', '2020-01-01 10:00', '2020-01-01 10:00+00', '\\xff',
+                        'ffffffff-0000-0000-0000-000000000000', '9 days', '[1]'),
+                      (2, 'a_%', 2, 1e300, -1, false, '2021-01-01', '2021-01-01 10:00', '2021-01-01 10:00+00', '\\x00',
+                        '00000000-0000-0000-0000-000000000001', '10 days', '{}'),
+                      (7, 'it''s', 3, 'Infinity', 2, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL)""");
+            spark.conf().set("spark.sql.session.timeZone", "Asia/Tokyo");
+            spark.conf().set("spark.sql.datetime.java8API.enabled", true);
+            Dataset<Row> table = spark.table("topn.public.t");
+            spark.createDataFrame(table.collectAsList(), table.schema()).createOrReplaceTempView("copy");
+            SoftAssertions all = new SoftAssertions();
+            for (String rest : List.of(
+                    "WHERE s = 'a\\\\b'",
+                    "WHERE startswith(s, 'a\\\\')",
+                    "WHERE contains(s, '_%')",
+                    "WHERE endswith(s, '\\'s')",
+                    "WHERE r = 0.1F",
+                    "WHERE r IN (0.1F, 2F)",
+                    "WHERE f = double('NaN')",
+                    "WHERE f < double('Infinity')",
+                    "WHERE f = 1e300",
+                    "WHERE id / 2 = 0.5",
+                    "WHERE id % 2 = 1",
+                    "WHERE (id & 2) = 2",
+                    "WHERE (id ^ 3) = 2",
+                    "WHERE CAST(n AS INT) = 1",
+                    "WHERE CAST(f AS STRING) = '1.0E300'",
+                    "WHERE b",
+                    "WHERE b <=> true",
+                    "WHERE NOT (b <=> true)",
+                    "WHERE d > DATE '2020-06-01'",
+                    "WHERE year(d) = 2020",
+                    "WHERE dayofweek(d) = 4",
+                    "WHERE hour(tz) = 19",
+                    "WHERE ts < TIMESTAMP '2020-01-01 10:00:01Z'",
+                    "WHERE ts > TIMESTAMP '2020-01-01 10:00:01Z'",
+                    "WHERE tz = TIMESTAMP '2020-01-01 10:00:00Z'",
+                    "WHERE y = X'FF'",
+                    "WHERE u = 'none'",
+                    "WHERE startswith(u, 'ff')",
+                    "WHERE j = '{}'",
+                    "WHERE u = '00000000-0000-0000-0000-000000000001' OR i > '5'",
+                    "WHERE id * 3000000000 > 3000000000 AND id + n > 0",
+                    "WHERE r < f OR s IN ('x', 'a_%')",
+                    "ORDER BY u DESC LIMIT 1",
+                    "ORDER BY f DESC LIMIT 1",
+                    "ORDER BY id LIMIT 1 OFFSET 1")) {
+                all.assertThatCode(() -> assertThat(spark.sql("SELECT id FROM topn.public.t " + rest)
+                                        .collectAsList())
+                                .containsExactlyInAnyOrderElementsOf(
+                                        spark.sql("SELECT id FROM copy " + rest).collectAsList()))
+                        .as(rest)
+                        .doesNotThrowAnyException();
+            }
+            all.assertAll();
+            String totals = "SELECT sum(r), avg(id), avg(n), max(s), min(tz), count(DISTINCT b) FROM ";
+            assertThat(spark.sql(totals + "topn.public.t").collectAsList())
+                    .isEqualTo(spark.sql(totals + "copy").collectAsList());
         }
     }
 
