@@ -19,6 +19,12 @@
   </properties>
 
   <dependencies>
+    <!-- Only for the benchmark of the kernels. -->
+    <dependency>
+      <groupId>io.topn</groupId>
+      <artifactId>topn-memory</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>io.topn</groupId>
       <artifactId>topn-jdbc</artifactId>

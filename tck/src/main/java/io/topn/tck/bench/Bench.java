@@ -13,7 +13,8 @@ import java.util.function.UnaryOperator;
 
 /**
  * Runs the suite. The options, with their defaults: {@code --dir target/bench --engines topn,duckdb,sqlite --rows 5000000
- * --seed 1 --ms 1500}, and {@code --only} some groups or names, with commas between.
+ * --seed 1 --ms 1500}, and {@code --only} some groups or names, with commas between. {@code --flights} names the
+ * CSV file of that group, which is otherwise left out.
  *
  * <p>The folder keeps the data and each engine's database between runs; delete an engine's folder to load it again.
  */
@@ -30,14 +31,29 @@ public final class Bench {
             "--only",
             "",
             "--ms",
-            "1500");
+            "1500",
+            "--flights",
+            "");
 
     private Bench() {}
 
     /** What every part of the suite is told. */
-    record Options(Path dir, List<Engine> engines, int rows, long seed, String only, long budgetNanos) {
+    record Options(
+            Path root, List<Engine> engines, int rows, long seed, String only, long budgetNanos, String flights) {
+        Path dir() {
+            return root.resolve(rows + "-" + seed);
+        }
+
         boolean includes(String group, String name) {
             return only.isEmpty() || Arrays.stream(only.split(",", -1)).anyMatch(List.of(group, name)::contains);
+        }
+
+        List<Engine> enginesBut(Engine left) {
+            return engines.stream().filter(engine -> engine != left).toList();
+        }
+
+        Options withRows(int count) {
+            return new Options(root, engines, count, seed, only, budgetNanos, flights);
         }
     }
 
@@ -45,9 +61,14 @@ public final class Bench {
         Options options = parse(args);
         Report report = new Report();
         new ReadSuite(options, report).run();
+        new StartSuite(options, report).run();
+        new CrowdSuite(options, report).run();
+        new GrowthSuite(options, report).run();
+        new HardSuite(options, report).run();
         new MergeSuite(options, report).run();
         new WriteSuite(options, report).run();
         new RemoteSuite(options, report).run();
+        new KernelSuite(options).run();
         report.summarize();
         Files.writeString(Files.createDirectories(options.dir()).resolve("chart.svg"), report.chart());
     }
@@ -67,11 +88,12 @@ public final class Bench {
                 .map(name -> Engine.valueOf(name.toUpperCase(Locale.ROOT)))
                 .toList();
         return new Options(
-                Path.of(option.apply("--dir"), rows + "-" + seed).toAbsolutePath(),
+                Path.of(option.apply("--dir")).toAbsolutePath(),
                 engines,
                 rows,
                 seed,
                 option.apply("--only"),
-                1_000_000 * Long.parseLong(option.apply("--ms")));
+                1_000_000 * Long.parseLong(option.apply("--ms")),
+                option.apply("--flights"));
     }
 }

@@ -71,15 +71,21 @@ enum Engine {
 
     abstract void load(Connection connection, Data.Table table, Path csv) throws IOException, SQLException;
 
+    String url(Path database) {
+        return "jdbc:" + this + ":" + database;
+    }
+
     Connection connect(Path database) throws SQLException {
-        Connection connection = DriverManager.getConnection("jdbc:" + this + ":" + database);
+        Connection connection = DriverManager.getConnection(url(database));
         execute(connection, setup.isEmpty() ? new String[0] : setup.split(";", -1));
         return connection;
     }
 
     /** SQLite has no type for a timestamp. */
-    Object bindable(Object value) {
-        return this == SQLITE && value instanceof LocalDateTime time ? Data.TIME.format(time) : value;
+    List<Object> bindable(List<Object> values) {
+        return values.stream()
+                .map(value -> this == SQLITE && value instanceof LocalDateTime time ? Data.TIME.format(time) : value)
+                .toList();
     }
 
     static void execute(Connection connection, String... statements) throws SQLException {

@@ -11,7 +11,15 @@ import java.util.SplittableRandom;
 /** A query of the suite, with the name of a generator for each parameter. */
 record Query(String name, String group, List<String> parameters, String sql) {
     static List<Query> all() throws IOException {
-        try (InputStream in = Objects.requireNonNull(Query.class.getResourceAsStream("queries.sql"))) {
+        return read("queries.sql");
+    }
+
+    static Query named(String name) throws IOException {
+        return all().stream().filter(query -> query.name.equals(name)).findAny().orElseThrow();
+    }
+
+    static List<Query> read(String resource) throws IOException {
+        try (InputStream in = Objects.requireNonNull(Query.class.getResourceAsStream(resource))) {
             return Arrays.stream(new String(in.readAllBytes(), StandardCharsets.UTF_8).split("(?m)^--: ", -1))
                     .skip(1)
                     .map(Query::parse)

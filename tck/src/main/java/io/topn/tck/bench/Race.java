@@ -28,6 +28,17 @@ final class Race implements AutoCloseable {
         this.parameters = parameters;
     }
 
+    /** Races the engines on one query. */
+    static Map<String, Double> run(Query query, Map<Engine, Connection> connections, Bench.Options options)
+            throws SQLException {
+        try (Race race = new Race(random -> query.draw(random, options.rows()))) {
+            for (Map.Entry<Engine, Connection> entry : connections.entrySet()) {
+                race.enter(entry.getKey().toString(), entry.getKey(), entry.getValue(), query.sql());
+            }
+            return race.run(options.budgetNanos());
+        }
+    }
+
     void enter(String label, Engine engine, Connection connection, String sql) throws SQLException {
         runners.put(label, new Runner(engine, connection.prepareStatement(sql)));
     }
@@ -37,20 +48,17 @@ final class Race implements AutoCloseable {
         for (int draw = 0; draw < 3; draw++) {
             requireSameRows(draw);
         }
-        Map<String, List<Long>> samples = new LinkedHashMap<>();
+        Samples samples = new Samples();
         for (int round = 0; round <= ROUNDS; round++) {
             for (Map.Entry<String, Runner> runner : runners.entrySet()) {
                 List<Long> times = sample(
                         runner.getValue(), new SplittableRandom(100 + round), budgetNanos / (round == 0 ? 1 : ROUNDS));
-                samples.computeIfAbsent(runner.getKey(), label -> new ArrayList<>())
-                        .addAll(round == 0 ? List.of() : times);
+                if (round > 0) {
+                    times.forEach(nanos -> samples.add(runner.getKey(), nanos / 1e6));
+                }
             }
         }
-        Map<String, Double> medians = new LinkedHashMap<>();
-        samples.forEach((label, times) -> medians.put(
-                label,
-                times.stream().sorted().skip(times.size() / 2).findFirst().orElseThrow() / 1e6));
-        return medians;
+        return samples.medians();
     }
 
     @Override
@@ -87,12 +95,10 @@ final class Race implements AutoCloseable {
     }
 
     private void bind(Runner runner, SplittableRandom random) throws SQLException {
-        Engine.bind(
-                runner.statement(),
-                parameters.apply(random).stream().map(runner.engine()::bindable).toList());
+        Engine.bind(runner.statement(), runner.engine().bindable(parameters.apply(random)));
     }
 
-    private static List<@Nullable Object> fetch(PreparedStatement statement) throws SQLException {
+    static List<@Nullable Object> fetch(PreparedStatement statement) throws SQLException {
         List<@Nullable Object> cells = new ArrayList<>();
         try (ResultSet result = statement.executeQuery()) {
             int columns = result.getMetaData().getColumnCount();

@@ -1,16 +1,12 @@
 package io.topn.tck.bench;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.Stream;
 
 /** The queries of queries.sql on each engine, and TopN against itself with an optimization switched off. */
 record ReadSuite(Bench.Options options, Report report) {
@@ -58,30 +54,24 @@ record ReadSuite(Bench.Options options, Report report) {
         if (queries.isEmpty() && switches.isEmpty()) {
             return;
         }
-        Data.generate(options.dir(), options.rows(), options.seed());
+        Databases databases = new Databases(options);
         Map<Engine, Connection> connections = new LinkedHashMap<>();
         for (Engine engine : options.engines()) {
-            connections.put(engine, open(engine));
+            connections.put(engine, databases.open(engine));
+            System.out.println(databases.describeLoad(engine));
         }
         for (Query query : queries) {
-            race(query, connections);
+            Map<Engine, Connection> racing = new LinkedHashMap<>(connections);
+            if (!query.group().equals("page")) {
+                racing.remove(Engine.SQLITE);
+            }
+            report.add(query.group(), query.name(), Race.run(query, racing, options));
         }
         for (Switch each : switches) {
             race(each, Objects.requireNonNull(connections.get(Engine.TOPN)));
         }
         for (Connection connection : connections.values()) {
             connection.close();
-        }
-    }
-
-    private void race(Query query, Map<Engine, Connection> connections) throws SQLException {
-        try (Race race = new Race(random -> query.draw(random, options.rows()))) {
-            for (Map.Entry<Engine, Connection> entry : connections.entrySet()) {
-                if (query.group().equals("page") || entry.getKey() != Engine.SQLITE) {
-                    race.enter(entry.getKey().toString(), entry.getKey(), entry.getValue(), query.sql());
-                }
-            }
-            report.add(query.group(), query.name(), race.run(options.budgetNanos()));
         }
     }
 
@@ -95,34 +85,5 @@ record ReadSuite(Bench.Options options, Report report) {
                     each.sql() + (each.sql().contains("SETTINGS") ? ", " : " SETTINGS ") + each.off());
             report.add("switch", each.name(), race.run(options.budgetNanos()));
         }
-    }
-
-    Connection open(Engine engine) throws IOException, SQLException {
-        Path home = Files.createDirectories(options.dir().resolve(engine.toString()));
-        Path loaded = home.resolve("loaded");
-        Connection connection = engine.connect(home.resolve("db"));
-        if (!Files.exists(loaded)) {
-            StringBuilder line = new StringBuilder("load  " + engine);
-            for (Data.Table table : engine == Engine.SQLITE
-                    ? List.of(Data.EVENTS, Data.TAGS)
-                    : List.of(Data.HITS, Data.EVENTS, Data.TAGS)) {
-                Engine.execute(connection, "DROP TABLE IF EXISTS " + table.name());
-                long start = System.nanoTime();
-                engine.load(connection, table, table.csv(options.dir()));
-                line.append(String.format(Locale.ROOT, " %s %.1f s,", table.name(), (System.nanoTime() - start) / 1e9));
-            }
-            try (Stream<Path> files = Files.walk(home)) {
-                Files.writeString(
-                        loaded,
-                        line + " "
-                                + files.filter(Files::isRegularFile)
-                                                .mapToLong(file -> file.toFile().length())
-                                                .sum()
-                                        / 1_000_000
-                                + " MB on disk");
-            }
-        }
-        System.out.println(Files.readString(loaded));
-        return connection;
     }
 }

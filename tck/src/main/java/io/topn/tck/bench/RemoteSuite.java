@@ -17,15 +17,10 @@ record RemoteSuite(Bench.Options options, Report report) {
         if (!options.includes("remote", "remote-" + QUERY)) {
             return;
         }
-        Data.generate(options.dir(), options.rows(), options.seed());
         Path home = Files.createDirectories(options.dir().resolve("s3"));
-        String sql = Query.all().stream()
-                .filter(query -> query.name().equals(QUERY))
-                .findAny()
-                .orElseThrow()
-                .sql();
+        String sql = Query.named(QUERY).sql();
         try (LoopbackS3 s3 = new LoopbackS3(home.resolve("objects"));
-                Connection local = new ReadSuite(options, report).open(Engine.TOPN)) {
+                Connection local = new Databases(options).open(Engine.TOPN)) {
             if (!Files.exists(home.resolve("loaded"))) {
                 try (Connection writer = DriverManager.getConnection(
                         s3.writerUrl(home.resolve("writer"), "hits") + ";s3_grace_period=0")) {

@@ -10,6 +10,8 @@ import java.util.Optional;
 
 /** Prints each measurement with its ratio to the first one on its line, and at the end the mean ratio of each group. */
 final class Report {
+    private static final List<String> CHARTED = List.of("top", "page", "scan");
+
     private final Map<String, List<Double>> ratios = new LinkedHashMap<>();
 
     private final Map<String, Double> overDuckDb = new LinkedHashMap<>();
@@ -22,6 +24,7 @@ final class Report {
                 line.append(String.format(Locale.ROOT, " %s %10.4f ms (%7.2fx)", label, millis, millis / first)));
         System.out.println(line);
         Optional.ofNullable(times.get(Engine.DUCKDB.toString()))
+                .filter(millis -> CHARTED.contains(group))
                 .ifPresent(millis -> overDuckDb.put(group + ": " + name, millis / first));
         times.entrySet().stream()
                 .skip(1)

@@ -1,14 +1,10 @@
 package io.topn.tck.bench;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,17 +33,13 @@ record WriteSuite(Bench.Options options, Report report) {
     }
 
     void run() throws Exception {
-        List<Engine> engines = options.engines().stream()
-                .filter(engine -> engine != Engine.DUCKDB)
-                .toList();
         if (Stream.of("commit-1-thread", "commit-8-threads", "batch-insert", "key-lookup", "page-under-inserts")
                 .noneMatch(name -> options.includes(GROUP, name))) {
             return;
         }
-        delete(folder());
-        Files.createDirectories(folder());
+        Scratch scratch = new Scratch(folder());
         Map<Engine, Connection> connections = new LinkedHashMap<>();
-        for (Engine engine : engines) {
+        for (Engine engine : options.enginesBut(Engine.DUCKDB)) {
             connections.put(engine, connect(engine));
         }
         AtomicLong ids = new AtomicLong(options.rows());
@@ -65,7 +57,7 @@ record WriteSuite(Bench.Options options, Report report) {
         for (Connection connection : connections.values()) {
             connection.close();
         }
-        delete(folder());
+        scratch.close();
     }
 
     /** The time that a row takes, as the median of rounds in which the engines take turns, after one to warm up. */
@@ -75,7 +67,7 @@ record WriteSuite(Bench.Options options, Report report) {
             return;
         }
         String table = name.replace('-', '_');
-        Map<String, List<Double>> rounds = new LinkedHashMap<>();
+        Samples samples = new Samples();
         for (int round = 0; round <= ROUNDS; round++) {
             for (Map.Entry<Engine, Connection> entry : connections.entrySet()) {
                 if (round == 0) {
@@ -83,14 +75,12 @@ record WriteSuite(Bench.Options options, Report report) {
                 }
                 long start = System.nanoTime();
                 long rows = write(entry.getKey(), table, threads, start + options.budgetNanos(), writing);
-                rounds.computeIfAbsent(entry.getKey().toString(), label -> new ArrayList<>())
-                        .add((System.nanoTime() - start) / 1e6 / (double) rows);
+                if (round > 0) {
+                    samples.add(entry.getKey().toString(), (System.nanoTime() - start) / 1e6 / (double) rows);
+                }
             }
         }
-        Map<String, Double> medians = new LinkedHashMap<>();
-        rounds.forEach((label, times) ->
-                medians.put(label, times.stream().skip(1).sorted().toList().get(ROUNDS / 2)));
-        report.add(GROUP, name, medians);
+        report.add(GROUP, name, samples.medians());
     }
 
     private void reads(Map<Engine, Connection> connections, Writing commits) throws Exception {
@@ -200,15 +190,5 @@ record WriteSuite(Bench.Options options, Report report) {
 
     private Path folder() {
         return options.dir().resolve("writes");
-    }
-
-    private static void delete(Path folder) throws IOException {
-        if (Files.exists(folder)) {
-            try (Stream<Path> files = Files.walk(folder)) {
-                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(file);
-                }
-            }
-        }
     }
 }
