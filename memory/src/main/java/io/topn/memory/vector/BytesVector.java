@@ -1,5 +1,8 @@
 package io.topn.memory.vector;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import io.topn.memory.MemoryLimitException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
@@ -47,6 +50,20 @@ public final class BytesVector extends Vector {
         return ends[row] - starts[row];
     }
 
+    /** The length, or zero for a NULL. */
+    public int storedLength(int row) {
+        return isNull(row) ? 0 : length(row);
+    }
+
+    /** The bytes that a copy would take, in which no rows share theirs. */
+    public long valueBytes() {
+        long bytes = 0;
+        for (int row = 0; row < size(); row++) {
+            bytes += storedLength(row);
+        }
+        return bytes;
+    }
+
     /** A copy of one value. */
     public byte[] get(int row) {
         return Arrays.copyOfRange(data, starts[row], ends[row]);
@@ -79,6 +96,7 @@ public final class BytesVector extends Vector {
     }
 
     public static final class Builder extends VectorBuilder {
+        private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
         private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
 
         private byte[] data;
@@ -150,6 +168,28 @@ public final class BytesVector extends Vector {
         void addValue(Vector from, int row) {
             BytesVector bytes = (BytesVector) from;
             add(bytes.data, bytes.starts[row], bytes.ends[row]);
+        }
+
+        @Override
+        void addSlots(Vector from) {
+            BytesVector source = (BytesVector) from;
+            byte[] target = room(source.valueBytes() + Long.BYTES);
+            int end = used;
+            for (int row = 0; row < source.size(); row++) {
+                int start = source.starts[row];
+                int length = source.storedLength(row);
+                // One word is far cheaper than a call to copy a few bytes.
+                if (length <= Long.BYTES && start <= source.data.length - Long.BYTES) {
+                    WORD.set(target, end, (long) WORD.get(source.data, start));
+                } else {
+                    System.arraycopy(source.data, start, target, end, length);
+                }
+                starts[size + row] = end;
+                end += length;
+                ends[size + row] = end;
+            }
+            size += source.size();
+            used = end;
         }
 
         @Override

@@ -76,6 +76,12 @@ public final class DoubleVector extends Vector {
         }
 
         @Override
+        void addSlots(Vector from) {
+            System.arraycopy(((DoubleVector) from).values, 0, values, size, from.size());
+            size += from.size();
+        }
+
+        @Override
         int capacity() {
             return values.length;
         }

@@ -83,6 +83,12 @@ public final class LongVector extends Vector {
         }
 
         @Override
+        void addSlots(Vector from) {
+            System.arraycopy(((LongVector) from).values, 0, values, size, from.size());
+            size += from.size();
+        }
+
+        @Override
         int capacity() {
             return values.length;
         }

@@ -1,5 +1,6 @@
 package io.topn.memory.vector;
 
+import java.util.List;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,16 @@ public abstract sealed class Vector permits LongVector, DoubleVector, BytesVecto
     Vector(int size, boolean @Nullable [] nulls) {
         this.size = size;
         this.nulls = nulls;
+    }
+
+    /** A copy of the values of at least one vector, in arrays of just their size. */
+    public static Vector concat(List<Vector> pieces) {
+        VectorBuilder all = pieces.get(0).kind().builder(pieces.stream().mapToInt(Vector::size).sum());
+        if (all instanceof BytesVector.Builder strings) {
+            strings.room(Long.BYTES + pieces.stream().mapToLong(piece -> ((BytesVector) piece).valueBytes()).sum());
+        }
+        pieces.forEach(all::addAll);
+        return all.build();
     }
 
     public abstract Kind kind();

@@ -23,12 +23,12 @@ public abstract sealed class VectorBuilder permits LongVector.Builder, DoubleVec
 
     public final void addAll(Vector from) {
         reserve(from.size());
-        if (this instanceof LongVector.Builder builder && from instanceof LongVector longs && from.nulls() == null) {
-            System.arraycopy(longs.values(), 0, builder.extend(from.size()), size - from.size(), from.size());
-            return;
-        }
-        for (int row = 0; row < from.size(); row++) {
-            add(from, row);
+        int first = size;
+        addSlots(from);
+        for (int row = 0; from.nulls() != null && row < from.size(); row++) {
+            if (from.isNull(row)) {
+                setNull(first + row);
+            }
         }
     }
 
@@ -62,6 +62,9 @@ public abstract sealed class VectorBuilder permits LongVector.Builder, DoubleVec
     public abstract long retainedBytes();
 
     abstract void addValue(Vector from, int row);
+
+    /** Adds a row for each of the vector's, NULL or not. There is room for them. */
+    abstract void addSlots(Vector from);
 
     abstract int capacity();
 

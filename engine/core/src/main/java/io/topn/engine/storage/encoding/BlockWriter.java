@@ -83,11 +83,11 @@ public final class BlockWriter {
     }
 
     private void writeText(BytesVector values, ByteSink out) {
-        long bytes = bytes(values);
+        long bytes = values.valueBytes();
         boolean worthTrying = mayCompress
                 && bytes >= Math.max(MIN_BYTES_TO_COMPRESS, (long) MIN_AVERAGE_LENGTH_TO_COMPRESS * values.size());
         BytesVector compressed = worthTrying ? compress(values, bytes) : values;
-        if (worthTrying && bytes(compressed) <= MAX_USEFUL_RATIO * (double) bytes) {
+        if (worthTrying && compressed.valueBytes() <= MAX_USEFUL_RATIO * (double) bytes) {
             TextBlock.write(compressed, tableCount - 1, out);
         } else {
             TextBlock.write(values, TextBlock.PLAIN, out);
@@ -97,7 +97,7 @@ public final class BlockWriter {
     private BytesVector compress(BytesVector values, long bytes) {
         if (compressor != null) {
             BytesVector compressed = compressor.compress(values);
-            if (bytes(compressed) <= MAX_DRIFT * learnedRatio * (double) bytes) {
+            if (compressed.valueBytes() <= MAX_DRIFT * learnedRatio * (double) bytes) {
                 return compressed;
             }
         }
@@ -105,15 +105,7 @@ public final class BlockWriter {
         compressor.table().write(symbolTables);
         tableCount++;
         BytesVector compressed = compressor.compress(values);
-        learnedRatio = bytes(compressed) / (double) bytes;
+        learnedRatio = compressed.valueBytes() / (double) bytes;
         return compressed;
-    }
-
-    private static long bytes(BytesVector values) {
-        long bytes = 0;
-        for (int row = 0; row < values.size(); row++) {
-            bytes += TextBlock.storedLength(values, row);
-        }
-        return bytes;
     }
 }

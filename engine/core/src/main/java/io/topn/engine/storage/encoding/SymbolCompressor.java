@@ -166,7 +166,7 @@ final class SymbolCompressor {
         List<byte[]> sample = new ArrayList<>();
         for (int i = 0, bytes = 0; i < values.size() && bytes < SAMPLE_BYTES; i++) {
             int row = (int) (i * 2_654_435_761L % values.size());
-            int length = Math.min(SAMPLE_BYTES_PER_VALUE, TextBlock.storedLength(values, row));
+            int length = Math.min(SAMPLE_BYTES_PER_VALUE, values.storedLength(row));
             sample.add(Arrays.copyOfRange(values.data(), values.start(row), values.start(row) + length));
             bytes += length;
         }

@@ -42,7 +42,7 @@ final class TextBlock extends Block {
         int rows = values.size();
         int shortest = rows == 0 ? 0 : Integer.MAX_VALUE;
         for (int row = 0; row < rows; row++) {
-            shortest = Math.min(shortest, storedLength(values, row));
+            shortest = Math.min(shortest, values.storedLength(row));
         }
         long[] starts = new long[rows + 1];
         long excess = 0;
@@ -50,7 +50,7 @@ final class TextBlock extends Block {
         for (int row = 0; row < rows; row++) {
             starts[row] = 2 * excess + (values.isNull(row) ? 1 : 0);
             bits |= starts[row];
-            excess += storedLength(values, row) - shortest;
+            excess += values.storedLength(row) - shortest;
         }
         starts[rows] = 2 * excess;
         int width = PackedInts.widthFor(bits | starts[rows]);
@@ -61,14 +61,10 @@ final class TextBlock extends Block {
         out.putByte(width);
         out.pack(starts, rows + 1, width);
         for (int row = 0; row < rows; row++) {
-            out.put(values.data(), values.start(row), values.start(row) + storedLength(values, row));
+            out.put(values.data(), values.start(row), values.start(row) + values.storedLength(row));
         }
         // Lets a reader load whole words.
         out.putLong(0);
-    }
-
-    static int storedLength(BytesVector values, int row) {
-        return values.isNull(row) ? 0 : values.length(row);
     }
 
     @Override
