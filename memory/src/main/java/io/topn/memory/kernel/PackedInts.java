@@ -63,6 +63,31 @@ public final class PackedInts {
         return window(index) & mask;
     }
 
+    /** Writes {@code base + code * step} for the codes of {@code count} consecutive indexes, from {@code into[at]} on. */
+    public void unpack(int first, int count, long base, long step, long[] into, int at) {
+        int done = 0;
+        for (; 2 * width <= MAX_UNALIGNED_WIDTH && done + 1 < count; done += 2) {
+            long window = window(first + done);
+            into[at + done] = base + (window & mask) * step;
+            into[at + done + 1] = base + (window >>> width & mask) * step;
+        }
+        for (; done < count; done++) {
+            into[at + done] = base + get(first + done) * step;
+        }
+    }
+
+    /** Whether {@code rows[from, to)} are enough to be worth {@link #unpack}, and each is one more than the last. */
+    public static boolean isStretch(int[] rows, int from, int to) {
+        if (to - from < MIN_STRETCH || rows[to - 1] - rows[from] != to - 1 - from) {
+            return false;
+        }
+        int gaps = 0;
+        for (int i = from + 1; i < to; i++) {
+            gaps |= rows[i] - rows[i - 1] - 1;
+        }
+        return gaps == 0;
+    }
+
     /**
      * Of {@code rows[from, to)}, moves those whose code is in the unsigned range {@code [low, high]} to {@code
      * rows[kept...]}, and returns the new {@code kept}. The code of a row is at index {@code row - firstRow}.

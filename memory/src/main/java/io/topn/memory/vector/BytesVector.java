@@ -1,9 +1,9 @@
 package io.topn.memory.vector;
 
+import io.topn.memory.MemoryLimitException;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
-import io.topn.memory.MemoryLimitException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -96,7 +96,8 @@ public final class BytesVector extends Vector {
     }
 
     public static final class Builder extends VectorBuilder {
-        private static final VarHandle WORD = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+        private static final VarHandle WORD =
+                MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
         private static final int MAX_BYTES = Integer.MAX_VALUE - 16;
 
         private byte[] data;

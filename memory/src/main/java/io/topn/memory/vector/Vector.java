@@ -1,7 +1,7 @@
 package io.topn.memory.vector;
 
-import java.util.List;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +20,14 @@ public abstract sealed class Vector permits LongVector, DoubleVector, BytesVecto
 
     /** A copy of the values of at least one vector, in arrays of just their size. */
     public static Vector concat(List<Vector> pieces) {
-        VectorBuilder all = pieces.get(0).kind().builder(pieces.stream().mapToInt(Vector::size).sum());
+        VectorBuilder all = pieces.get(0)
+                .kind()
+                .builder(pieces.stream().mapToInt(Vector::size).sum());
         if (all instanceof BytesVector.Builder strings) {
-            strings.room(Long.BYTES + pieces.stream().mapToLong(piece -> ((BytesVector) piece).valueBytes()).sum());
+            strings.room(Long.BYTES
+                    + pieces.stream()
+                            .mapToLong(piece -> ((BytesVector) piece).valueBytes())
+                            .sum());
         }
         pieces.forEach(all::addAll);
         return all.build();

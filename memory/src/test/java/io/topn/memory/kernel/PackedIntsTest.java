@@ -10,8 +10,19 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
 
 class PackedIntsTest {
+    @Test
+    void aStretchHasNoGapAndNoSwap() {
+        int[] rows = IntStream.range(7, 107).toArray();
+        assertThat(PackedInts.isStretch(rows, 0, 100)).isTrue();
+        rows[10]++;
+        rows[11]--;
+        assertThat(PackedInts.isStretch(rows, 0, 100)).isFalse();
+        assertThat(PackedInts.isStretch(rows, 12, 100)).isTrue();
+    }
+
     @Property(tries = 1000)
     void codesComeBackAndAreSelectedByRange(@ForAll long seed, @ForAll @IntRange(max = 64) int bits) {
         Random random = new Random(seed);
@@ -26,6 +37,14 @@ class PackedIntsTest {
 
         assertThat(IntStream.range(0, codes.length).mapToLong(packed::get).toArray())
                 .isEqualTo(codes);
+
+        int first = random.nextInt(codes.length);
+        long[] unpacked = new long[codes.length - first];
+        packed.unpack(first, unpacked.length, 5, 3, unpacked, 0);
+        assertThat(unpacked)
+                .isEqualTo(Arrays.stream(codes, first, codes.length)
+                        .map(code -> 5 + 3 * code)
+                        .toArray());
 
         long low = codes[0] >>> 1;
         long high = codes[0];

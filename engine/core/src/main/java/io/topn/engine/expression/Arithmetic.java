@@ -113,26 +113,39 @@ enum Arithmetic {
     }
 
     private Vector longs(Arguments args) {
-        long[] a = ((LongVector) args.vector(0)).values();
-        long[] b = ((LongVector) args.vector(1)).values();
-        int maskA = Arguments.mask(args.vector(0));
-        int maskB = Arguments.mask(args.vector(1));
+        LongVector a = (LongVector) args.vector(0);
+        LongVector b = (LongVector) args.vector(1);
         boolean[] nulls = args.nulls();
         Type type = args.resultType();
         long[] out = new long[args.size()];
-        try {
-            for (int i = 0; i < out.length; i++) {
-                if (nulls == null || !nulls[i]) {
-                    out[i] = apply(a[i & maskA], b[i & maskB]);
+        if (nulls != null || !applyAtOnce(a, b, out)) {
+            int maskA = Arguments.mask(a);
+            int maskB = Arguments.mask(b);
+            try {
+                for (int i = 0; i < out.length; i++) {
+                    if (nulls == null || !nulls[i]) {
+                        out[i] = apply(a.get(i & maskA), b.get(i & maskB));
+                    }
                 }
+            } catch (ArithmeticException e) {
+                throw type.outOfRange();
             }
-        } catch (ArithmeticException e) {
-            throw type.outOfRange();
         }
-        Kernels.Extremes extremes = Kernels.get().extremes(out, 0, out.length);
-        type.checkRange(extremes.min());
-        type.checkRange(extremes.max());
+        if (type.id() != Type.Id.BIGINT) {
+            Kernels.Extremes extremes = Kernels.get().extremes(out, 0, out.length);
+            type.checkRange(extremes.min());
+            type.checkRange(extremes.max());
+        }
         return new LongVector(out, nulls, out.length);
+    }
+
+    private boolean applyAtOnce(LongVector a, LongVector b, long[] out) {
+        return switch (this) {
+            case ADD -> IntegerLoops.add(a, b, out);
+            case SUBTRACT -> IntegerLoops.subtract(a, b, out);
+            case MULTIPLY -> false;
+            case DIVIDE, REMAINDER -> IntegerLoops.divide(a, b, this == REMAINDER, out);
+        };
     }
 
     private long apply(long a, long b) {

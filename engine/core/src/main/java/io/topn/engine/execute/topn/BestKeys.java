@@ -4,6 +4,7 @@ import io.topn.engine.execute.scan.Blocks;
 import io.topn.engine.expression.EvaluationContext;
 import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.Order;
 import io.topn.memory.vector.RowSorter;
 import io.topn.memory.vector.SortOrder;
@@ -27,7 +28,31 @@ final class BestKeys {
     private final @Nullable Column[] columns;
 
     /** With a long for each value that orders as it does, though different values may share one. */
-    private record Column(Vector values, long[] ranks) {}
+    private record Column(Vector values, long[] ranks) {
+        /** Whether all that have this rank are equal. The extremes are shared with NULL. */
+        boolean isExact(long rank) {
+            return rank != Long.MIN_VALUE && rank != Long.MAX_VALUE && !(values instanceof BytesVector);
+        }
+
+        long leastRank(long blocks) {
+            long least = Long.MAX_VALUE;
+            for (long rest = blocks; rest != 0; rest &= rest - 1) {
+                least = Math.min(least, ranks[Long.numberOfTrailingZeros(rest)]);
+            }
+            return least;
+        }
+
+        long atMost(long rank, long blocks) {
+            long kept = 0;
+            for (long rest = blocks; rest != 0; rest &= rest - 1) {
+                long mine = ranks[Long.numberOfTrailingZeros(rest)];
+                // The sign of rank - mine without overflow, since a branch here would be mispredicted half the time.
+                long above = (rank >> 1) - (mine >> 1) - (~rank & mine & 1);
+                kept |= Long.lowestOneBit(rest) & ~(above >> 63);
+            }
+            return kept;
+        }
+    }
 
     BestKeys(List<SortTerm> terms, IntFunction<@Nullable Vector> source) {
         this.terms = terms;
@@ -52,7 +77,7 @@ final class BestKeys {
             if (rank != theirs.ranks[otherBlock]) {
                 return rank < theirs.ranks[otherBlock] ? -1 : 1;
             }
-            if (rank == Long.MIN_VALUE || rank == Long.MAX_VALUE || mine.values instanceof BytesVector) {
+            if (!mine.isExact(rank)) {
                 int order = terms.get(term).order().compare(mine.values, block, theirs.values, otherBlock);
                 if (order != 0) {
                     return order;
@@ -74,26 +99,55 @@ final class BestKeys {
 
     /** The first of the blocks whose bits are set. */
     int first(long blocks) {
-        int first = Long.numberOfTrailingZeros(blocks);
-        long[] ranks = column(0).ranks;
-        for (long rest = ranks.length == 0 ? 0 : blocks & (blocks - 1); rest != 0; rest &= rest - 1) {
-            int block = Long.numberOfTrailingZeros(rest);
-            if (ranks[block] < ranks[first] || (ranks[block] == ranks[first] && compare(block, this, first) < 0)) {
-                first = block;
+        long tied = blocks;
+        for (int term = 0; term < columns.length && Long.bitCount(tied) > 1; term++) {
+            Column column = column(term);
+            if (column.ranks.length == 0) {
+                break;
+            }
+            long least = column.leastRank(tied);
+            tied = column.atMost(least, tied);
+            if (!column.isExact(least)) {
+                return firstByValue(tied);
             }
         }
-        return first;
+        return Long.numberOfTrailingZeros(tied);
     }
 
     /** Those of the blocks whose bits are set that do not come after the one key of {@code cutoff}. */
     long upTo(long blocks, BestKeys cutoff) {
-        long[] ranks = column(0).ranks;
-        long limit = cutoff.column(0).ranks[0];
-        long kept = blocks;
-        for (long rest = ranks.length == 0 ? 0 : blocks; rest != 0; rest &= rest - 1) {
+        long before = 0;
+        long tied = blocks;
+        for (int term = 0; term < columns.length && tied != 0; term++) {
+            Column column = column(term);
+            if (column.ranks.length == 0) {
+                break;
+            }
+            long limit = cutoff.column(term).ranks[0];
+            long within = column.atMost(limit, tied);
+            long below = limit == Long.MIN_VALUE ? 0 : column.atMost(limit - 1, within);
+            before |= below;
+            tied = within & ~below;
+            if (!column.isExact(limit)) {
+                return before | upToByValue(tied, cutoff);
+            }
+        }
+        return before | tied;
+    }
+
+    private int firstByValue(long blocks) {
+        int first = Long.numberOfTrailingZeros(blocks);
+        for (long rest = blocks & (blocks - 1); rest != 0; rest &= rest - 1) {
             int block = Long.numberOfTrailingZeros(rest);
-            boolean after = ranks[block] == limit ? compare(block, cutoff, 0) > 0 : ranks[block] > limit;
-            kept ^= (after ? 1L : 0L) << block;
+            first = compare(block, this, first) < 0 ? block : first;
+        }
+        return first;
+    }
+
+    private long upToByValue(long blocks, BestKeys cutoff) {
+        long kept = 0;
+        for (long rest = blocks; rest != 0; rest &= rest - 1) {
+            kept |= compare(Long.numberOfTrailingZeros(rest), cutoff, 0) <= 0 ? Long.lowestOneBit(rest) : 0;
         }
         return kept;
     }
@@ -114,6 +168,12 @@ final class BestKeys {
         long flip = order.descending() ? -1 : 0;
         long nullRank = order.nullsFirst() ? Long.MIN_VALUE : Long.MAX_VALUE;
         long[] ranks = new long[values.size()];
+        if (values instanceof LongVector longs && values.nulls() == null) {
+            for (int i = 0; i < ranks.length; i++) {
+                ranks[i] = longs.get(i) ^ flip;
+            }
+            return ranks;
+        }
         for (int i = 0; i < ranks.length; i++) {
             ranks[i] = values.isNull(i) ? nullRank : Order.prefix(values, i) ^ flip;
         }

@@ -27,7 +27,8 @@ public final class Distinct {
         numbers = new int[values.size()];
         for (int row = 0; row < values.size(); row++) {
             if (!values.isNull(row)) {
-                numbers[row] = findOrAdd(row, values instanceof BytesVector texts ? key(texts, row) : Order.prefix(values, row));
+                numbers[row] = findOrAdd(
+                        row, values instanceof BytesVector texts ? key(texts, row) : Order.prefix(values, row));
             }
         }
     }

@@ -1,6 +1,7 @@
 package io.topn.engine.storage.encoding;
 
 import io.topn.engine.storage.Reads;
+import io.topn.memory.kernel.PackedInts;
 import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.Vector;
@@ -54,8 +55,12 @@ final class FrameBlock extends CodedBlock {
         reads.addBits((long) codes.width() * (to - from));
         int shift = into.size() - from;
         long[] values = ((LongVector.Builder) into).extend(to - from);
-        for (int i = from; i < to; i++) {
-            values[shift + i] = base + codes.get(rows[i] - firstRow) * step;
+        if (PackedInts.isStretch(rows, from, to)) {
+            codes.unpack(rows[from] - firstRow, to - from, base, step, values, shift + from);
+        } else {
+            for (int i = from; i < to; i++) {
+                values[shift + i] = base + codes.get(rows[i] - firstRow) * step;
+            }
         }
         for (int i = from; hasNulls && i < to; i++) {
             if (isNull(rows[i] - firstRow)) {

@@ -9,6 +9,7 @@ import io.topn.engine.storage.StoredColumn;
 import io.topn.engine.storage.encoding.Block;
 import io.topn.engine.storage.encoding.Needle;
 import io.topn.engine.storage.encoding.SymbolTable;
+import io.topn.memory.kernel.PackedInts;
 import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.SortOrder;
 import io.topn.memory.vector.Vector;
@@ -132,6 +133,10 @@ final class SegmentColumn implements ColumnReader {
     }
 
     private int stretchEnd(int[] rows, int start, int to, int firstRow) {
+        if (Integer.compareUnsigned(rows[to - 1] - firstRow, granuleRows) < 0
+                && PackedInts.isStretch(rows, start, to)) {
+            return to;
+        }
         int end = start + 1;
         while (end < to && Integer.compareUnsigned(rows[end] - firstRow, granuleRows) < 0) {
             end++;

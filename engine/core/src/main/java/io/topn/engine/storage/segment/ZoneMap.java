@@ -96,9 +96,10 @@ final class ZoneMap {
         long rounding = upper ? (1L << shift) - 1 : 0;
         int first = upper ? count : 0;
         long[] keys = new long[count];
+        codes.unpack(first, count, rounding, 1L << shift, keys, 0);
+        // Only the rounding can take a distance past the range.
         for (int zone = 0; zone < count; zone++) {
-            long distance = codes.get(first + zone) << shift | rounding;
-            keys[zone] = base + (Long.compareUnsigned(distance, range) < 0 ? distance : range);
+            keys[zone] = base + (rounding == 0 || Long.compareUnsigned(keys[zone], range) < 0 ? keys[zone] : range);
         }
         if (granules.lower() instanceof LongVector) {
             return LongVector.of(keys);
