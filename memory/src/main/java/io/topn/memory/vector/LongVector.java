@@ -16,6 +16,11 @@ public final class LongVector extends Vector {
         return new LongVector(values, null, values.length);
     }
 
+    /** The values of a vector of this kind, in an array of just their size. */
+    public static long[] copyOf(Vector longs) {
+        return Arrays.copyOf(((LongVector) longs).values, longs.size());
+    }
+
     @Override
     public Kind kind() {
         return Kind.LONG;

@@ -6,8 +6,8 @@ import io.topn.engine.storage.PartView;
 import io.topn.engine.storage.Position;
 import io.topn.engine.storage.Reads;
 import io.topn.engine.storage.StoredColumn;
-import io.topn.engine.storage.Vectors;
 import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.LongVector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -46,7 +46,7 @@ public final class StoredRows {
     }
 
     public static long[] ids(List<PartView> parts, long[] positions) {
-        return Vectors.longs(read(parts, ID, positions).column(0));
+        return LongVector.copyOf(read(parts, ID, positions).column(0));
     }
 
     public static long[] live(List<PartView> parts) {

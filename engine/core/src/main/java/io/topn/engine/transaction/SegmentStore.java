@@ -5,7 +5,6 @@ import io.topn.engine.catalog.HeldPart;
 import io.topn.engine.catalog.Piece;
 import io.topn.engine.catalog.Table;
 import io.topn.engine.storage.StoredOrder;
-import io.topn.engine.storage.Vectors;
 import io.topn.engine.storage.file.FileErrors;
 import io.topn.engine.storage.file.FileStream;
 import io.topn.engine.storage.file.Folder;
@@ -117,7 +116,7 @@ final class SegmentStore {
         for (int i = 0; i < columns.length; i++) {
             columns[i] = all.column(i).gather(rows, rows.length);
             if (columns[i] instanceof BytesVector strings) {
-                columns[i] = Vectors.concat(List.of(strings));
+                columns[i] = Vector.concat(List.of(strings));
             }
         }
         return new Batch(rows.length, columns);

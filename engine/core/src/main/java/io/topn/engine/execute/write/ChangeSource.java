@@ -8,7 +8,6 @@ import io.topn.engine.execute.Source;
 import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Write;
 import io.topn.engine.storage.Position;
-import io.topn.engine.storage.Vectors;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.RowSorter;
@@ -35,7 +34,7 @@ final class ChangeSource extends WriteSource {
         TableVersion version = environment.version(table);
         Map<Integer, RoaringBitmap> seen = new HashMap<>();
         Operator changed = rows.map(batch -> firstSightings(batch, seen)).map(input -> {
-            long[] positions = Vectors.longs(input.column(position));
+            long[] positions = LongVector.copyOf(input.column(position));
             environment.writes().claims().claimRows(table, version, positions);
             Batch old =
                     assignments != null || returns() ? writer.readAll(version, positions) : new Batch(positions.length);
@@ -43,7 +42,7 @@ final class ChangeSource extends WriteSource {
         });
         int width = assignments != null || returns() ? table.columns().size() : 0;
         Chunks.forEach(table, changed, false, environment, chunk -> {
-            long[] positions = Vectors.longs(chunk.column(width + position));
+            long[] positions = LongVector.copyOf(chunk.column(width + position));
             if (assignments == null) {
                 writer.delete(version, positions);
             } else {

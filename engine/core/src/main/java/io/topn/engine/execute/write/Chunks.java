@@ -4,7 +4,6 @@ import io.topn.engine.catalog.Table;
 import io.topn.engine.execute.Environment;
 import io.topn.engine.execute.Operator;
 import io.topn.engine.setting.Settings;
-import io.topn.engine.storage.Vectors;
 import io.topn.memory.MemoryBudget;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.BytesVector;
@@ -89,7 +88,7 @@ public final class Chunks {
         long bytes = (long) Long.BYTES * batch.size() * batch.width();
         for (int column = 0; column < batch.width(); column++) {
             if (batch.column(column) instanceof BytesVector strings) {
-                bytes += Vectors.stringBytes(strings);
+                bytes += strings.valueBytes();
             }
         }
         return bytes;
@@ -103,7 +102,7 @@ public final class Chunks {
         Vector[] columns = new Vector[batches.get(0).width()];
         Arrays.setAll(
                 columns,
-                column -> Vectors.concat(
+                column -> Vector.concat(
                         batches.stream().map(batch -> batch.column(column)).toList()));
         return new Batch(batches.stream().mapToInt(Batch::size).sum(), columns);
     }

@@ -12,10 +12,10 @@ import io.topn.engine.execute.Operator;
 import io.topn.engine.execute.Source;
 import io.topn.engine.plan.LockRows;
 import io.topn.engine.plan.Plan;
-import io.topn.engine.storage.Vectors;
 import io.topn.engine.transaction.Claims;
 import io.topn.engine.transaction.Restart;
 import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.LongVector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -51,7 +51,7 @@ public final class LockRowsSource implements Source {
             for (LockRows.Target target : node.targets()) {
                 int column = node.input().outputs().indexOf(target.position());
                 long[] positions = batches.stream()
-                        .flatMapToLong(batch -> Arrays.stream(Vectors.longs(
+                        .flatMapToLong(batch -> Arrays.stream(LongVector.copyOf(
                                 Keys.withoutNulls(batch.select(column)).column(0))))
                         .toArray();
                 lock(target.table(), positions, environment);
