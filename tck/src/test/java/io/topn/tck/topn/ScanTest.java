@@ -45,6 +45,18 @@ class ScanTest {
     }
 
     @Test
+    void aNarrowSelectiveFilterGoesBeforeTheCutoff() throws SQLException {
+        try (Profiles own = new Profiles(
+                "CREATE TABLE t AS SELECT i * 31 % 251 AS region, i * 7919 % 1000003 AS score FROM generate_series(CAST(0 AS BIGINT), 59999) AS numbers (i)",
+                "OPTIMIZE TABLE t")) {
+            Profile rare = own.of("SELECT * FROM t WHERE region = 7 ORDER BY score DESC LIMIT 10");
+            assertThat(rare.count("RowsRuntimePredicateFiltered")).isLessThan(rare.count("RawRowsRead") / 10);
+            Profile common = own.of("SELECT * FROM t WHERE region > 7 ORDER BY score DESC LIMIT 100");
+            assertThat(common.count("RowsRuntimePredicateFiltered")).isGreaterThan(common.count("RawRowsRead") / 2);
+        }
+    }
+
+    @Test
     void theCutoffHasItsSwitches() throws SQLException {
         assertThat(db.of(SLOWEST + " SETTINGS topn_filter_ratio = 0")
                         .shows("topn_filter_ratio", "MaterializeNode")

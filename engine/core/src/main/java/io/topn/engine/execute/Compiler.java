@@ -85,7 +85,9 @@ public final class Compiler {
             unary(Window.class, WindowSource::new),
             unary(Fetch.class, FetchSource::new),
             unary(FirstGroups.class, FirstGroupsSource::new),
-            unary(FrequentKeys.class, FrequentKeysSource::new),
+            runs(
+                    FrequentKeys.class,
+                    plan -> new FrequentKeysSource(plan, new Profiled(ScanSource.ofRepeats(plan.scan())))),
             unary(BestOfGroups.class, BestOfGroupsSource::new),
             unary(Attempt.Ration.class, AttemptSource.RationSource::new),
             unary(LockRows.class, LockRowsSource::new),

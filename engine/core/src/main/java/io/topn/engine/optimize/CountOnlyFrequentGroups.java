@@ -36,17 +36,18 @@ record CountOnlyFrequentGroups(Variables variables, Estimates estimates) impleme
         }
         Variable key = aggregate.keys().get(0);
         Plan rows = aggregate.input();
+        Origin origin = Origin.of(rows, key).orElse(null);
         if (key.type().id() == Type.Id.ARRAY
                 || Pages.scanUnder(rows).isEmpty()
-                || Origin.of(rows, key).isEmpty()
+                || origin == null
                 || estimates.rows(rows) < MIN_ROWS) {
             return Optional.empty();
         }
         Variable frequent = variables.create("$frequent(" + key + ")", Type.arrayOf(key.type()));
         Plan groups =
                 aggregate.withInput(new Filter(rows, new Or(List.of(new InArray(key, frequent), new IsNull(key)))));
-        Plan fast =
-                new Apply(new FrequentKeys(rows, key, top.page(), frequent), groups, new Apply.Lateral(false), null);
+        Plan keys = new FrequentKeys(origin.scan().withOutputs(List.of(origin.column())), top.page(), frequent);
+        Plan fast = new Apply(keys, groups, new Apply.Lateral(false), null);
         return Optional.of(new Attempt(
                 top.settledOver(Project.select(fast, aggregate.outputs())),
                 top.settledOver(aggregate),

@@ -5,7 +5,6 @@ import io.topn.engine.expression.Variable;
 import io.topn.engine.plan.Aggregate;
 import io.topn.engine.plan.Apply;
 import io.topn.engine.plan.Attempt;
-import io.topn.engine.plan.FrequentKeys;
 import io.topn.engine.plan.OrderedScan;
 import io.topn.engine.plan.Plan;
 import io.topn.engine.plan.Plans;
@@ -63,9 +62,6 @@ final class PruneColumns {
                             aggregate.keys(),
                             only(aggregate.measures(), measure -> wanted.contains(measure.result()))),
                     Set.of());
-        }
-        if (plan instanceof FrequentKeys) {
-            return pruneInputs(plan, Set.of());
         }
         if (plan instanceof Window window) {
             List<Window.Computation> used =

@@ -2,6 +2,7 @@ package io.topn.engine.plan;
 
 import io.topn.engine.expression.Expression;
 import io.topn.engine.expression.Variable;
+import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -9,19 +10,25 @@ import java.util.stream.Stream;
  * One row: an array of values of a column, among which are all that could be on a page of its most frequent ones, NULL
  * aside. If no values stand out, it abandons the nearest enclosing {@link Attempt}.
  */
-public record FrequentKeys(Plan input, Variable key, Page page, Variable array) implements Plan.Unary {
+public record FrequentKeys(Scan scan, Page page, Variable array) implements Plan {
+    /** The scan's only output. */
+    public Variable key() {
+        return scan.outputs().get(0);
+    }
+
     @Override
     public List<Variable> outputs() {
         return List.of(array);
     }
 
     @Override
-    public Plan withInput(Plan input) {
-        return new FrequentKeys(input, key, page, array);
+    public List<Expression> expressions() {
+        return Stream.concat(scan.filter().stream(), page.expressions().stream())
+                .toList();
     }
 
     @Override
-    public List<Expression> expressions() {
-        return Stream.concat(Stream.of(key), page.expressions().stream()).toList();
+    public Collection<Variable> definitions() {
+        return Variables.concat(outputs(), List.copyOf(scan.definitions()));
     }
 }

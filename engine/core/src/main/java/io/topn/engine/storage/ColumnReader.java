@@ -1,6 +1,7 @@
 package io.topn.engine.storage;
 
 import io.topn.engine.storage.encoding.Needle;
+import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.SortOrder;
@@ -41,6 +42,11 @@ public interface ColumnReader {
             }
         }
         return kept;
+    }
+
+    /** The {@link Repeats} among the first {@code count} of {@code rows}, which are ascending. */
+    default Batch repeats(int[] rows, int count, Reads reads) {
+        return Repeats.of(read(rows, count, reads));
     }
 
     /** Compares a row's value with {@code key[index]}. Either may be NULL. */

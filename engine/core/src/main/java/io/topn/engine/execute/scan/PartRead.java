@@ -26,22 +26,31 @@ public record PartRead(TableRead table, int index, RowRanges ranges, int rows) {
         return Arrays.copyOf(kept, count);
     }
 
-    /** The zones of a granule that may hold a passing row, as bits. */
-    public long zones(Blocks zones, Tally tally) {
-        int[] kept = new int[zones.size()];
-        int before = inRanges(zones, kept);
-        int count = table.keepByBounds(zones, kept, before);
+    /** Opens a granule: those of its zones that the key ranges reach, as bits. */
+    public long zonesInRanges(Blocks zones, Tally tally) {
         tally.add(Metric.GRANULES_READ, 1);
-        if (count < before) {
-            tally.add(
-                    Metric.ROWS_SKIPPED_BY_BOUNDS,
-                    ranges.count(zones.from(0), zones.to(zones.size() - 1)) - rowsIn(zones, kept, count));
+        if (coversAll(zones)) {
+            return -1L >>> (Long.SIZE - zones.size());
         }
-        long bits = 0;
-        for (int i = 0; i < count; i++) {
-            bits |= 1L << kept[i];
+        int[] kept = new int[zones.size()];
+        return bits(kept, inRanges(zones, kept));
+    }
+
+    /** Those of the zones whose bounds allow a passing row. */
+    public long keepByBounds(Blocks zones, long bits, Tally tally) {
+        int[] items = new int[Long.bitCount(bits)];
+        long left = bits;
+        for (int i = 0; i < items.length; i++, left &= left - 1) {
+            items[i] = Long.numberOfTrailingZeros(left);
         }
-        return bits;
+        int count = table.keepByBounds(zones, items, items.length);
+        if (count == items.length) {
+            return bits;
+        }
+        tally.add(
+                Metric.ROWS_SKIPPED_BY_BOUNDS,
+                ranges.count(zones.from(0), zones.to(zones.size() - 1)) - rowsIn(zones, items, count));
+        return bits(items, count);
     }
 
     /** Writes the rows of some zones, ascending, and counts them. */
@@ -56,10 +65,22 @@ public record PartRead(TableRead table, int index, RowRanges ranges, int rows) {
         return count;
     }
 
-    private int inRanges(Blocks blocks, int[] into) {
+    private static long bits(int[] zones, int count) {
+        long bits = 0;
+        for (int i = 0; i < count; i++) {
+            bits |= 1L << zones[i];
+        }
+        return bits;
+    }
+
+    private boolean coversAll(Blocks blocks) {
         int from = blocks.from(0);
         int to = blocks.to(blocks.size() - 1);
-        boolean all = ranges.count(from, to) == to - from;
+        return ranges.count(from, to) == to - from;
+    }
+
+    private int inRanges(Blocks blocks, int[] into) {
+        boolean all = coversAll(blocks);
         int count = 0;
         for (int block = 0; block < blocks.size(); block++) {
             if (all || ranges.count(blocks.from(block), blocks.to(block)) > 0) {

@@ -8,8 +8,10 @@ import io.topn.engine.expression.Expressions;
 import io.topn.engine.plan.Plans;
 import io.topn.engine.plan.Scan;
 import io.topn.engine.profile.Metric;
+import io.topn.engine.storage.Part;
 import io.topn.engine.storage.PartReader;
 import io.topn.engine.storage.PartView;
+import io.topn.engine.storage.Repeats;
 import io.topn.engine.storage.StoredColumn;
 import io.topn.memory.vector.Batch;
 import java.util.ArrayList;
@@ -28,9 +30,20 @@ public final class ScanSource implements Source {
     private final Scan plan;
     private final TableScan scan;
     private final List<StoredColumn> filtered;
+    private final boolean repeats;
 
     public ScanSource(Scan plan) {
+        this(plan, false);
+    }
+
+    /** In place of each granule's rows, it yields the {@link Repeats} of the scan's only output. */
+    public static ScanSource ofRepeats(Scan plan) {
+        return new ScanSource(plan, true);
+    }
+
+    private ScanSource(Scan plan, boolean repeats) {
         this.plan = plan;
+        this.repeats = repeats;
         this.scan = new TableScan(plan);
         this.filtered = Expressions.variables(plan.filter()).stream()
                 .filter(plan.columns()::containsKey)
@@ -184,11 +197,15 @@ public final class ScanSource implements Source {
                 }
                 select(morsel);
             }
+            Part stored = morsels.read.parts().get(part).part();
+            if (repeats) {
+                emitted = count;
+                return stored.column(scan.outputs().get(0)).repeats(rows, count, tally.reads());
+            }
             int[] batch = Arrays.copyOfRange(rows, emitted, Math.min(count, emitted + batchRows));
             emitted += batch.length;
             batchRows = Math.min(Batch.ROWS, 2 * batchRows);
-            return PartReader.read(
-                    morsels.read.parts().get(part).part(), part, scan.outputs(), batch, batch.length, tally.reads());
+            return PartReader.read(stored, part, scan.outputs(), batch, batch.length, tally.reads());
         }
 
         @Override
@@ -210,7 +227,7 @@ public final class ScanSource implements Source {
                 count = source.ranges().fill(0, view.rowCount(), rows, 0);
             } else {
                 Blocks zones = Blocks.zones(view, morsel.granule());
-                count = source.fill(zones, source.zones(zones, tally), rows);
+                count = source.fill(zones, source.keepByBounds(zones, source.zonesInRanges(zones, tally), tally), rows);
             }
             part = source.index();
             count = count == 0

@@ -77,6 +77,13 @@ public final class TableRead {
         return condition.domainOf(column);
     }
 
+    /** Whether the filter only compares columns with values, so that its cost follows the bytes that it reads. */
+    public boolean comparesOnly() {
+        return condition instanceof Condition.ColumnIn
+                || (condition instanceof Condition.AllOf all
+                        && all.terms().stream().allMatch(Condition.ColumnIn.class::isInstance));
+    }
+
     /** Fetches the bounds of some columns for all remote parts at once, rather than one round trip after another. */
     public void prefetchBounds(List<StoredColumn> columns) {
         if (!parts.isEmpty() && parts.get(0).part().isRemote()) {

@@ -6,7 +6,6 @@ import io.topn.engine.execute.scan.TableRead;
 import io.topn.engine.execute.scan.Tally;
 import io.topn.engine.profile.Metric;
 import io.topn.engine.storage.PartReader;
-import io.topn.engine.storage.StoredColumn;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.Vector;
 import java.util.ArrayList;
@@ -22,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BestFirstSearch {
     /** The caller works alone until it has done this much, counted in rows: a worker takes about as long to start. */
-    private static final int WORK_BEFORE_SHARING = 1 << 15;
+    private static final int WORK_BEFORE_SHARING = 1 << 14;
 
     /** What a visit costs apart from its rows. */
     private static final int WORK_PER_VISIT = 256;
@@ -32,7 +31,9 @@ final class BestFirstSearch {
     /** A granule is visited in steps, since its second best zone may be far behind its best. They grow by this factor. */
     private static final int STEP_GROWTH = 2;
 
-    /** While rows are too rare to set a cutoff, each visit may add this fraction of the work done so far. */
+    /** Each visit may add this fraction of the work done so far, and the larger one while rows are too rare to set a cutoff. */
+    private static final int STEP_DIVISOR = 128;
+
     private static final int BLIND_STEP_DIVISOR = 8;
 
     private final Ranking ranking;
@@ -190,19 +191,15 @@ final class BestFirstSearch {
         void visit(Worker worker) {
             if (zones == null) {
                 zones = Blocks.zones(part.view(), block);
-                unread = part.zones(zones, worker.tally);
+                unread = worker.sifter.zones(part, zones);
                 keys = keysOf(zones);
             }
             Cutoff cutoff = candidates.cutoff();
             long start = clock();
             unread = cutoff == null ? unread : keys.upTo(unread, cutoff.key());
             prunedSince(start);
-            long taken = take(
-                    !prunes
-                            ? Long.SIZE
-                            : cutoff == null
-                                    ? Math.max(step, worker.done / BLIND_STEP_DIVISOR / zones.blockRows())
-                                    : step);
+            long share = worker.done / (cutoff == null ? BLIND_STEP_DIVISOR : STEP_DIVISOR) / zones.blockRows();
+            long taken = take(prunes ? Math.max(step, share) : Long.SIZE);
             step *= STEP_GROWTH;
             worker.read(part, zones, taken);
             if (unread != 0) {
@@ -227,6 +224,7 @@ final class BestFirstSearch {
     private final class Worker {
         final PriorityQueue<Prospect> queue = new PriorityQueue<>((a, b) -> a.keys.compare(a.block, b.keys, b.block));
         final Tally tally = new Tally();
+        final Sifter sifter = new Sifter(ranking, tally);
         long done;
         private int[] rows = {};
 
@@ -284,16 +282,8 @@ final class BestFirstSearch {
             if (count == 0) {
                 return;
             }
-            count = table.keepLive(part.index(), rows, count, true, tally);
-            Cutoff cutoff = candidates.cutoff();
-            StoredColumn first = ranking.terms().get(0).value().column();
-            if (cutoff != null && first != null) {
-                int inReach =
-                        part.view().part().column(first).select(cutoff.firstTerm(), rows, count, true, tally.reads());
-                tally.add(Metric.ROWS_REJECTED_BY_CUTOFF, count - inReach);
-                count = inReach;
-            }
-            count = table.keepPassing(part.index(), rows, count, true, tally);
+            count = sifter.rows(
+                    part, rows, table.keepLive(part.index(), rows, count, true, tally), candidates.cutoff());
             for (int from = 0; from < count; from += Batch.ROWS) {
                 admit(part, Arrays.copyOfRange(rows, from, Math.min(count, from + Batch.ROWS)));
             }

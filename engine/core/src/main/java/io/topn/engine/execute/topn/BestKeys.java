@@ -34,23 +34,18 @@ final class BestKeys {
             return rank != Long.MIN_VALUE && rank != Long.MAX_VALUE && !(values instanceof BytesVector);
         }
 
-        long leastRank(long blocks) {
+        /** Those of the blocks that share the least rank. */
+        long least(long blocks) {
             long least = Long.MAX_VALUE;
+            long holders = 0;
             for (long rest = blocks; rest != 0; rest &= rest - 1) {
-                least = Math.min(least, ranks[Long.numberOfTrailingZeros(rest)]);
+                long rank = ranks[Long.numberOfTrailingZeros(rest)];
+                if (rank <= least) {
+                    holders = (rank == least ? holders : 0) | Long.lowestOneBit(rest);
+                    least = rank;
+                }
             }
-            return least;
-        }
-
-        long atMost(long rank, long blocks) {
-            long kept = 0;
-            for (long rest = blocks; rest != 0; rest &= rest - 1) {
-                long mine = ranks[Long.numberOfTrailingZeros(rest)];
-                // The sign of rank - mine without overflow, since a branch here would be mispredicted half the time.
-                long above = (rank >> 1) - (mine >> 1) - (~rank & mine & 1);
-                kept |= Long.lowestOneBit(rest) & ~(above >> 63);
-            }
-            return kept;
+            return holders;
         }
     }
 
@@ -105,9 +100,8 @@ final class BestKeys {
             if (column.ranks.length == 0) {
                 break;
             }
-            long least = column.leastRank(tied);
-            tied = column.atMost(least, tied);
-            if (!column.isExact(least)) {
+            tied = column.least(tied);
+            if (!column.isExact(column.ranks[Long.numberOfTrailingZeros(tied)])) {
                 return firstByValue(tied);
             }
         }
@@ -124,10 +118,13 @@ final class BestKeys {
                 break;
             }
             long limit = cutoff.column(term).ranks[0];
-            long within = column.atMost(limit, tied);
-            long below = limit == Long.MIN_VALUE ? 0 : column.atMost(limit - 1, within);
-            before |= below;
-            tied = within & ~below;
+            long equal = 0;
+            for (long rest = tied; rest != 0; rest &= rest - 1) {
+                long rank = column.ranks[Long.numberOfTrailingZeros(rest)];
+                before |= rank < limit ? Long.lowestOneBit(rest) : 0;
+                equal |= rank == limit ? Long.lowestOneBit(rest) : 0;
+            }
+            tied = equal;
             if (!column.isExact(limit)) {
                 return before | upToByValue(tied, cutoff);
             }

@@ -7,12 +7,13 @@ import io.topn.engine.execute.Slice;
 import io.topn.engine.execute.Source;
 import io.topn.engine.execute.aggregate.KeyTable;
 import io.topn.engine.plan.FrequentKeys;
-import io.topn.engine.storage.encoding.Distinct;
+import io.topn.engine.storage.Repeats;
 import io.topn.engine.type.ArrayValues;
 import io.topn.memory.MemoryBudget;
 import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.Kind;
+import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,8 +22,8 @@ import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 
 /**
- * Runs {@link FrequentKeys}. It counts a key only in batches where it repeats, so each count falls short by at most the
- * number of batches. A key whose count, with that added, is below the k-th count cannot be among the k most frequent.
+ * Runs {@link FrequentKeys} on batches of {@link Repeats}, so each count falls short by at most the sum of their slack.
+ * A key whose count, with that added, is below the k-th count cannot be among the k most frequent.
  */
 public record FrequentKeysSource(FrequentKeys plan, Source input) implements Source {
     /** After this many rows, a thread judges whether going on will pay. */
@@ -34,20 +35,17 @@ public record FrequentKeysSource(FrequentKeys plan, Source input) implements Sou
     public Operator open(ExecutionContext context) {
         return new Deferred(owner -> {
             int k = (int) Math.max(1, Slice.of(plan.page(), context).end());
-            int column = plan.input().outputs().indexOf(plan.key());
             List<Operator> streams = input.openShared(context, context.maxThreads());
-            List<Repeats> shares = new ArrayList<>();
+            List<Counts> shares = new ArrayList<>();
             for (Operator stream : streams) {
                 owner.own(stream);
                 MemoryBudget.Reservation memory = context.environment().budget().reserve("frequent keys");
                 owner.onClose(memory::close);
-                shares.add(new Repeats(plan.key().type().kind(), k, memory));
+                shares.add(new Counts(plan.key().type().kind(), k, memory));
             }
             context.environment()
                     .workers()
-                    .run(
-                            streams.size(),
-                            i -> streams.get(i).forEach(batch -> shares.get(i).add(batch.column(column))));
+                    .run(streams.size(), i -> streams.get(i).forEach(shares.get(i)::add));
             shares.stream().skip(1).forEach(shares.get(0)::absorb);
             BytesVector.Builder array = new BytesVector.Builder(1);
             ArrayValues.append(shares.get(0).candidates(), array);
@@ -70,51 +68,44 @@ public record FrequentKeysSource(FrequentKeys plan, Source input) implements Sou
         return List.of(input);
     }
 
-    private static final class Repeats {
+    private static final class Counts {
         private final KeyTable keys;
         private final int k;
         private final MemoryBudget.Reservation memory;
         private long[] counts = new long[16];
         private long rows;
-        private long singles;
-        private long batches;
+        private long uncounted;
+        private long slack;
 
-        Repeats(Kind kind, int k, MemoryBudget.Reservation memory) {
+        Counts(Kind kind, int k, MemoryBudget.Reservation memory) {
             this.keys = new KeyTable(List.of(kind));
             this.k = k;
             this.memory = memory;
         }
 
-        void add(Vector values) {
-            Distinct distinct = new Distinct(values);
-            int[] times = new int[distinct.count()];
-            for (int row = 0; row < values.size(); row++) {
-                if (!values.isNull(row)) {
-                    times[distinct.numberOf(row)]++;
-                }
-            }
-            int[] repeated = IntStream.range(0, times.length)
-                    .filter(number -> times[number] > 1)
-                    .toArray();
-            count(distinct.values().gather(repeated, repeated.length), i -> times[repeated[i]]);
-            singles += times.length - repeated.length;
-            batches++;
+        void add(Batch repeats) {
+            int last = repeats.size() - 1;
+            LongVector times = (LongVector) repeats.column(1);
+            count(repeats.column(0).slice(0, last), times::get);
+            int seen = (int) Arrays.stream(times.values(), 0, times.size()).sum();
+            uncounted += times.get(last);
+            slack += Repeats.slack(seen);
             boolean judged = rows >= TRIAL_ROWS;
-            rows += values.size();
+            rows += seen;
             // Where most rows repeat, the keys are so few that grouping them all is cheaper than a second pass.
-            boolean hopeless = !judged && rows >= TRIAL_ROWS && (4 * singles < rows || kthCount() <= batches);
+            boolean hopeless = !judged && rows >= TRIAL_ROWS && (4 * uncounted < rows || kthCount() <= slack);
             if (hopeless || !memory.tryResize(keys.retainedBytes() + (long) Long.BYTES * counts.length)) {
                 throw new AttemptSource.Abandoned();
             }
         }
 
-        void absorb(Repeats other) {
+        void absorb(Counts other) {
             count(other.keys.keys().column(0), number -> other.counts[number]);
-            batches += other.batches;
+            slack += other.slack;
         }
 
         Vector candidates() {
-            long least = kthCount() - batches;
+            long least = kthCount() - slack;
             int[] numbers = IntStream.range(0, keys.size())
                     .filter(number -> counts[number] >= least)
                     .toArray();

@@ -4,7 +4,9 @@ import io.topn.engine.error.SqlState;
 import io.topn.engine.storage.ColumnReader;
 import io.topn.engine.storage.Domain;
 import io.topn.engine.storage.Reads;
+import io.topn.engine.storage.Repeats;
 import io.topn.memory.kernel.PackedInts;
+import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.RowSorter;
 import io.topn.memory.vector.Vector;
@@ -87,6 +89,13 @@ public abstract sealed class Block permits CodedBlock, TextBlock {
     public int selectContaining(
             Needle needle, int[] rows, int from, int to, int firstRow, int alreadyKept, Reads reads) {
         throw new UnsupportedOperationException("a block of " + kind() + " holds no text");
+    }
+
+    /** As {@link ColumnReader#repeats}. */
+    public Batch repeats(int[] rows, int count, int firstRow, Reads reads) {
+        VectorBuilder values = kind().builder(count);
+        read(rows, 0, count, firstRow, values, reads);
+        return Repeats.of(values.build());
     }
 
     /** Opens the packed codes at the buffer's position, and moves past them. */

@@ -2,7 +2,9 @@ package io.topn.engine.storage.encoding;
 
 import io.topn.engine.storage.Domain;
 import io.topn.engine.storage.Reads;
+import io.topn.engine.storage.Repeats;
 import io.topn.memory.kernel.PackedInts;
+import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.Vector;
 import io.topn.memory.vector.VectorBuilder;
 import java.nio.ByteBuffer;
@@ -12,6 +14,12 @@ import java.util.Arrays;
 abstract sealed class CodedBlock extends Block permits FrameBlock, DoubleBlock, DictionaryBlock {
     /** Locating a cut among the codes costs about as much as decoding this many rows. */
     private static final int ROWS_PER_CUT = 8;
+
+    /** Counting by code pays while the counters are at most this many for each row. */
+    private static final int MAX_CODES_PER_ROW = 4;
+
+    /** A search first tries the rows this near to where evenly spread values would put the key. */
+    private static final int GUESS_ROWS = 127;
 
     final PackedInts codes;
     final boolean hasNulls;
@@ -68,13 +76,28 @@ abstract sealed class CodedBlock extends Block permits FrameBlock, DoubleBlock, 
         long limit = codesBelow(key, keyRow, after != descending, reads);
         long flip = descending ? -1 : 0;
         int low = from;
-        for (int span = to - from; span > 0; span >>>= 1) {
+        int span = to - from;
+        if (span > 8 * GUESS_ROWS) {
+            double share = (double) limit / (double) nullCode;
+            int guess = from + (int) (span * (descending ? 1 - share : share));
+            int near = Math.max(from + 1, Math.min(to - 1 - 2 * GUESS_ROWS, guess - GUESS_ROWS));
+            if ((isBefore(near - 1, limit, flip) & ~isBefore(near + 2 * GUESS_ROWS, limit, flip)) != 0) {
+                low = near;
+                span = 2 * GUESS_ROWS;
+            }
+            reads.addBits(2L * codes.width());
+        }
+        for (; span > 0; span >>>= 1) {
             int half = span >>> 1;
-            long isBefore = ((codes.get(low + half) - limit) >> (Long.SIZE - 1)) ^ flip;
-            low += (span - half) & (int) isBefore;
+            low += (span - half) & isBefore(low + half, limit, flip);
             reads.addBits(codes.width());
         }
         return low;
+    }
+
+    /** All ones if so, and otherwise zero. */
+    private int isBefore(int index, long limit, long flip) {
+        return (int) (((codes.get(index) - limit) >> (Long.SIZE - 1)) ^ flip);
     }
 
     @Override
@@ -116,13 +139,22 @@ abstract sealed class CodedBlock extends Block permits FrameBlock, DoubleBlock, 
             return codes.select(rows, from, to, firstRow, ascending, flips[0], high, alreadyKept);
         }
         reads.addBits((long) codes.width() * (to - from));
-        int kept = alreadyKept;
-        for (int i = from; i < to; i++) {
-            int row = rows[i];
-            rows[kept] = row;
-            kept += flipsUpTo(flips, codes.get(row - firstRow)) & 1;
+        return new CodeSet(flips, codes.width()).select(codes, rows, from, to, firstRow, alreadyKept);
+    }
+
+    /** Where the codes are few, it counts those, and decodes only the ones that stand out. */
+    @Override
+    public final Batch repeats(int[] rows, int count, int firstRow, Reads reads) {
+        if (Long.compareUnsigned(nullCode, (long) MAX_CODES_PER_ROW * count) > 0) {
+            return super.repeats(rows, count, firstRow, reads);
         }
-        return kept;
+        reads.addBits((long) codes.width() * count);
+        int[] times = new int[(int) nullCode + 1];
+        for (int i = 0; i < count; i++) {
+            times[(int) codes.get(rows[i] - firstRow)]++;
+        }
+        times[(int) nullCode] = 0;
+        return Repeats.of(times, count, kind().builder(1), (into, code) -> appendCode(code, into, reads));
     }
 
     /** The codes, ascending, at which membership of the domain changes, starting from outside it. */
@@ -148,20 +180,6 @@ abstract sealed class CodedBlock extends Block permits FrameBlock, DoubleBlock, 
         }
         flips[count] = code;
         return count + 1;
-    }
-
-    private static int flipsUpTo(long[] flips, long code) {
-        int low = 0;
-        int high = flips.length;
-        while (low < high) {
-            int middle = (low + high) >>> 1;
-            if (Long.compareUnsigned(flips[middle], code) <= 0) {
-                low = middle + 1;
-            } else {
-                high = middle;
-            }
-        }
-        return low;
     }
 
     /** How many codes stand for values below a key or, if {@code orEqual}, at or below it. */

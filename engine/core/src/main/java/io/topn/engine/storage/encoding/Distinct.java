@@ -8,17 +8,21 @@ import java.util.Arrays;
 /** Numbers the distinct non-null values of a vector, in order of first appearance. */
 public final class Distinct {
     private static final int FIRST_CAPACITY = 256;
+    private static final int SLOTS_PER_VALUE = 4;
 
     /** Marks the key of a string that is too long to be its own key. No shorter one has this in its last byte. */
     private static final long HASHED = 0xFF;
 
     private final Vector all;
     private final int[] numbers;
-    private int[] firstRows = new int[FIRST_CAPACITY];
+
+    /** Both by number plus one. The first key is always the one being looked for, so that an empty slot ends the search too. */
     private long[] keys = new long[FIRST_CAPACITY];
 
+    private int[] firstRows = new int[FIRST_CAPACITY];
+
     /** Each holds a number plus one. The table grows with the values found, so that it stays in the cache if they are few. */
-    private int[] slots = new int[4 * FIRST_CAPACITY];
+    private int[] slots = new int[SLOTS_PER_VALUE * FIRST_CAPACITY];
 
     private int count;
 
@@ -42,14 +46,18 @@ public final class Distinct {
         return numbers[row];
     }
 
-    public Vector values() {
-        return all.gather(firstRows, count);
+    public int firstRow(int number) {
+        return firstRows[number + 1];
+    }
+
+    Vector values() {
+        return all.gather(Arrays.copyOfRange(firstRows, 1, count + 1), count);
     }
 
     long[] hashes() {
         long[] hashes = new long[count];
         for (int number = 0; number < count; number++) {
-            hashes[number] = Order.hash(all, firstRows[number]);
+            hashes[number] = Order.hash(all, firstRow(number));
         }
         return hashes;
     }
@@ -62,34 +70,38 @@ public final class Distinct {
 
     private int findOrAdd(int row, long key) {
         boolean exact = !(all instanceof BytesVector) || (key & HASHED) != HASHED;
+        keys[0] = key;
         int slot = home(key);
-        for (; slots[slot] != 0; slot = next(slot)) {
-            int number = slots[slot] - 1;
-            if (keys[number] == key && (exact || Order.compare(all, row, all, firstRows[number]) == 0)) {
-                return number;
-            }
+        int entry = slots[slot];
+        while (keys[entry] != key || (!exact && entry != 0 && Order.compare(all, row, all, firstRows[entry]) != 0)) {
+            slot = next(slot);
+            entry = slots[slot];
         }
-        firstRows[count] = row;
-        keys[count] = key;
-        slots[slot] = ++count;
-        if (count == keys.length) {
+        // Whether a value is new cannot be predicted, so it is always written, and counted only if so.
+        int isNew = (entry - 1) >>> (Integer.SIZE - 1);
+        keys[count + 1] = key;
+        firstRows[count + 1] = row;
+        count += isNew;
+        entry |= count & -isNew;
+        slots[slot] = entry;
+        if (count + 1 == keys.length) {
             grow(row + 1);
         }
-        return count - 1;
+        return entry - 1;
     }
 
     /** Makes room for as many values as the rows seen so far suggest. */
     private void grow(int seen) {
-        int capacity = 2 * Integer.highestOneBit((int) ((long) count * all.size() / seen));
+        int capacity = 2 * Integer.highestOneBit(1 + (int) ((long) count * all.size() / seen));
         firstRows = Arrays.copyOf(firstRows, capacity);
         keys = Arrays.copyOf(keys, capacity);
-        slots = new int[2 * capacity];
-        for (int number = 0; number < count; number++) {
-            int slot = home(keys[number]);
+        slots = new int[SLOTS_PER_VALUE * capacity];
+        for (int entry = 1; entry <= count; entry++) {
+            int slot = home(keys[entry]);
             while (slots[slot] != 0) {
                 slot = next(slot);
             }
-            slots[slot] = number + 1;
+            slots[slot] = entry;
         }
     }
 

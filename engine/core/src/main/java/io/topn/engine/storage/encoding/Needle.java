@@ -49,8 +49,8 @@ public final class Needle {
         long state = -1;
         long seen = -1;
         for (int at = from; at < to; ) {
-            // Bytes past the end become escapes, whose length and mask of zero leave the state as it is.
-            long padding = to - at >= Long.BYTES ? 0 : -1L << (Byte.SIZE * (to - at));
+            // The mask of the padding is zero too, so it leaves the state as it is.
+            long padding = SymbolTable.padding(to - at);
             long eight = codes.getLong(at);
             if (SymbolTable.hasEscape(eight & ~padding)) {
                 int code = codes.get(at++) & 0xFF;

@@ -74,21 +74,28 @@ public final class SymbolTable {
         return ((~eight - 0x0101010101010101L) & eight & 0x8080808080808080L) != 0;
     }
 
-    /** Adds the value whose codes are {@code codes[from, to)}. */
+    /** Ones in the bytes of a word that lie past the codes that are left. They read as escapes, whose length is zero. */
+    static long padding(int left) {
+        return left >= Long.BYTES ? 0 : -1L << (Byte.SIZE * left);
+    }
+
+    /** Adds the value whose codes are {@code codes[from, to)}. The buffer has 8 readable bytes after them. */
     void expand(ByteBuffer codes, int from, int to, BytesVector.Builder into) {
         int end = into.offset();
         for (int at = from; at < to; ) {
             int stop = Math.min(to, at + CODES_PER_STEP);
-            byte[] target = into.room(end - into.offset() + 8L * (stop - at));
+            byte[] target = into.room(end - into.offset() + 8L * (stop - at + 1));
             while (at < stop) {
-                long eight = at + Long.BYTES <= stop ? codes.getLong(at) : -1;
-                if (!hasEscape(eight)) {
+                long padding = padding(stop - at);
+                long eight = codes.getLong(at);
+                if (!hasEscape(eight & ~padding)) {
+                    eight |= padding;
                     for (int shift = 0; shift < Long.SIZE; shift += Byte.SIZE) {
                         int code = (int) (eight >>> shift) & 0xFF;
                         WORD.set(target, end, words[code]);
                         end += lengths[code];
                     }
-                    at += Long.BYTES;
+                    at = Math.min(stop, at + Long.BYTES);
                     continue;
                 }
                 int code = codes.get(at++) & 0xFF;

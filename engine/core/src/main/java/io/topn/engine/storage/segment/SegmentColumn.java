@@ -10,6 +10,7 @@ import io.topn.engine.storage.encoding.Block;
 import io.topn.engine.storage.encoding.Needle;
 import io.topn.engine.storage.encoding.SymbolTable;
 import io.topn.memory.kernel.PackedInts;
+import io.topn.memory.vector.Batch;
 import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.SortOrder;
 import io.topn.memory.vector.Vector;
@@ -78,6 +79,14 @@ final class SegmentColumn implements ColumnReader {
             kept = block(granule, reads).selectContaining(needle, rows, start, end, granule * granuleRows, kept, reads);
         }
         return kept;
+    }
+
+    @Override
+    public Batch repeats(int[] rows, int count, Reads reads) {
+        int granule = rows[0] / granuleRows;
+        return rows[count - 1] / granuleRows == granule
+                ? block(granule, reads).repeats(rows, count, granule * granuleRows, reads)
+                : ColumnReader.super.repeats(rows, count, reads);
     }
 
     @Override

@@ -9,6 +9,7 @@ import io.topn.engine.storage.ColumnReader;
 import io.topn.engine.storage.Domain;
 import io.topn.engine.storage.Layout;
 import io.topn.engine.storage.Reads;
+import io.topn.engine.storage.Repeats;
 import io.topn.engine.storage.Run;
 import io.topn.engine.storage.SortedRun;
 import io.topn.engine.storage.Statistics;
@@ -30,9 +31,12 @@ import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
@@ -105,6 +109,68 @@ class SegmentTest {
                     .isEqualTo(Integer.signum(SortOrder.DESC.compare(values, row, values, other)));
             assertIsWithinStatistics(values, row, reader.statistics(), layout);
         }
+    }
+
+    @Property(tries = 100)
+    void repeatsAreCountedExactlyAndTheRestAreRare(@ForAll long seed) throws IOException {
+        Random random = new Random(seed);
+        Vector pool = values(SHAPES.get(random.nextInt(SHAPES.size())), 3000, random.nextInt(20), random);
+        int[] picks = IntStream.range(0, 5000)
+                .map(i -> random.nextInt(1 + random.nextInt(1 << random.nextInt(12))))
+                .toArray();
+        Vector values = pool.gather(picks, picks.length);
+        int[] rows =
+                IntStream.range(0, values.size()).filter(row -> row % 7 != 3).toArray();
+        Batch repeats = open(write(values, Layout.DEFAULT))
+                .column(new StoredColumn(1, values.kind()))
+                .repeats(rows, rows.length, reads);
+
+        Map<Long, Long> expected = Arrays.stream(rows)
+                .filter(row -> !values.isNull(row))
+                .boxed()
+                .collect(Collectors.groupingBy(row -> Order.hash(values, row), Collectors.counting()));
+        expected.values().removeIf(times -> times <= Repeats.slack(rows.length));
+        Map<Long, Long> found = new HashMap<>();
+        long[] times = LongVector.copyOf(repeats.column(1));
+        for (int i = 0; i < repeats.size() - 1; i++) {
+            found.put(Order.hash(repeats.column(0), i), times[i]);
+        }
+        assertThat(found).isEqualTo(expected);
+        assertThat(Arrays.stream(times).sum()).isEqualTo(rows.length);
+    }
+
+    @Property(tries = 40)
+    void sortedRowsAreSearchedWhetherEvenlySpreadOrNot(
+            @ForAll long seed, @ForAll boolean descending, @ForAll boolean even) throws IOException {
+        Random random = new Random(seed);
+        long[] sorted = random.longs(4000, 0, 3000)
+                .map(value -> even ? value : value * value / 3000)
+                .sorted()
+                .map(value -> descending ? -value : value)
+                .toArray();
+        ColumnReader reader = open(write(LongVector.of(sorted), Layout.DEFAULT)).column(new StoredColumn(1, Kind.LONG));
+        SortOrder order = descending ? SortOrder.DESC : SortOrder.ASC;
+        for (long size = -1; size <= 3000; size += random.nextInt(1, 20)) {
+            long key = size;
+            int from = random.nextInt(50);
+            Vector wanted = LongVector.of(descending ? -key : key);
+            for (boolean after : List.of(false, true)) {
+                assertThat(reader.search(from, sorted.length, order, wanted, 0, after, reads))
+                        .isEqualTo(from
+                                + Arrays.stream(sorted, from, sorted.length)
+                                        .filter(value -> Math.abs(value) < (after ? key + 1 : key))
+                                        .count());
+            }
+        }
+    }
+
+    @Test
+    void evenlySpreadRowsAreSearchedInFewerSteps() throws IOException {
+        ColumnReader reader = open(write(LongVector.of(LongStream.range(0, 8192).toArray()), Layout.DEFAULT))
+                .column(new StoredColumn(1, Kind.LONG));
+        assertThat(reader.search(0, 8192, SortOrder.ASC, LongVector.of(5000), 0, false, reads))
+                .isEqualTo(5000);
+        assertThat(8 * reads.bytes() / 13).as("codes read").isLessThan(13);
     }
 
     @Test
