@@ -1,5 +1,7 @@
 package io.topn.memory;
 
+import java.util.concurrent.atomic.AtomicReferenceArray;
+import org.jspecify.annotations.Nullable;
 import java.nio.ByteOrder;
 import java.util.Objects;
 import net.openhft.chronicle.bytes.BytesStore;
@@ -13,9 +15,15 @@ import net.openhft.chronicle.bytes.BytesStore;
 public final class OffHeapBuffer implements AutoCloseable {
     private static final boolean LITTLE_ENDIAN = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
 
+    /** Chronicle takes longer to free a block than a small transaction takes, so one of each small size is kept for reuse. */
+    private static final int MOST_SPARE_BITS = 18;
+
+    private static final AtomicReferenceArray<@Nullable BytesStore<?, ?>> SPARES =
+            new AtomicReferenceArray<>(MOST_SPARE_BITS + 1);
+
     static {
         System.getProperties().putIfAbsent("chronicle.announcer.disable", "true");
-        QuietStart.run("net.openhft", () -> new OffHeapBuffer(1).close());
+        QuietStart.run("net.openhft", () -> BytesStore.lazyNativeBytesStoreWithFixedCapacity(1).releaseLast());
     }
 
     private final BytesStore<?, ?> store;
@@ -23,7 +31,8 @@ public final class OffHeapBuffer implements AutoCloseable {
 
     /** The contents start out undefined. */
     public OffHeapBuffer(int capacity) {
-        this.store = BytesStore.lazyNativeBytesStoreWithFixedCapacity(capacity);
+        BytesStore<?, ?> spare = isSpareSize(capacity) ? SPARES.getAndSet(Integer.numberOfTrailingZeros(capacity), null) : null;
+        this.store = spare != null ? spare : BytesStore.lazyNativeBytesStoreWithFixedCapacity(capacity);
         this.capacity = capacity;
     }
 
@@ -53,9 +62,14 @@ public final class OffHeapBuffer implements AutoCloseable {
 
     @Override
     public void close() {
-        if (capacity > 0) {
-            capacity = 0;
+        int size = capacity;
+        capacity = 0;
+        if (size > 0 && !(isSpareSize(size) && SPARES.compareAndSet(Integer.numberOfTrailingZeros(size), null, store))) {
             store.releaseLast();
         }
+    }
+
+    private static boolean isSpareSize(int capacity) {
+        return Integer.bitCount(capacity) == 1 && capacity <= 1 << MOST_SPARE_BITS;
     }
 }

@@ -64,6 +64,20 @@ public final class BytesVector extends Vector {
         return bytes;
     }
 
+    /** Whether every value has fewer than 8 bytes. */
+    public boolean allShort() {
+        int lengths = 0;
+        for (int row = 0; row < size(); row++) {
+            lengths |= ends[row] - starts[row];
+        }
+        return lengths < Long.BYTES;
+    }
+
+    /** A value of fewer than 8 bytes as a long that no other has: its bytes, with its length in the last. */
+    public long shortForm(int row) {
+        return Order.word(data, starts[row], ends[row]) | length(row);
+    }
+
     /** A copy of one value. */
     public byte[] get(int row) {
         return Arrays.copyOfRange(data, starts[row], ends[row]);
@@ -153,6 +167,19 @@ public final class BytesVector extends Vector {
             reserve(1);
             starts[size] = starts[row];
             ends[size++] = ends[row];
+        }
+
+        /** Adds these rows of a vector that has no NULLs. Its bytes are copied once, however often a row is named. */
+        public void addShared(BytesVector source, int[] rows) {
+            int shift = used;
+            System.arraycopy(source.data, 0, room(source.data.length), shift, source.data.length);
+            used += source.data.length;
+            reserve(rows.length);
+            for (int i = 0; i < rows.length; i++) {
+                starts[size + i] = shift + source.starts[rows[i]];
+                ends[size + i] = shift + source.ends[rows[i]];
+            }
+            size += rows.length;
         }
 
         @Override

@@ -23,13 +23,13 @@ public final class KeyTable {
     private Batch keys;
     private int size;
 
-    /** The hash of one number is a bijection, so while no key is NULL, equal hashes mean equal keys. */
+    /** Whether every key so far {@link #isOwnHash is its own hash}, so that equal hashes mean equal keys. */
     private boolean hashIsKey;
 
     public KeyTable(List<Kind> kinds) {
         this.builder = new BatchBuilder(kinds, 0);
         this.keys = builder.build();
-        this.hashIsKey = kinds.size() == 1 && kinds.get(0) != Kind.BYTES;
+        this.hashIsKey = kinds.size() == 1;
     }
 
     public static long[] hashes(Batch batch) {
@@ -39,6 +39,11 @@ public final class KeyTable {
             if (column instanceof LongVector longs && column.nulls() == null) {
                 for (int row = 0; row < hashes.length; row++) {
                     hashes[row] = 31 * hashes[row] + Order.mix(longs.get(row));
+                }
+            } else if (column instanceof BytesVector texts) {
+                for (int row = 0; row < hashes.length; row++) {
+                    boolean fits = texts.length(row) < Long.BYTES && !texts.isNull(row);
+                    hashes[row] = 31 * hashes[row] + (fits ? Order.mix(texts.shortForm(row)) : Order.hash(texts, row));
                 }
             } else {
                 for (int row = 0; row < hashes.length; row++) {
@@ -66,7 +71,7 @@ public final class KeyTable {
     public int[] find(Batch batch) {
         long[] hashes = hashes(batch);
         int[] numbers = guess(hashes);
-        if (!hashIsKey || batch.column(0).nulls() != null) {
+        if (!hashIsKey || !isOwnHash(batch.column(0))) {
             correct(batch, hashes, numbers);
         }
         return numbers;
@@ -80,7 +85,7 @@ public final class KeyTable {
         long[] hashes = hashes(batch);
         reserve(size + hashes.length);
         int[] numbers = guess(hashes);
-        hashIsKey = hashIsKey && batch.column(0).nulls() == null;
+        hashIsKey = hashIsKey && isOwnHash(batch.column(0));
         if (!hashIsKey) {
             correct(batch, hashes, numbers);
         }
@@ -96,6 +101,11 @@ public final class KeyTable {
             keys = builder.build();
         }
         return numbers;
+    }
+
+    /** The hash of a number, or of a string that is shorter than one, is a bijection. */
+    private static boolean isOwnHash(Vector column) {
+        return column.nulls() == null && (!(column instanceof BytesVector texts) || texts.allShort());
     }
 
     /**
@@ -132,29 +142,32 @@ public final class KeyTable {
             count += numbers[row] == ABSENT ? 0 : 1;
         }
         Batch guessed = keys.gather(guesses, count);
-        int[] differences = new int[count];
+        long[] doubts = new long[count];
         for (int column = 0; column < batch.width(); column++) {
-            if (guessed.column(column) instanceof BytesVector stored) {
-                compareEnds(stored, (BytesVector) batch.column(column), rows, differences);
-            }
+            addDoubts(guessed.column(column), batch.column(column), rows, doubts);
         }
         for (int i = 0; i < count; i++) {
-            if (differences[i] != 0 || !same(guessed, i, batch, rows[i])) {
+            if (doubts[i] != 0 && !same(guessed, i, batch, rows[i])) {
                 numbers[rows[i]] = search(batch, rows[i], hashes[rows[i]]);
             }
         }
     }
 
-    /** Compares first and last bytes, which brings both ends of each stored value into the cache. */
-    private static void compareEnds(BytesVector stored, BytesVector given, int[] rows, int[] differences) {
-        byte[] a = stored.data();
-        byte[] b = given.data();
-        for (int i = 0; i < differences.length; i++) {
-            int row = rows[i];
-            if (stored.length(i) > 0 && given.length(row) > 0) {
-                differences[i] |=
-                        (a[stored.start(i)] ^ b[given.start(row)]) | (a[stored.end(i) - 1] ^ b[given.end(row) - 1]);
+    /** Sets bits for each pair that one word does not prove equal. It brings both ends of a longer value into the cache. */
+    private static void addDoubts(Vector stored, Vector given, int[] rows, long[] doubts) {
+        if (stored instanceof BytesVector a && given instanceof BytesVector b) {
+            for (int i = 0; i < doubts.length; i++) {
+                doubts[i] |= a.length(i) < Long.BYTES && b.length(rows[i]) < Long.BYTES
+                        ? a.shortForm(i) ^ b.shortForm(rows[i])
+                        : 1 | (a.length(i) == 0 ? 0 : a.data()[a.start(i)] ^ a.data()[a.end(i) - 1]);
             }
+        } else {
+            for (int i = 0; i < doubts.length; i++) {
+                doubts[i] |= Order.prefix(stored, i) ^ Order.prefix(given, rows[i]);
+            }
+        }
+        for (int i = 0; (stored.nulls() != null || given.nulls() != null) && i < doubts.length; i++) {
+            doubts[i] |= stored.isNull(i) == given.isNull(rows[i]) ? 0 : 1;
         }
     }
 

@@ -224,7 +224,8 @@ public final class WriteBuffer implements Part, AutoCloseable {
 
     private void addChunk(int least, int wanted) {
         long natural = Math.max(Math.max(FIRST_CHUNK_BYTES, wanted), memory.bytes());
-        int capacity = (int) Math.max(least, Math.min(FULL_CHUNK_BYTES, natural));
+        // Blocks are reused only in powers of two.
+        int capacity = (int) Math.max(least, Math.min(FULL_CHUNK_BYTES, Long.highestOneBit(2 * natural - 1)));
         memory.resize(memory.bytes() + capacity);
         OffHeapBuffer[] more = Arrays.copyOf(chunks, chunks.length + 1);
         more[more.length - 1] = new OffHeapBuffer(capacity);

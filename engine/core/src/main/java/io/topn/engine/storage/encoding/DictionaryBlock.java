@@ -15,6 +15,9 @@ import java.util.List;
 
 /** The distinct values in ascending order, and each row's place among them. */
 final class DictionaryBlock extends CodedBlock {
+    /** With this many rows to read for each entry, the whole dictionary is decoded first. */
+    private static final int ROWS_PER_ENTRY = 4;
+
     private final Block dictionary;
 
     DictionaryBlock(ByteBuffer bytes, List<SymbolTable> symbols) {
@@ -60,6 +63,14 @@ final class DictionaryBlock extends CodedBlock {
             return;
         }
         reads.addBits((long) codes.width() * (to - from));
+        if (!hasNulls && nullCode <= (to - from) / ROWS_PER_ENTRY) {
+            int[] entries = new int[to - from];
+            for (int i = from; i < to; i++) {
+                entries[i - from] = (int) codes.get(rows[i] - firstRow);
+            }
+            strings.addShared((BytesVector) dictionary.readAll((int) nullCode, reads), entries);
+            return;
+        }
         int[] sizeWhenAdded = new int[(int) nullCode];
         for (int i = from; i < to; i++) {
             int code = (int) codes.get(rows[i] - firstRow);

@@ -64,7 +64,7 @@ public final class Distinct {
 
     private static long key(BytesVector texts, int row) {
         return texts.length(row) < Long.BYTES
-                ? Order.word(texts.data(), texts.start(row), texts.end(row)) | texts.length(row)
+                ? texts.shortForm(row)
                 : Order.hash(texts, row) | HASHED;
     }
 

@@ -1,5 +1,7 @@
 package io.topn.engine.execute.aggregate;
 
+import java.nio.ByteBuffer;
+import io.topn.memory.vector.BytesVector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.topn.memory.vector.Batch;
@@ -30,6 +32,23 @@ class KeyTableTest {
         assertThat(table.find(new Batch(1, nothing))).containsExactly(KeyTable.ABSENT);
         assertThat(table.add(new Batch(1, nothing))).containsExactly(1);
         assertThat(table.find(number)).containsExactly(0);
+    }
+
+    @Test
+    void aShortTextWithTheHashOfALongOneIsNotIt() {
+        Batch brief = new Batch(1, BytesVector.of("abc"));
+        // The hash of 8 bytes is the mix of their word and a constant, which the hash of 8 zeros gives away.
+        long constant = unmix(Order.hash(BytesVector.of(new byte[Long.BYTES]), 0));
+        long word = unmix(KeyTable.hashes(brief)[0]) ^ constant;
+        Batch longer = new Batch(1, BytesVector.of(ByteBuffer.allocate(Long.BYTES).putLong(word).array()));
+        assertThat(KeyTable.hashes(longer)).isEqualTo(KeyTable.hashes(brief));
+
+        KeyTable table = new KeyTable(List.of(Kind.BYTES));
+        assertThat(table.add(brief)).containsExactly(0);
+        assertThat(table.find(longer)).containsExactly(KeyTable.ABSENT);
+        assertThat(table.add(longer)).containsExactly(1);
+        assertThat(table.add(new Batch(1, BytesVector.of("abc\0")))).containsExactly(2);
+        assertThat(table.find(brief)).containsExactly(0);
     }
 
     /** Keys of two columns, of which many share each hash, are numbered as a map would number them. */
