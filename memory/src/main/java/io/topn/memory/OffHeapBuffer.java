@@ -1,10 +1,10 @@
 package io.topn.memory;
 
-import java.util.concurrent.atomic.AtomicReferenceArray;
-import org.jspecify.annotations.Nullable;
 import java.nio.ByteOrder;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import net.openhft.chronicle.bytes.BytesStore;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A block of native memory that never moves. This is the only class that touches Chronicle Bytes, which is slow to
@@ -23,7 +23,9 @@ public final class OffHeapBuffer implements AutoCloseable {
 
     static {
         System.getProperties().putIfAbsent("chronicle.announcer.disable", "true");
-        QuietStart.run("net.openhft", () -> BytesStore.lazyNativeBytesStoreWithFixedCapacity(1).releaseLast());
+        QuietStart.run(
+                "net.openhft",
+                () -> BytesStore.lazyNativeBytesStoreWithFixedCapacity(1).releaseLast());
     }
 
     private final BytesStore<?, ?> store;
@@ -31,7 +33,8 @@ public final class OffHeapBuffer implements AutoCloseable {
 
     /** The contents start out undefined. */
     public OffHeapBuffer(int capacity) {
-        BytesStore<?, ?> spare = isSpareSize(capacity) ? SPARES.getAndSet(Integer.numberOfTrailingZeros(capacity), null) : null;
+        BytesStore<?, ?> spare =
+                isSpareSize(capacity) ? SPARES.getAndSet(Integer.numberOfTrailingZeros(capacity), null) : null;
         this.store = spare != null ? spare : BytesStore.lazyNativeBytesStoreWithFixedCapacity(capacity);
         this.capacity = capacity;
     }
@@ -64,7 +67,8 @@ public final class OffHeapBuffer implements AutoCloseable {
     public void close() {
         int size = capacity;
         capacity = 0;
-        if (size > 0 && !(isSpareSize(size) && SPARES.compareAndSet(Integer.numberOfTrailingZeros(size), null, store))) {
+        if (size > 0
+                && !(isSpareSize(size) && SPARES.compareAndSet(Integer.numberOfTrailingZeros(size), null, store))) {
             store.releaseLast();
         }
     }

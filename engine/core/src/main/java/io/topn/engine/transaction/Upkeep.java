@@ -60,7 +60,7 @@ final class Upkeep {
                 flushDue |= waiting > 0;
                 flushLate |= waiting >= MOST_BUFFERS;
                 mergeDue |= leavesWork(entry.getValue(), version) && markForMerge(table, version);
-                mergeLate |= merges.isDue(table.id()) && isCrowded(table, version);
+                mergeLate |= merges.isDue(table.id()) && isCrowded(table, version, entry.getValue());
             }
         }
         boolean background = settings.get().get(Settings.BACKGROUND_UPKEEP);
@@ -90,10 +90,12 @@ final class Upkeep {
                 && version.pieces().stream().anyMatch(piece -> !piece.isBuffer() && MergePolicy.isSparse(piece));
     }
 
-    private static boolean isCrowded(Table table, TableVersion version) {
+    /** The segments of the commit itself do not count: upkeep has had no chance at those. */
+    private static boolean isCrowded(Table table, TableVersion version, Draft committed) {
         long most = (long) MOST_SMALL_SEGMENTS_PER_CELL
-                * table.placement().buckets()
-                * Math.max(1, table.placement().partitions().size());
+                        * table.placement().buckets()
+                        * Math.max(1, table.placement().partitions().size())
+                + committed.own().pieces().size();
         return version.pieces().size() > most
                 && version.pieces().stream()
                                 .filter(piece -> MergePolicy.isSmall(table, piece))

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers batches into chunks that are worth a segment and fit the memory budget. */
 public final class Chunks {
-    private static final long MOST_BYTES = 80 << 20;
+    /** Larger chunks make fewer segments, but the collector copies each while it is held. */
+    private static final long MOST_BYTES = 32 << 20;
 
     /** Tiny segments should not change how much of a statement is checked at once. */
     private static final int LEAST_ROWS = 1 << 16;

@@ -63,9 +63,7 @@ public final class Distinct {
     }
 
     private static long key(BytesVector texts, int row) {
-        return texts.length(row) < Long.BYTES
-                ? texts.shortForm(row)
-                : Order.hash(texts, row) | HASHED;
+        return texts.length(row) < Long.BYTES ? texts.shortForm(row) : Order.hash(texts, row) | HASHED;
     }
 
     private int findOrAdd(int row, long key) {

@@ -1,15 +1,15 @@
 package io.topn.engine.execute.aggregate;
 
-import java.nio.ByteBuffer;
-import io.topn.memory.vector.BytesVector;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.topn.memory.vector.Batch;
+import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.Kind;
 import io.topn.memory.vector.LongVector;
 import io.topn.memory.vector.Order;
 import io.topn.memory.vector.Vector;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +40,8 @@ class KeyTableTest {
         // The hash of 8 bytes is the mix of their word and a constant, which the hash of 8 zeros gives away.
         long constant = unmix(Order.hash(BytesVector.of(new byte[Long.BYTES]), 0));
         long word = unmix(KeyTable.hashes(brief)[0]) ^ constant;
-        Batch longer = new Batch(1, BytesVector.of(ByteBuffer.allocate(Long.BYTES).putLong(word).array()));
+        Batch longer = new Batch(
+                1, BytesVector.of(ByteBuffer.allocate(Long.BYTES).putLong(word).array()));
         assertThat(KeyTable.hashes(longer)).isEqualTo(KeyTable.hashes(brief));
 
         KeyTable table = new KeyTable(List.of(Kind.BYTES));
