@@ -105,6 +105,42 @@ class QueryProperties {
         }
     }
 
+    @Property(tries = 40)
+    void manyKeysFindWhatAFilterWould(@ForAll("seeds") long seed) throws SQLException {
+        Dice dice = new Dice(seed);
+        try (Db db = Db.inMemory()) {
+            db.run(
+                    "CREATE TABLE t (c0 INTEGER, c1 INTEGER) ORDER BY (c0",
+                    dice.of("", " DESC"),
+                    ", c1) PROPERTIES (",
+                    TableModel.tinySizes(dice),
+                    ")");
+            int spread = dice.of(60, 300, 900);
+            List<List<Object>> rows = Stream.generate(() ->
+                            Arrays.<Object>asList(dice.oneIn(50) ? null : (Object) dice.below(spread), dice.below(4)))
+                    .limit(900)
+                    .toList();
+            db.insert("t", rows);
+            db.run("OPTIMIZE TABLE t");
+            for (int i = 0; i < 6; i++) {
+                List<Integer> firsts = Stream.generate(() -> dice.below(spread + 9) - 4)
+                        .limit(dice.between(8, 24))
+                        .toList();
+                List<Integer> seconds = dice.some(dice.between(1, 2), 4);
+                Sql query = Sql.of(("SELECT * FROM t WHERE c0 IN " + firsts + " AND c1 IN " + seconds)
+                        .replace('[', '(')
+                        .replace(']', ')'));
+                assertThat(db.query(query, unused -> Integer.class))
+                        .as(() -> db.story(query))
+                        .containsExactlyInAnyOrderElementsOf(rows.stream()
+                                .filter(row -> row.get(0) != null
+                                        && firsts.contains(row.get(0))
+                                        && seconds.contains(row.get(1)))
+                                .toList());
+            }
+        }
+    }
+
     /** Across tables, which of the rows that tie fill the page is open. So the keys must be the oracle's, and the rows real. */
     private static void check(Db db, Sql query, Relation input, Relation page, List<OrderTerm> terms) {
         List<List<Object>> actual = db.query(query, column -> Integer.class);

@@ -6,7 +6,6 @@ import io.topn.sql.tree.TypeName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,6 @@ final class OperandParser {
             "CURRENT_DATE CURRENT_TIME CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP CURRENT_SCHEMA CURRENT_USER");
     private static final Set<String> INTERVAL_UNITS =
             Keywords.words("YEAR MONTH WEEK DAY HOUR MINUTE SECOND MILLISECOND MICROSECOND");
-    private static final Map<String, String> ESCAPED_LITERALS = Map.of("D", "date", "T", "time", "TS", "timestamp");
 
     private final Parser parser;
     private final Tokens in;
@@ -47,7 +45,7 @@ final class OperandParser {
             case "?" -> parser.placeholders.positional();
             case "(" -> parenthesized();
             case "[" -> array();
-            case "{" -> in.peek(2).is(":") ? parser.placeholders.typed() : jdbcEscape();
+            case "{" -> in.peek(2).is(":") ? parser.placeholders.typed() : new EscapeParser(parser, in).escape();
             default -> throw in.expected("an expression");
         };
     }
@@ -65,18 +63,6 @@ final class OperandParser {
         List<Expr> elements = in.at("]") ? List.of() : parser.expressions.expressions();
         in.expect("]");
         return new Expr.Array(elements);
-    }
-
-    private Expr jdbcEscape() {
-        in.expect("{");
-        String type = ESCAPED_LITERALS.get(in.peek().key());
-        if (type == null && !in.at("FN")) {
-            throw in.expected("d, t, ts, fn or name:Type");
-        }
-        in.next();
-        Expr escaped = type == null ? parser.expressions.expression() : typedLiteral(TypeName.of(type));
-        in.expect("}");
-        return escaped;
     }
 
     private Expr word() {

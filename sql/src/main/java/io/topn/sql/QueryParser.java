@@ -212,6 +212,16 @@ final class QueryParser {
 
     /** A limit and an offset, in either order. */
     Query.Page page() {
+        if (!in.at("{", "LIMIT")) {
+            return plainPage();
+        }
+        in.next();
+        Query.Page page = plainPage();
+        in.expect("}");
+        return page;
+    }
+
+    private Query.Page plainPage() {
         Expr offset = offset();
         Expr limit = null;
         boolean withTies = false;

@@ -86,6 +86,11 @@ final class RelationParser {
         if (in.at("(")) {
             return in.parenthesized(() -> parser.nesting.descend(Nesting.JOIN, this::joined));
         }
+        if (in.accept("{", "OJ")) {
+            Relation join = parser.nesting.descend(Nesting.JOIN, this::joined);
+            in.expect("}");
+            return join;
+        }
         if (in.peek().kind() == Token.Kind.STRING) {
             return new Relation.File(
                     in.next().text(), in.at("(") ? in.parenthesized(new OptionParser(in)::looseOptions) : Map.of());

@@ -22,6 +22,7 @@ final class Corpus {
               min(a) OVER (RANGE CURRENT ROW) FROM t WINDOW w AS (PARTITION BY b ORDER BY c) QUALIFY rank() OVER w < 3;
             SELECT CASE a WHEN 1 THEN 2 ELSE 3 END, CAST(a AS timestamp(6) with time zone), a::decimal(10, 2)[], ARRAY[1][1], [], a[1:2];
             SELECT DATE '2020-01-01', TIMESTAMP WITH TIME ZONE '2020-01-01', INTERVAL '1' DAY, INTERVAL ? HOURS, {ts '2020-01-01'}, {fn abs(1)};
+            SELECT {fn convert(a, SQL_DATE)}, {fn timestampadd(SQL_TSI_DAY, 1, a)}, {fn timestampdiff(HOUR, a, b)} FROM {oj t LEFT JOIN u ON a = b} {limit 1 offset 2};
             SELECT extract(year FROM a), substring(a FROM 1 FOR 2), trim(BOTH 'x' FROM a), position('a' IN b), left(a, 1),
               a AT TIME ZONE 'UTC', j -> 'a' ->> 0, current_date, a COLLATE "C", NEXT VALUE FOR s, overlay(a PLACING b FROM 1);
             SELECT 1 WHERE (a, b) < (?, ?) AND a NOT IN (1, 2) OR b NOT BETWEEN SYMMETRIC 1 AND 2 OR c NOT ILIKE ? ESCAPE '!'

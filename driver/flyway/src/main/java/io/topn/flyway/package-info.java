@@ -1,4 +1,4 @@
-/** The database type that Flyway loads as a plugin. An application names none of these classes. */
+/** The database type that Flyway loads as a plugin. An application names none of these classes. Start reading at {@link TopNDatabaseType}. */
 @NullMarked
 package io.topn.flyway;
 

@@ -8,6 +8,7 @@ import java.sql.BatchUpdateException;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.util.List;
@@ -184,6 +185,26 @@ class StatementTest extends JdbcFixture {
         }
         query.get();
         assertThat(query("SELECT 1")).containsExactly("1");
+    }
+
+    @Test
+    void escapesMeanWhatJdbcSays() throws SQLException {
+        assertThat(query("SELECT {fn log(1)} + round({fn log(exp(2))}) = 2 AND log(100) = 2"))
+                .containsExactly("true");
+        assertThat(query("SELECT {fn convert('41', SQL_INTEGER)} + 1 || {fn convert(1.50, VARCHAR)}"))
+                .containsExactly("421.50");
+        assertThat(query("SELECT {fn timestampadd(SQL_TSI_QUARTER, -1, {ts '2024-05-31 10:00:00'})}"))
+                .containsExactly("2024-02-29 10:00:00");
+        assertThat(query("SELECT {fn timestampdiff(SQL_TSI_HOUR, {ts '2024-01-02 02:30:00'}, {d '2024-01-01'})}"))
+                .containsExactly("-26");
+        assertThat(
+                        query(
+                                "SELECT count(b) FROM {oj (VALUES (1), (2)) AS x (a) LEFT OUTER JOIN (VALUES (2)) AS y (b) ON a = b}"))
+                .containsExactly("1");
+        assertThat(query("SELECT n FROM generate_series(1, 9) AS g (n) ORDER BY n DESC {limit 2 offset 1}"))
+                .containsExactly("8", "7");
+        assertThatThrownBy(() -> query("SELECT {fn timestampdiff(SQL_TSI_MONTH, now(), now())}"))
+                .isInstanceOf(SQLFeatureNotSupportedException.class);
     }
 
     @Test

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.topn.tck.topn.Profiles.Profile;
 import java.sql.SQLException;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -53,6 +55,20 @@ class ScanTest {
             assertThat(rare.count("RowsRuntimePredicateFiltered")).isLessThan(rare.count("RawRowsRead") / 10);
             Profile common = own.of("SELECT * FROM t WHERE region > 7 ORDER BY score DESC LIMIT 100");
             assertThat(common.count("RowsRuntimePredicateFiltered")).isGreaterThan(common.count("RawRowsRead") / 2);
+        }
+    }
+
+    @Test
+    void manyKeysAreFoundByTheirFirstTermWhereThatIsRare() throws SQLException {
+        try (Profiles own = new Profiles(
+                "CREATE TABLE t (a INT, b INT) ORDER BY (a, b)",
+                "INSERT INTO t SELECT i / 3, i % 3 FROM generate_series(0, 29999) AS numbers (i)",
+                "OPTIMIZE TABLE t")) {
+            String keys = IntStream.range(0, 20).mapToObj(i -> "" + 455 * i).collect(Collectors.joining(", "));
+            Profile profile = own.of("SELECT * FROM t WHERE a IN (" + keys + ") AND b IN (0, 2)");
+            assertThat(profile.count("RawRowsRead")).isEqualTo(60);
+            assertThat(own.of("SELECT * FROM t WHERE a IN (1, 7) AND b = 2").count("RawRowsRead"))
+                    .isEqualTo(2);
         }
     }
 

@@ -5,6 +5,7 @@ import io.topn.memory.vector.Order;
 import io.topn.memory.vector.SortOrder;
 import io.topn.memory.vector.Vector;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A run with the columns of its order, so that it can be searched by key. */
 public final class SortedRun {
@@ -14,6 +15,9 @@ public final class SortedRun {
     private final Part part;
     private final Run run;
     private final List<StoredOrder.Term> terms;
+
+    /** The ranks {@code [from, to)}. */
+    public record Ranks(int from, int to) {}
 
     public SortedRun(Part part, Run run, StoredOrder order) {
         this.part = part;
@@ -55,6 +59,34 @@ public final class SortedRun {
         return run.isIdentity()
                 ? narrow(start, end, firstTerm, key, row, after, reads)
                 : Search.first(start + 1, end - 1, rank -> compare(rank, firstTerm, key, row, reads) >= least);
+    }
+
+    /**
+     * The ranks whose first term is a value, which come at or after {@code least}. Null unless they are few, and the run is a
+     * segment's sort key.
+     */
+    public @Nullable Ranks fewWithFirstTerm(Vector values, int row, int least, Reads reads) {
+        Batch fences = run.fences();
+        if (fences == null || !run.isIdentity()) {
+            return null;
+        }
+        SortOrder order = terms.get(0).order();
+        ColumnReader column = part.column(terms.get(0).column());
+        int granule = least / part.granuleRows();
+        int last = fences.size() / 2 - 1;
+        if (granule < last && order.compare(fences.column(0), 2 * granule + 1, values, row) < 0) {
+            granule = Search.first(
+                    granule + 1, last, later -> order.compare(fences.column(0), 2 * later + 1, values, row) >= 0);
+        }
+        int start = Math.min(granule, last) * part.granuleRows();
+        int from = column.search(
+                start, Math.min(run.size(), start + part.granuleRows()), order, values, row, false, reads);
+        for (int to = from; to - from <= 2 * FEW_ROWS; to++) {
+            if (to == run.size() || column.compare(to, order, values, row, reads) != 0) {
+                return new Ranks(from, to);
+            }
+        }
+        return null;
     }
 
     /** Compares the key at a rank with a row of {@code key}. */

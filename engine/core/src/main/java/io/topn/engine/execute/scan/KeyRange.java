@@ -42,13 +42,17 @@ public record KeyRange(Cut low, Cut high) {
         return fixed;
     }
 
+    boolean isOneKey() {
+        return high.after && low.row == high.row && low.prefixes.equals(high.prefixes);
+    }
+
     int firstRank(SortedRun run, Reads reads) {
         return run.rank(low.prefixes, low.row, low.after, reads);
     }
 
     /** Most ranges of one key hold few rows, so those are tried before a second search. */
     int endRank(SortedRun run, int firstRank, int size, Reads reads) {
-        boolean oneKey = high.after && low.row == high.row && low.prefixes.equals(high.prefixes);
+        boolean oneKey = isOneKey();
         for (int rank = firstRank; oneKey && rank < firstRank + 4; rank++) {
             if (rank == size || run.compare(rank, high.prefixes, high.row, reads) > 0) {
                 return rank;

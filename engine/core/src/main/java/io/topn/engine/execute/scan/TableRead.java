@@ -178,7 +178,7 @@ public final class TableRead {
         long bestCost = rowCount;
         for (KeySeek seek : seeks) {
             if (seek.narrows() && (long) COST_OF_SEEK * (seek.ranges().size() - 1) < bestCost) {
-                KeySeek.Located located = seek.locate(part, reads);
+                KeySeek.Located located = seek.cover(part, reads);
                 if (located.rows() == 0) {
                     return RowRanges.NONE;
                 }

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One column of a segment: sends each stretch of rows to the block of its granule. */
 final class SegmentColumn implements ColumnReader {
+    /** Rows that are spread more thinly than this are decoded together, rather than tested block by block. */
+    private static final int FEW_ROWS_PER_GRANULE = 16;
+
     private final SectionReader file;
     private final StoredColumn column;
     private final int granuleRows;
@@ -58,6 +61,9 @@ final class SegmentColumn implements ColumnReader {
 
     @Override
     public int select(Domain domain, int[] rows, int count, boolean ascending, Reads reads) {
+        if (ascending && count > 1 && count < (rows[count - 1] - rows[0]) / granuleRows * FEW_ROWS_PER_GRANULE) {
+            return ColumnReader.super.select(domain, rows, count, true, reads);
+        }
         int kept = 0;
         for (int start = 0, end; start < count; start = end) {
             int granule = rows[start] / granuleRows;
