@@ -61,6 +61,17 @@ public final class Batch {
         return bytes;
     }
 
+    /** What a copy would take, which may be far more or less than what a batch of shared strings retains. */
+    public long valueBytes() {
+        long bytes = (long) Long.BYTES * size() * width();
+        for (int column = 0; column < width(); column++) {
+            if (column(column) instanceof BytesVector strings) {
+                bytes += strings.valueBytes();
+            }
+        }
+        return bytes;
+    }
+
     private Batch map(int newSize, UnaryOperator<Vector> change) {
         Vector[] changed = new Vector[columns.length];
         Arrays.setAll(changed, i -> change.apply(columns[i]));

@@ -132,9 +132,12 @@ final class SortedMeasure implements MeasureState {
     private Vector collect(int from, int to) {
         BatchBuilder values = new BatchBuilder(shape.argumentKinds, 0);
         int[] counts = new int[to - from];
+        long bytes = 0;
         for (Batch rows = nextBelow(to); rows != null; rows = nextBelow(to)) {
-            values.addAll(rows.select(shape.arguments));
-            workspace.checkWithinBudget(values.retainedBytes());
+            Batch arguments = rows.select(shape.arguments);
+            bytes += arguments.valueBytes();
+            workspace.checkWithinBudget(bytes);
+            values.addAll(arguments);
             for (int row = 0; row < rows.size(); row++) {
                 counts[(int) ((LongVector) rows.column(0)).get(row) - from]++;
             }

@@ -6,7 +6,6 @@ import io.topn.engine.execute.Operator;
 import io.topn.engine.setting.Settings;
 import io.topn.memory.MemoryBudget;
 import io.topn.memory.vector.Batch;
-import io.topn.memory.vector.BytesVector;
 import io.topn.memory.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -78,21 +77,10 @@ public final class Chunks {
             if (batch != null) {
                 batches.add(batch);
                 rows += batch.size();
-                bytes += valueBytes(batch);
+                bytes += batch.valueBytes();
             }
         }
         return batches.isEmpty() ? null : concat(batches);
-    }
-
-    /** What a copy would take, which may be far more or less than what a batch of shared strings retains. */
-    private static long valueBytes(Batch batch) {
-        long bytes = (long) Long.BYTES * batch.size() * batch.width();
-        for (int column = 0; column < batch.width(); column++) {
-            if (batch.column(column) instanceof BytesVector strings) {
-                bytes += strings.valueBytes();
-            }
-        }
-        return bytes;
     }
 
     /** There is at least one batch. */
