@@ -172,6 +172,14 @@ class RulesTest {
                 "OPTIMIZE TABLE visits");
         String query = "SELECT page, count(*) AS n, max(i) FROM visits GROUP BY page ORDER BY n DESC LIMIT 5";
         db.of(query).shows("FrequentKeys").lacks("abandoned");
+        db.run(
+                "CREATE TABLE few AS SELECT CASE WHEN i % 5 = 0 THEN -1 ELSE i % 41 END AS page FROM generate_series(1, 60000) AS numbers (i)",
+                "OPTIMIZE TABLE few");
+        db.of("SELECT page, count(*) FROM few GROUP BY page ORDER BY 2 DESC LIMIT 1")
+                .shows("FrequentKeys")
+                .lacks("abandoned");
+        db.of("SELECT page, count(*) FROM few GROUP BY page ORDER BY 2 DESC LIMIT 5")
+                .shows("abandoned");
         db.of(query.replace("n DESC", "n")).lacks("FrequentKeys");
         db.of(query.replace("count(*)", "count(*) FILTER (WHERE i > 9)")).lacks("FrequentKeys");
         db.of("SELECT amount, count(*) FROM events GROUP BY amount ORDER BY 2 DESC LIMIT 5")

@@ -74,7 +74,6 @@ public record FrequentKeysSource(FrequentKeys plan, Source input) implements Sou
         private final MemoryBudget.Reservation memory;
         private long[] counts = new long[16];
         private long rows;
-        private long uncounted;
         private long slack;
 
         Counts(Kind kind, int k, MemoryBudget.Reservation memory) {
@@ -88,12 +87,10 @@ public record FrequentKeysSource(FrequentKeys plan, Source input) implements Sou
             LongVector times = (LongVector) repeats.column(1);
             count(repeats.column(0).slice(0, last), times::get);
             int seen = (int) Arrays.stream(times.values(), 0, times.size()).sum();
-            uncounted += times.get(last);
             slack += Repeats.slack(seen);
             boolean judged = rows >= TRIAL_ROWS;
             rows += seen;
-            // Where most rows repeat, the keys are so few that grouping them all is cheaper than a second pass.
-            boolean hopeless = !judged && rows >= TRIAL_ROWS && (4 * uncounted < rows || kthCount() <= slack);
+            boolean hopeless = !judged && rows >= TRIAL_ROWS && !promises();
             if (hopeless || !memory.tryResize(keys.retainedBytes() + (long) Long.BYTES * counts.length)) {
                 throw new AttemptSource.Abandoned();
             }
@@ -113,6 +110,17 @@ public record FrequentKeysSource(FrequentKeys plan, Source input) implements Sou
                 throw new AttemptSource.Abandoned();
             }
             return keys.keys().column(0).gather(numbers, numbers.length);
+        }
+
+        /** A second pass pays only if some keys stand out, and it can leave out most rows. */
+        private boolean promises() {
+            long least = kthCount() - slack;
+            return least > 0
+                    && 2
+                                    * Arrays.stream(counts, 0, keys.size())
+                                            .filter(count -> count >= least)
+                                            .sum()
+                            < rows;
         }
 
         private void count(Vector values, IntToLongFunction times) {

@@ -107,7 +107,7 @@ final class FrameAggregate {
             }
             Collecting.append(measure.function(), arguments.gather(members, count), 0, count, out);
             rows.workspace.checkCancelled();
-            rows.workspace.checkWithinBudget(out.retainedBytes());
+            rows.workspace.checkWithinBudget(out.offset());
             previous = frame;
         }
         return out.build();
