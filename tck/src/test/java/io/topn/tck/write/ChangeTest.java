@@ -15,6 +15,22 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ChangeTest extends TwoConnections {
     @Test
+    void aFlushDuringCreateIndexDoesNotBringBackASupersededRow() throws SQLException {
+        try (Db own = new Db("mem:reindexed");
+                Db other = own.another()) {
+            own.run(
+                    "CREATE TABLE t (k INT NOT NULL, v TEXT) UNIQUE KEY (k)" + Db.MERGE_ON_READ,
+                    "INSERT INTO t VALUES (1, 'old'), (2, 'kept')",
+                    "OPTIMIZE TABLE t",
+                    "INSERT INTO t VALUES (1, 'new')",
+                    "BEGIN",
+                    "CREATE INDEX ON t (v)");
+            other.run("CHECKPOINT");
+            own.run("COMMIT").expect("SELECT * FROM t ORDER BY k", "1 new", "2 kept");
+        }
+    }
+
+    @Test
     void countsAreExactAndReturningShowsTheRowsAsWritten() throws SQLException {
         a.run("CREATE TABLE t (id INT PRIMARY KEY, n INT DEFAULT 7)");
         assertThat(a.update("INSERT INTO t (id) SELECT i FROM generate_series(1, 40) g(i)"))

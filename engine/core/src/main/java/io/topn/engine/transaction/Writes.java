@@ -143,9 +143,12 @@ public final class Writes {
     /** Replaces each segment by one that stores all the table's orders. The table must be claimed. */
     public void rewriteSegments(Table table) {
         TableVersion version = current(table);
-        for (Piece piece : version.pieces()) {
+        // A superseded row is not copied: a flush that comes before this commit deletes only the original.
+        List<PartView> visible = version.visible(table);
+        for (int part = 0; part < visible.size(); part++) {
+            Piece piece = version.pieces().get(part);
             if (!piece.isBuffer() && !table.orders().stream().allMatch(piece.segment()::stores)) {
-                List<PartView> one = List.of(piece.view());
+                List<PartView> one = List.of(visible.get(part));
                 long[] live = StoredRows.live(one);
                 addSegments(
                         table,
