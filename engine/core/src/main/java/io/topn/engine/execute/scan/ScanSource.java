@@ -93,7 +93,7 @@ public final class ScanSource implements Source {
     /** Parts are opened one after another, so the bounds of remote ones are fetched together first. */
     private TableRead begin(ExecutionContext context) {
         TableRead read = scan.begin(context);
-        if (isRemote(read) && !filtered.isEmpty()) {
+        if (read.isRemote() && !filtered.isEmpty()) {
             read.prefetchBounds(filtered);
             for (PartView view : read.parts()) {
                 // Only bounds that have been decoded are not asked for again.
@@ -101,10 +101,6 @@ public final class ScanSource implements Source {
             }
         }
         return read;
-    }
-
-    private static boolean isRemote(TableRead read) {
-        return !read.parts().isEmpty() && read.parts().get(0).part().isRemote();
     }
 
     private static int streamsFor(TableRead read, int streams) {
@@ -183,7 +179,7 @@ public final class ScanSource implements Source {
 
         Stream(Morsels morsels) {
             this.morsels = morsels;
-            this.ahead = isRemote(morsels.read)
+            this.ahead = morsels.read.isRemote()
                     ? new ReadAhead(morsels::take, filtered, scan.outputs(), morsels.streams, tally.reads())
                     : null;
         }

@@ -84,9 +84,13 @@ public final class TableRead {
                         && all.terms().stream().allMatch(Condition.ColumnIn.class::isInstance));
     }
 
+    boolean isRemote() {
+        return !parts.isEmpty() && parts.get(0).part().isRemote();
+    }
+
     /** Fetches the bounds of some columns for all remote parts at once, rather than one round trip after another. */
     public void prefetchBounds(List<StoredColumn> columns) {
-        if (!parts.isEmpty() && parts.get(0).part().isRemote()) {
+        if (isRemote()) {
             Prefetch prefetch = new Prefetch(new Reads(Reads.Phase.SELECT));
             parts.forEach(view -> view.part().prefetchColumns(columns, true, prefetch));
             prefetch.run();

@@ -102,7 +102,7 @@ public record FrequentKeysSource(FrequentKeys plan, Source input) implements Sou
         }
 
         Vector candidates() {
-            long least = kthCount() - slack;
+            long least = leastToWin();
             int[] numbers = IntStream.range(0, keys.size())
                     .filter(number -> counts[number] >= least)
                     .toArray();
@@ -114,13 +114,16 @@ public record FrequentKeysSource(FrequentKeys plan, Source input) implements Sou
 
         /** A second pass pays only if some keys stand out, and it can leave out most rows. */
         private boolean promises() {
-            long least = kthCount() - slack;
-            return least > 0
-                    && 2
-                                    * Arrays.stream(counts, 0, keys.size())
-                                            .filter(count -> count >= least)
-                                            .sum()
-                            < rows;
+            long least = leastToWin();
+            long kept = Arrays.stream(counts, 0, keys.size())
+                    .filter(count -> count >= least)
+                    .sum();
+            return least > 0 && 2 * kept < rows;
+        }
+
+        /** A key that was counted less often cannot be among the k most frequent. */
+        private long leastToWin() {
+            return kthCount() - slack;
         }
 
         private void count(Vector values, IntToLongFunction times) {
